@@ -1,0 +1,1 @@
+"""Exact mathematics on integer weights. It knows neither syntax nor the tree."""

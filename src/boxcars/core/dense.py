@@ -1,0 +1,59 @@
+"""Whole outcomes as a polynomial, so that a sum of rolls is a product."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+from flint import fmpz_poly
+
+
+class Dense(NamedTuple):
+    """Coefficient i is the weight of the outcome `low + i * step`. Neither end is 0."""
+
+    low: int
+    step: int
+    poly: fmpz_poly
+
+    @classmethod
+    def trimmed(cls, low: int, step: int, poly: fmpz_poly) -> Dense:
+        """From a polynomial, not 0, whose first coefficients may be 0."""
+        zeros = next(i for i in range(poly.length()) if poly[i])
+        return cls(low + zeros * step, step, poly.right_shift(zeros) if zeros else poly)
+
+    @classmethod
+    def of(cls, weights: dict[int, int]) -> Dense:
+        low = min(weights)
+        step = math.gcd(*(outcome - low for outcome in weights)) or 1
+        return cls(low, step, polynomial(weights, low, step))
+
+    @property
+    def length(self) -> int:
+        return self.poly.length()
+
+    @property
+    def high(self) -> int:
+        return self.low + self.poly.degree() * self.step
+
+    def in_steps_of(self, step: int) -> fmpz_poly:
+        """The polynomial on a finer grid, whose step divides this one's."""
+        return self.poly if step == self.step else self.poly.inflate(self.step // step or 1)
+
+    def weights(self) -> dict[Any, int]:
+        outcomes = range(self.low, self.high + 1, self.step)
+        weights = dict(zip(outcomes, map(int, self.poly.coeffs()), strict=True))
+        return {x: w for x, w in weights.items() if w} if 0 in weights.values() else weights
+
+    def mass(self) -> int:
+        return int(self.poly(1))
+
+    def moment(self) -> int:
+        """The sum of each outcome times its weight."""
+        return self.low * self.mass() + self.step * int(self.poly.derivative()(1))
+
+
+def polynomial(weights: dict[int, int], low: int, step: int) -> fmpz_poly:
+    coefficients = [0] * ((max(weights) - low) // step + 1)
+    for outcome, weight in weights.items():
+        coefficients[(outcome - low) // step] = weight
+    return fmpz_poly(coefficients)

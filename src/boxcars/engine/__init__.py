@@ -1,0 +1,1 @@
+"""The readings of a tree: exact odds, one roll, a sample, and the working."""

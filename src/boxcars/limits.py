@@ -1,0 +1,50 @@
+"""Every stated limit and default, in one place. `docs/limits.md` explains them."""
+
+from boxcars.errors import DiceError
+
+PROGRAM_BYTES = 1_000_000
+NESTING = 100
+"""Levels of brackets and blocks. Long sums and `else if` chains are not nesting."""
+
+NUMBER_BITS = 1 << 20
+"""The size of one outcome or intermediate number: about 315,000 digits."""
+
+POOL_DICE = 10_000_000
+"""Values held one by one in a single pool or sequence."""
+
+CALL_DEPTH = 200_000
+"""Calls that may be open at once."""
+
+MEMORY_BYTES = 2_000_000_000
+COMMAND_SECONDS = 60.0
+SERVER_SECONDS = 10.0
+
+TAIL = 1e-12
+"""The most probability that an endless roll may leave out, by default."""
+
+EXACT_TOTAL_BITS = 1 << 16
+"""Weights are rounded when long totals multiply to more than this."""
+
+ROUNDED_BITS = 320
+ROUNDING_ERROR = 1e-12
+"""The most that rounding may move any chance."""
+
+
+def check_number_bits(bits: float) -> None:
+    """Refuse a number of this size before it is made."""
+    if bits > NUMBER_BITS:
+        raise DiceError(
+            "limit",
+            f"a number here would pass the limit of {NUMBER_BITS:,} bits (about 315,000 digits)",
+            "this limit is fixed; look for a power or a product that grows without end",
+        )
+
+
+def check_pool_size(size: int) -> None:
+    """Refuse to hold this many values one by one."""
+    if size > POOL_DICE:
+        raise DiceError(
+            "limit",
+            f"this would hold more than the limit of {POOL_DICE:,} values at once",
+            "this limit is fixed; use fewer dice or a shorter range",
+        )

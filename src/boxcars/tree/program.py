@@ -1,0 +1,40 @@
+"""A program: named rolls and labelled outputs, as every language hands them over."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from boxcars.tree.nodes import Let, Node
+from boxcars.tree.values import Number, Value
+
+
+class Output(Struct, frozen=True):
+    label: str
+    node: Node
+    reading: str
+    """How the text was read, in plain words."""
+    yes_no: bool = False
+    """Its outcomes are 1 for yes and 0 for no, so it is shown as one chance."""
+    shares_rolls: bool = True
+    """False if `node` rolls the named rolls for itself, as a condition must."""
+
+
+class Program(Struct, frozen=True):
+    language: str
+    outputs: tuple[Output, ...]
+    named: tuple[tuple[str, Node], ...] = ()
+    """Rolls that the outputs share, in order. Each is rolled whether or not it is used."""
+    parameters: dict[str, Number] = {}
+    """The outside variables as used, defaults included."""
+    notes: tuple[str, ...] = ()
+    show: Callable[[Value], str] | None = None
+    """How the language prints a value, if it has a way of its own."""
+
+    def closed(self, output: Output) -> Node:
+        """The output as a tree that stands alone."""
+        node = output.node
+        for name, value in reversed(self.named if output.shares_rolls else ()):
+            node = Let(name, value, node)
+        return node

@@ -1,0 +1,112 @@
+"""What a roll can give.
+
+An atom is an `int`, a `Fraction` that is not whole, or from Python any hashable label.
+A bag of one is its atom, and bags do not nest. Pairs and texts cannot go in a bag.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+
+from boxcars.errors import DiceError
+
+Value = Any
+Number = int | Fraction
+
+
+class Bag(tuple[Value, ...]):
+    """No atoms, or several in rising order. Make one with `bag`."""
+
+    __slots__ = ()
+
+
+class Pair(Struct, frozen=True):
+    first: Value
+    second: Value
+
+
+class Text(Struct, frozen=True):
+    """A rectangle of characters: every line is padded to the same width."""
+
+    lines: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return "\n".join(line.rstrip(" ") for line in self.lines)
+
+
+class Signal(Enum):
+    AGAIN = "discard this try"
+
+
+AGAIN = Signal.AGAIN
+EMPTY = Bag()
+
+
+def bag(atoms: Iterable[Value]) -> Value:
+    """The bag of these atoms."""
+    return sorted_bag(in_order(atoms))
+
+
+def sorted_bag(atoms: list[Value] | tuple[Value, ...]) -> Value:
+    """The bag of atoms that are in rising order already."""
+    return atoms[0] if len(atoms) == 1 else Bag(atoms)
+
+
+def elements(value: Value) -> tuple[Value, ...]:
+    """The atoms of a bag, in rising order."""
+    kind = type(value)
+    if kind is Bag:
+        return value  # type: ignore[no-any-return]
+    if kind is Pair or kind is Text:
+        raise DiceError("value", f"expected dice or numbers here, but got {describe(value)}")
+    return (value,)
+
+
+def in_order(values: Iterable[Value]) -> list[Value]:
+    """Values of any kinds in rising order: numbers and bags, texts, pairs, then the rest."""
+    ordered = list(values)
+    try:
+        ordered.sort()
+    except TypeError:
+        ordered.sort(key=_rank)
+    return ordered
+
+
+def _rank(value: Value) -> tuple[Any, ...]:
+    match value:
+        case int() | Fraction():
+            return 0, [(0, value)]
+        case Bag():
+            return 0, [(0, x) if isinstance(x, Number) else (1, _rank(x)) for x in value]
+        case Text() | str():
+            return 1, str(value)
+        case Pair(first, second):
+            return 2, [_rank(first), _rank(second)]
+        case tuple():
+            return 2, [_rank(part) for part in value]
+    return 3, repr(value)
+
+
+def simplest(number: Value) -> Value:
+    """A whole `Fraction` as an `int`, so that each number has one form."""
+    return number.numerator if type(number) is Fraction and number.denominator == 1 else number
+
+
+def describe(value: Value) -> str:
+    """A few words for a value, to go in an error message."""
+    match value:
+        case Bag():
+            return f"a collection of {len(value)} values" if value else "an empty collection"
+        case Pair():
+            return "a pair"
+        case Text():
+            return "a text"
+        case int() | Fraction():
+            is_short = max(abs(value.numerator), value.denominator).bit_length() < 100
+            return str(value) if is_short else "a very long number"
+    return repr(value)[:60]
