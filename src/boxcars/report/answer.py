@@ -1,0 +1,164 @@
+"""An answer as data: odds, rolls or a sweep, with the words that go with them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from boxcars.report import render
+from boxcars.report.odds import Accuracy, Odds
+from boxcars.tree.values import Number, Value
+
+if TYPE_CHECKING:
+    from boxcars.report.pictures import Chart
+
+
+class Check(Struct, frozen=True):
+    """How well a sample fits the exact odds."""
+
+    exact: Odds
+    p_value: float
+    verdict: str
+
+
+class Result(Struct, frozen=True):
+    """The odds of one output."""
+
+    label: str
+    reading: str
+    odds: Odds
+    yes_no: bool = False
+    build: str | None = None
+    check: Check | None = None
+
+
+class Roll(Struct, frozen=True):
+    """One roll: its `value`, and in `detail` the dice behind it."""
+
+    label: str
+    value: Value
+    text: str
+    """The value as its language prints it."""
+    detail: str = ""
+    terms: Sequence[Any] = ()
+    """The dice with their marks, as the roller recorded them."""
+    build: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.text}  {self.detail}" if self.detail not in ("", self.text) else self.text
+
+    def __repr__(self) -> str:
+        return f"<Roll {self}>"
+
+
+class Axis(Struct, frozen=True):
+    name: str
+    values: Sequence[Any]
+
+
+class Series(Struct, frozen=True):
+    """A measure at each point of a sweep, or None where it was refused."""
+
+    build: str | None
+    measure: str
+    accuracy: Accuracy
+    values: Sequence[Number | None]
+    is_chance: bool = False
+    """Otherwise it is a mean."""
+
+
+class Sweep(Struct, frozen=True):
+    """With two axes, the last varies fastest."""
+
+    axes: Sequence[Axis]
+    series: Sequence[Series]
+
+
+class Point(Struct, frozen=True):
+    at: Any
+    value: Number | None
+
+
+class Solution(Struct, frozen=True):
+    """The first swept value that reaches the goal or, if none does, the best."""
+
+    build: str | None
+    reached: bool
+    at: Any
+    value: Number | None
+    before: Point | None = None
+    goal: Fraction | None = None
+
+
+class Answer:
+    """What a question gives: `outputs`, `rolls` or a `sweep`. It prints as a table."""
+
+    def __init__(
+        self,
+        language: str | None,
+        summary: str | Callable[[], str] | None = None,
+        settings: Mapping[str, Any] | None = None,
+        notes: Sequence[str] = (),
+        outputs: Sequence[Result] = (),
+        rolls: Sequence[Roll] = (),
+        seed: int | None = None,
+        sweep: Sweep | None = None,
+        solutions: Sequence[Solution] = (),
+        working: Sequence[str] | None = None,
+        *,
+        fractions: bool = False,
+        main_output: str | None = None,
+    ) -> None:
+        self.language = language
+        self._summary = summary
+        self.settings = dict(settings or {})
+        self.notes = list(notes)
+        self.outputs = list(outputs)
+        self.rolls = list(rolls)
+        self.seed = seed
+        self.sweep = sweep
+        self.solutions = list(solutions)
+        self.working = None if working is None else list(working)
+        self.fractions = fractions
+        self.main_output = main_output
+        """A calculator's main output: it is shown in full, and the others in brief."""
+
+    @property
+    def summary(self) -> str:
+        """The answer in a sentence."""
+        if self._summary is None:
+            from boxcars.report.sentences import summary
+
+            self._summary = summary(self)
+        elif callable(self._summary):
+            self._summary = self._summary()
+        return self._summary
+
+    def to_json(self) -> str:
+        return render(self, "json")
+
+    def to_csv(self, *, view: str = "exactly") -> str:
+        return render(self, "csv", view) + "\n"
+
+    def plot(self, path: str | PathLike[str] | None = None, *, view: str = "exactly") -> Chart:
+        """A chart, which a notebook draws. With `path`, it is saved as PNG, SVG, PDF or HTML."""
+        from boxcars.report.chart import spec
+        from boxcars.report.pictures import Chart
+
+        chart = Chart(spec(self, view))
+        if path is not None:
+            chart.save(path)
+        return chart
+
+    def __repr__(self) -> str:
+        return render(self)
+
+    def _repr_html_(self) -> str:
+        from boxcars.report.layout import blocks
+        from boxcars.report.markup import html
+
+        return html(blocks(self, "exactly", self.fractions))

@@ -1,0 +1,44 @@
+"""The figures that every view gives for an output."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from boxcars.report.odds import Odds
+from boxcars.tree.values import Number
+
+
+class Figures(Struct, frozen=True):
+    mean: Fraction
+    mean_is_exact: bool
+    stdev: Fraction
+    mean_deviation: Fraction
+    median: Number
+    lowest: Number
+    highest: Number
+
+
+def figures(odds: Odds) -> Figures | None:
+    """None unless there are outcomes, and all are numbers."""
+    found = odds._statistics
+    if found is None:
+        return None
+    true_mean = odds._distribution.true_mean
+    is_exact = true_mean is not None or (odds.accuracy == "exact" and found.mean_is_exact)
+    return Figures(
+        found.mean if true_mean is None else true_mean,
+        is_exact,
+        found.stdev,
+        found.mean_deviation,
+        found.median,
+        found.outcomes[0],
+        found.outcomes[-1],
+    )
+
+
+def mean(odds: Odds) -> Fraction | None:
+    """The mean alone, which is quicker to find than all the figures."""
+    known = odds._distribution.true_mean
+    return odds._statistics.mean if known is None and odds._statistics else known
