@@ -1,0 +1,17 @@
+"""The `boxcars` command: arguments become a `Question`, and its `Answer` is shown."""
+
+import gc
+import sys
+
+
+def main() -> None:
+    # Most answers take less time than the collector would spend on the modules: once as they
+    # are imported, and again on the way out.
+    gc.disable()
+    from boxcars.cli.commands import run
+
+    gc.freeze()
+    gc.enable()
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

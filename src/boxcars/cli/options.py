@@ -1,0 +1,184 @@
+"""The options that commands share, in groups. `running.respond` knows what each one means."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, get_args
+
+import click
+
+from boxcars import limits
+from boxcars.questions.question import Dialect, Language
+from boxcars.report import FORMATS, VIEWS
+
+Callback = Callable[..., Any]
+
+
+class ProgramCommand(click.Command):
+    """A command whose programs may start with a minus sign, as `-d6+7` does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [each for each in self.params if isinstance(each, click.Option)]
+        take_a_value = {name for each in options if not each.is_flag for name in each.opts}
+        flags: list[str] = []
+        programs: list[str] = []
+        rest = iter(args)
+        for arg in rest:
+            if arg == "--":
+                programs += rest
+            elif arg in take_a_value:
+                value = next(rest, None)
+                if value is None:
+                    raise click.UsageError(f"{arg} needs a value", ctx)
+                flags += [arg, value]
+            elif arg.startswith("--") or re.fullmatch(r"-[a-zA-Z]|-n[\d,_]+", arg):
+                flags.append(arg)
+            else:
+                programs.append(arg)
+        return super().parse_args(ctx, [*flags, "--", *programs])
+
+
+def _together(*decorators: Callable[[Callback], Callback]) -> Callable[[Callback], Callback]:
+    def decorate(callback: Callback) -> Callback:
+        for decorator in reversed(decorators):
+            callback = decorator(callback)
+        return callback
+
+    return decorate
+
+
+def _option(names: str, metavar: str | None, says: str, **more: Any) -> Callable[..., Callback]:
+    return click.option(*names.split(), metavar=metavar, help=says, **more)
+
+
+def _flag(name: str, says: str) -> Callable[..., Callback]:
+    return click.option(name, is_flag=True, help=says)
+
+
+def _choice(name: str, choices: tuple[str, ...], says: str) -> Callable[..., Callback]:
+    listed = click.Choice(choices, case_sensitive=False)
+    return _option(name, "NAME", f"{says}: {', '.join(choices)}.", type=listed)
+
+
+def whole_number(text: str) -> int:
+    """A count, which may be written 1000000, 1,000,000 or 1e6."""
+    if found := re.fullmatch(r"(\d+)e(\d\d?)", text):
+        return int(found[1] + "0" * int(found[2]))
+    if not re.fullmatch(r"\d{1,99}|\d{1,3}([,_]\d{3})+", text):
+        raise ValueError(f"'{text[:40]}' is not a whole number")
+    return int(text.replace(",", ""))
+
+
+def memory_size(text: str) -> int:
+    """Bytes, from a size in megabytes or gigabytes.
+
+    >>> memory_size("1.5GB"), memory_size("500")
+    (1500000000, 500000000)
+    """
+    found = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?(?:([mg])b?)?", text.strip().lower())
+    if not found or not float(found[1]):
+        raise ValueError(f"'{text[:40]}' is not a size such as 500MB or 8GB")
+    return round(float(found[1]) * (1e9 if found[2] == "g" else 1e6))
+
+
+set_option = _option("--set", "NAME=VALUE", "Give a parameter a value. Repeatable.", multiple=True)
+
+program_options = _together(
+    click.argument("programs", nargs=-1, metavar="PROGRAM..."),
+    _option("-f --file", "FILE", "Read a program from a file; - is standard input.", multiple=True),
+    _choice("--language", get_args(Language), "The programs' language"),
+    _choice("--dialect", get_args(Dialect), "Whose notation to follow"),
+    set_option,
+)
+
+sweep_options = _together(
+    _option(
+        "--sweep",
+        "NAME=VALUES",
+        "Vary a parameter: N=1..10, N=0..2:0.25 or N=1,2,5. At most twice.",
+        multiple=True,
+    ),
+    _option(
+        "--measure",
+        "MEASURE",
+        "Report an output's mean (damage) or a chance ('slain>=3', '>=15'). Repeatable.",
+        multiple=True,
+    ),
+    _option("--solve", "TARGET", "Find the first swept value that reaches this, such as 90%."),
+)
+
+odds_options = _together(
+    _flag("--fractions", "Show exact fractions."),
+    _flag("--explain", "Show the working."),
+    _option(
+        "--tail",
+        "CHANCE",
+        f"The most that an endless roll may leave out (default {limits.TAIL:g}).",
+        type=float,
+    ),
+)
+
+seed_option = _option("--seed", "N", "Repeat an earlier result.", type=int)
+
+roll_options = _together(
+    _option("-n --times", "N", "How many times to roll (default 1).", type=whole_number),
+    seed_option,
+)
+
+sample_options = _together(
+    _option("-n --times", "N", "How many rolls to sample (default 1,000,000).", type=whole_number),
+    seed_option,
+    _option("--precision", "CHANCE", "Sample until every chance is this close, such as 0.1%."),
+    _flag("--check", "Put the sample beside the exact odds, and judge the fit."),
+)
+
+worker_options = _together(
+    _option("--jobs", "N", "Share a sweep or sample among N processes.", type=click.IntRange(1)),
+    _option("--scheduler", "ADDRESS", "Share it on the Dask cluster at this address."),
+)
+
+limit_options = _together(
+    _option(
+        "--time-limit",
+        "SECONDS",
+        f"Give up after this long (default {limits.COMMAND_SECONDS:g}; 0 is never).",
+        type=float,
+    ),
+    _option(
+        "--memory-limit",
+        "SIZE",
+        f"The most memory to use (default {limits.MEMORY_BYTES / 1e9:g}GB).",
+        type=memory_size,
+    ),
+)
+
+common_options = _together(
+    _option(
+        "--build",
+        "'NAME: A=1 B=2'",
+        "Compare a named variant, with these parameters changed. Repeatable.",
+        multiple=True,
+    ),
+    _option("--output", "LABEL", "Work out only this output. Repeatable.", multiple=True),
+    _choice("--format", FORMATS, "How to print the answer"),
+    _option("--save-as", "FILE", "Save the question, for 'boxcars ask FILE'."),
+    limit_options,
+)
+
+answer_options = _together(
+    _choice("--view", VIEWS, "What to show of the odds"),
+    _option("--plot", "FILE", "Draw a chart in a .png, .svg, .pdf or .html file."),
+    common_options,
+    _flag("--verbose", "Say on standard error which methods were used."),
+)
+
+every_option = _together(
+    sweep_options,
+    odds_options,
+    answer_options,
+    _flag("--simulate", "Estimate the odds by rolling, rather than work them out."),
+    sample_options,
+    worker_options,
+)
+"""For a calculator or a saved question, which has one command for every kind of answer."""

@@ -1,0 +1,84 @@
+"""From a command's options to its printed answer."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from boxcars import limits
+from boxcars.cli import terminal
+from boxcars.cli.fields import from_options
+from boxcars.cli.progress import abrupt_interrupts, watching
+from boxcars.core.budget import Budget
+from boxcars.errors import DiceError
+from boxcars.questions.asking import answer
+from boxcars.questions.question import Question, read
+from boxcars.report import render
+from boxcars.report.style import Style
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Options = dict[str, Any]
+
+
+def respond(options: Options, /, **fields: Any) -> None:
+    """Ask what these fields and options ask, and do with the answer what the options say."""
+    question = read(from_options(options, fields))
+    _check_destinations(question, options)
+    view = options.get("view") or "exactly"
+    with _workers(question, options) as executor, watching() as progress:
+        budget = budget_for(question.time_limit, options.get("memory_limit"))
+        found = answer(question, budget, executor, progress)
+        style = Style.of(sys.stdout)
+        text = render(found, options.get("format") or "table", view, False, style, budget)
+        if options.get("plot"):
+            found.plot(options["plot"], view=view)
+    if options.get("save_as"):
+        from boxcars.questions.saved import save
+
+        save(question, options["save_as"])
+    for line in budget.log if options.get("verbose") else ():
+        terminal.say(line)
+    print(text)
+
+
+def budget_for(seconds: float | None, memory: int | None) -> Budget:
+    """The command line's limits, where none are given."""
+    seconds = limits.COMMAND_SECONDS if seconds is None else seconds
+    return Budget(seconds, memory or limits.MEMORY_BYTES)
+
+
+def _check_destinations(question: Question, options: Options) -> None:
+    """Refuse now what would otherwise be refused after all the work."""
+    if options.get("save_as"):
+        from boxcars.questions.saved import check_replaceable
+
+        check_replaceable(options["save_as"])
+    if options.get("plot"):
+        from boxcars.report.pictures import check_path
+
+        check_path(options["plot"])
+    if question.mode == "odds":
+        for name in ("times", "seed", "precision", "check"):
+            if options.get(name) not in (None, False):
+                raise DiceError("usage", f"--{name} is for samples", "add --simulate")
+
+
+@contextmanager
+def _workers(question: Question, options: Options) -> Iterator[Executor | None]:
+    """The executor, if any. Ctrl-C must close that, and a sample shows what it has gathered."""
+    jobs, scheduler = options.get("jobs"), options.get("scheduler")
+    is_shared = question.is_measured or question.mode == "simulate"
+    if is_shared and (jobs or scheduler):
+        from boxcars.questions.executors import executor
+
+        with executor(jobs, scheduler) as opened:
+            yield opened
+    elif question.mode == "simulate":
+        yield None
+    else:
+        with abrupt_interrupts():
+            yield None

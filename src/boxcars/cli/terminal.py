@@ -1,0 +1,44 @@
+"""Writing to a terminal, whatever it can show."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+import click
+
+from boxcars.errors import DiceError
+from boxcars.questions.guard import refusal
+from boxcars.report.style import Style, harmless
+
+
+def prepare() -> None:
+    """Make sure that both streams exist, and that no character can make them fail."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def say(text: str) -> None:
+    """One line on standard error."""
+    print(harmless(text), file=sys.stderr)
+
+
+def show_error(error: Exception) -> DiceError:
+    """Show any exception as a refusal, and give that."""
+    from boxcars.report.errors import error_text
+
+    refused = _from_click(error) if isinstance(error, click.ClickException) else refusal(error)
+    print(error_text(refused, Style.of(sys.stderr)), file=sys.stderr)
+    return refused
+
+
+def _from_click(mistake: click.ClickException) -> DiceError:
+    """One of click's complaints in the form of our own."""
+    context = getattr(mistake, "ctx", None)
+    hint = context and f"see '{context.command_path} --help'"
+    return DiceError("usage", mistake.format_message(), hint)

@@ -1,0 +1,1 @@
+"""A `Question` in, an `Answer` out. Nothing here knows of a screen."""

@@ -1,0 +1,113 @@
+"""Answering a question. Every way in comes through here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from boxcars import limits
+from boxcars.core.budget import Budget
+from boxcars.errors import DiceError
+from boxcars.questions import context
+from boxcars.questions.guard import refusal
+from boxcars.questions.question import Question, read
+from boxcars.questions.subject import Subject, answer_about, subjects
+from boxcars.report.answer import Answer, Result
+from boxcars.report.odds import Odds
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from boxcars.dice import Die, Pool
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, out of how much."""
+
+
+def ask(
+    *, executor: Executor | None = None, memory_limit: int = limits.MEMORY_BYTES, **fields: Any
+) -> Answer:
+    """Answer a question, given by the same fields as in JSON.
+
+    A sweep or a sample runs on the `executor`, if there is one. `memory_limit` is in bytes.
+
+    >>> ask(program="Nd6", params={"N": 2}).outputs[0].odds[7]
+    Fraction(1, 6)
+    """
+    question = read(fields)
+    return answer(question, Budget(question.time_limit, memory_limit), executor)
+
+
+def compare(**dice: Die | Pool) -> Answer:
+    """Dice side by side, each under the name of its keyword.
+
+    >>> from boxcars import d
+    >>> [each.odds.mean() for each in compare(sword=2 @ d(6), axe=d(12)).outputs]
+    [Fraction(7, 1), Fraction(13, 2)]
+    """
+    from boxcars.dice.rollable import Rollable, program_of
+
+    hint = "write compare(sword=2 @ d(6), axe=d(12))"
+    if not dice:
+        raise DiceError("usage", "there is nothing to compare", hint)
+    results = []
+    for name, die in dice.items():
+        if not isinstance(die, Rollable):
+            raise DiceError("usage", f"{name} is not a die or a pool", hint)
+        [output] = program_of(die).outputs
+        results.append(Result(name, output.reading, die.odds(), output.yes_no))
+    return Answer(None, outputs=results)
+
+
+def answer(
+    question: Question,
+    budget: Budget | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Answer:
+    """The answer, or a `DiceError`. A budget takes the place of the question's time limit."""
+    budget = budget or Budget(question.time_limit)
+    try:
+        if question.mode == "roll":
+            from boxcars.questions.rolling import roll
+
+            return roll(question, budget)
+        if question.mode == "simulate":
+            from boxcars.questions.simulating import simulate
+
+            return simulate(question, budget, executor, progress)
+        if question.is_measured:
+            from boxcars.questions.sweeping import sweep
+
+            return sweep(question, budget, executor, progress)
+        return _odds(question, budget)
+    except DiceError:
+        raise
+    except Exception as error:
+        raise refusal(error) from error
+
+
+def _odds(question: Question, budget: Budget) -> Answer:
+    about = subjects(question, budget)
+    results: list[Result] = []
+    workings = []
+    for each in about:
+        try:
+            results += _results(each)
+            if question.explain:
+                workings.append((each.build, each.working()))
+        except DiceError as error:
+            raise each.blame(error) from None
+    return answer_about(
+        about,
+        summary=None if question.builds else about[0].summary,
+        outputs=results,
+        working=context.steps(workings) if question.explain else None,
+        fractions=question.fractions,
+    )
+
+
+def _results(subject: Subject) -> Iterator[Result]:
+    for output in subject.program.outputs:
+        odds = Odds(subject.odds(output), output.label, yes_no=output.yes_no)
+        yield Result(output.label, output.reading, odds, output.yes_no, subject.build)

@@ -1,0 +1,83 @@
+"""The values that a sweep gives a parameter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from boxcars import limits
+from boxcars.errors import DiceError
+from boxcars.languages.numbers import plain_signs, read_number
+from boxcars.report.answer import Axis
+from boxcars.tree.values import simplest
+
+_FORMS = "write 1..10, or 0..2:0.25 for another step, or a list such as 1,2,5"
+
+
+def axis(name: str, given: object) -> Axis:
+    """An axis from a range in text, a list in text, or a list.
+
+    >>> [axis("N", given).values for given in ("1..4", "9..1:4", "1, 2, 5", ["d6", 7])]
+    [[1, 2, 3, 4], [9, 5, 1], [1, 2, 5], ['d6', 7]]
+    """
+    values: list[Any] = []
+    try:
+        for value in _values(given):
+            values.append(value)
+            check_points(len(values))
+    except DiceError as error:
+        message = f"cannot sweep {name}: {error.message}"
+        raise DiceError(
+            error.kind, message, error.hint if error.kind == "limit" else _FORMS
+        ) from None
+    if not values:
+        raise DiceError("value", f"the sweep gives {name} no values", _FORMS)
+    return Axis(name, values)
+
+
+def check_points(count: int) -> None:
+    if count > limits.SWEEP_POINTS:
+        message = f"that is more than the limit of {limits.SWEEP_POINTS:,} points in a sweep"
+        raise DiceError("limit", message, "this limit is fixed; take a longer step")
+
+
+def _values(given: object) -> Iterable[Any]:
+    if isinstance(given, str):
+        text = plain_signs(given).replace("…", "..")
+        if ".." in re.sub(r"\{[^{}]*\}", "", text):
+            return _range(text)
+        if re.fullmatch(r"\d+ ?[-:] ?\d+", text):
+            raise DiceError("value", "a range is written with two dots")
+        return map(_value, re.findall(r"(?:\{[^{}]*\}|\([^()]*\)|[^,])+", text))
+    if isinstance(given, Iterable) and not isinstance(given, Mapping):
+        return map(_value, given)
+    return [_value(given)]
+
+
+def _range(text: str) -> Iterable[Any]:
+    ends, _, stride = text.partition(":")
+    start, _, end = ends.partition("..")
+    if end.startswith("."):  # 1...5 could run to 5 or to .5
+        raise DiceError("value", "a range is written with two dots")
+    first, last = read_number(start), read_number(end)
+    if not stride and ends.endswith("%"):
+        stride = "1%"
+    step = abs(read_number(stride or 1)) * (1 if first <= last else -1)
+    if not step:
+        raise DiceError("value", "the step cannot be 0")
+    count = (last - first) // step + 1
+    check_points(count)
+    return (simplest(first + place * step) for place in range(count))
+
+
+def _value(given: object) -> Any:
+    """A number if it is one. A calculator also takes dice, choices and flags."""
+    if isinstance(given, bool):
+        return given
+    try:
+        return read_number(given)
+    except DiceError as error:
+        if isinstance(given, str) and error.kind != "limit":
+            return given.strip()
+        raise

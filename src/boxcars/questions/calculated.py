@@ -1,0 +1,64 @@
+"""A calculator as the subject of a question."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+from boxcars.dice.plain import tree_of
+from boxcars.errors import DiceError
+from boxcars.games.catalogue import calculator
+from boxcars.questions.question import Question
+from boxcars.questions.subject import Subject
+from boxcars.tree.program import Output, Program
+
+
+class Calculated(Subject):
+    """Even the trees of its outputs are built only when they are wanted."""
+
+    def __init__(
+        self, question: Question, budget: Budget, build: str | None, params: dict[str, Any]
+    ) -> None:
+        self.build = build
+        self._calculator = calculator(question.game or "")
+        self._game = game = self._calculator.build(params, budget, question.tail)
+        self.settings, self.notes = game.settings, game.notes
+        self._wanted = list(dict.fromkeys(question.outputs or game.outputs))
+        for label in self._wanted:
+            self.check_label(label)
+        is_wanted = game.main_output in self._wanted
+        self.main_output = game.main_output if is_wanted else self._wanted[0]
+        # The calculator's own sentence would work out outputs that were not asked for.
+        self.summary = None if question.outputs else game.summary
+
+    @cached_property
+    def program(self) -> Program:
+        return Program("game", tuple(map(self.output, self._wanted)))
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._game.outputs)
+
+    def output(self, label: str) -> Output:
+        self.check_label(label)
+        game = self._game
+        return Output(
+            label, tree_of(game.outputs[label]), game.meaning(label), label in game.yes_no
+        )
+
+    def odds(self, output: Output) -> Distribution:
+        return self._game.odds(output.label)._distribution
+
+    def working(self) -> list[str]:
+        return self._game.working()
+
+    def check_label(self, label: str) -> None:
+        """The game knows why it lacks an output: a parameter is missing, or a wait is endless."""
+        if label not in self._game.outputs and label in self._calculator.outputs:
+            try:
+                getattr(self._game, label)
+            except AttributeError as why:
+                raise DiceError("value", str(why)) from None
+        super().check_label(label)

@@ -1,0 +1,79 @@
+"""Text files as people really save them."""
+
+from __future__ import annotations
+
+import codecs
+
+from boxcars import limits
+from boxcars.errors import DiceError
+
+MOST_BYTES = 8 * limits.PROGRAM_BYTES
+"""Room for the longest program in any encoding, or escaped inside a question."""
+
+# UTF-32 comes first, because one of its marks begins with one of UTF-16's.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
+_INVISIBLE = str.maketrans("\xa0\u2007\u2009\u202f\r\u2028", "    \n\n", "\ufeff\u200b\x1a")
+
+
+def read_text(path: str) -> str:
+    """The text of a file, or of standard input if the path is `-`."""
+    name = "standard input" if path == "-" else f"'{path}'"
+    try:
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise DiceError("usage", f"cannot read {name}: {reason(error)}") from None
+    check_size(len(data), name)
+    return tidy(decode(data, name))
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        message = f"{name} is larger than the limit of {MOST_BYTES:,} bytes"
+        hint = f"this limit is fixed, and a program may take {limits.PROGRAM_BYTES:,} of them"
+        raise DiceError("limit", message, hint)
+
+
+def decode(data: bytes, name: str) -> str:
+    """Bytes as text: Unicode in any of its encodings, or else Windows-1252.
+
+    >>> {decode("d6 × 2".encode(way), "it") for way in ["utf-8-sig", "utf-16-be", "cp1252"]}
+    {'d6 × 2'}
+    """
+    hint = "save it as plain text, in UTF-8"
+    if data.startswith(_DOCUMENTS):
+        raise DiceError("syntax", f"{name} is a formatted document, not plain text", hint)
+    wide = wide_encoding(data)
+    for encoding in [wide] if wide else ["utf-8", "cp1252"]:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.removeprefix("\ufeff")
+    raise DiceError("syntax", f"{name} is not text in UTF-8, UTF-16 or Windows-1252", hint)
+
+
+def wide_encoding(start: bytes) -> str | None:
+    """UTF-16 or UTF-32, if a text that starts so is in one of them."""
+    for mark, encoding in _MARKS.items():
+        if start.startswith(mark):
+            return encoding
+    # With no mark, the zero half of a plain character gives UTF-16 away.
+    zero = start[:16].find(0)
+    return None if zero < 0 else "utf-16-le" if zero % 2 else "utf-16-be"
+
+
+def tidy(text: str) -> str:
+    """The text with plain line ends and spaces, and without what cannot be seen."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").translate(_INVISIBLE)
+
+
+def reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

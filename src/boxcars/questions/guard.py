@@ -1,0 +1,30 @@
+"""The last line of defence: whatever goes wrong, the asker gets a `DiceError`."""
+
+from __future__ import annotations
+
+import os
+
+from boxcars.errors import DiceError
+
+
+def refusal(error: Exception) -> DiceError:
+    """The error itself if it is a refusal, otherwise a refusal that describes it."""
+    if isinstance(error, DiceError):
+        return error
+    if isinstance(error, MemoryError):
+        hint = "ask about fewer dice, or estimate the odds with `boxcars simulate`"
+        return DiceError("limit", "the system has no more memory to give", hint)
+    if isinstance(error, RecursionError):
+        hint = "give some of the inner parts names"
+        return DiceError("limit", "this is nested too deeply to work out", hint)
+    message = f"boxcars failed on {type(error).__name__}{_place(error)}: {str(error)[:200]}"
+    return DiceError("internal", message, "this is our bug; please report it with your question")
+
+
+def _place(error: Exception) -> str:
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    if trace is None:
+        return ""
+    return f" at {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"

@@ -1,0 +1,92 @@
+"""A measure: one figure that stands for an output, either its mean or a chance."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from msgspec import Struct
+
+from boxcars.core.distribution import Distribution
+from boxcars.errors import DiceError
+from boxcars.languages.numbers import read_number
+from boxcars.questions.subject import Subject
+from boxcars.report.odds import Accuracy, Odds
+from boxcars.tree.program import Output
+from boxcars.tree.values import Number
+
+_SIGNS = {"≥": ">=", "≤": "<=", "≠": "!=", "=": "=="}
+
+
+class Figure(Struct, frozen=True):
+    """What a measure came to."""
+
+    measure: str
+    is_chance: bool
+    value: Number
+    accuracy: Accuracy
+
+
+class Measure(Struct, frozen=True):
+    name: str
+    output: Output
+    sign: str | None = None
+    """With `bound`, the condition whose chance is wanted. Without them, the mean is."""
+    bound: Number = 0
+
+    def of(self, distribution: Distribution) -> Figure:
+        if not distribution.is_numeric:
+            message = f"'{self.output.label}' has outcomes that are not numbers"
+            raise DiceError("value", f"{message}, so it cannot be measured", "sum or count them")
+        if self.sign:
+            value, is_exact = _chance(distribution, self.sign, self.bound)
+        else:
+            known = distribution.exact_mean()
+            value = Odds(distribution).mean() if known is None else known
+            is_exact = known is not None
+        accuracy = "exact" if is_exact else distribution.accuracy
+        return Figure(self.name, bool(self.sign) or self.output.yes_no, value, accuracy)
+
+
+def measures(text: str, subject: Subject) -> list[Measure]:
+    """The measures that a text names. With no label in it, there is one for each main output."""
+    text = text.strip()
+    if not text:
+        return [Measure(output.label, output) for output in subject.main_outputs]
+    found = re.fullmatch(r"(.*[^<>=!])?(<=|>=|==|!=|[<>=≥≤≠])([^<>=≥≤≠]+)", text, re.DOTALL)
+    # A label may look like a condition, as "3d6 >= 15" does; then it is the label.
+    if not found or text in subject.labels:
+        return [Measure(text, subject.output(text))]
+    label, sign = (found[1] or "").strip(), _SIGNS.get(found[2], found[2])
+    bound = _bound(found[3], text)
+    if label:
+        return [Measure(text, subject.output(label), sign, bound)]
+    outputs = subject.main_outputs
+    if len(outputs) == 1 and subject.main_output is None:
+        return [Measure(text, outputs[0], sign, bound)]
+    return [Measure(output.label + text, output, sign, bound) for output in outputs]
+
+
+def _bound(text: str, measure: str) -> Number:
+    try:
+        return read_number(text)
+    except DiceError as error:
+        message = f"in the measure '{measure[:60]}', {error.message}"
+        raise DiceError(error.kind, message, "a condition looks like slain>=3") from None
+
+
+def _chance(distribution: Distribution, sign: str, bound: Number) -> tuple[Fraction, bool]:
+    """The chance of a condition, and whether it is exact."""
+
+    def holds(outcome: Number) -> bool:
+        side = "<" if outcome < bound else ">" if outcome > bound else "="
+        return side != "=" if sign == "!=" else side in sign
+
+    weight = sum(weight for outcome, weight in distribution.weights.items() if holds(outcome))
+    # What was cut still counts exactly, if all of it lies on one side of the bound.
+    rest = distribution.rest_from
+    is_decided = rest is not None and (rest > bound or (rest == bound and sign in (">=", "<")))
+    if rest is not None and is_decided and holds(rest):
+        weight += distribution.total - distribution.mass
+    is_exact = not distribution.error and (is_decided or not distribution.is_cut)
+    return Fraction(weight, distribution.total), is_exact

@@ -1,0 +1,91 @@
+"""What the decoders say about a bad question, put in the asker's words."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable
+from typing import get_args, get_type_hints
+
+from msgspec import Struct
+
+from boxcars.errors import DiceError, Span
+
+_TYPES = {
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a mapping",
+}
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A hint for a word that is not among those known.
+
+    >>> suggestion("slian", ["slain", "wiped"]), suggestion("dead", ["slain", "wiped"])
+    ("did you mean 'slain'?", 'choose from: slain, wiped')
+    """
+    choices = list(known)
+    if close := difflib.get_close_matches(word[:100], choices, n=1):
+        return f"did you mean '{close[0]}'?"
+    return f"choose from: {', '.join(choices[:25])}{', ...' if choices[25:] else ''}"
+
+
+def in_fields(complaint: str, question: type[Struct], build: type[Struct]) -> DiceError:
+    """msgspec's complaint about a field of a question or of one of its builds."""
+    problem, _, path = complaint.rpartition(" - at `$.")
+    problem, path = problem or complaint, path.removesuffix("`") if problem else ""
+    owner = build if path.startswith("builds[") else question
+    field = path.replace("[...]", "")
+    if found := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        message = f"a {owner.__name__.lower()} has no field '{found[1][:60]}'"
+        return DiceError("usage", message, suggestion(found[1], owner.__struct_fields__))
+    if found := re.fullmatch(r"Invalid enum value '(.*)'", problem, re.DOTALL):
+        choices = get_args(get_type_hints(question)[field.rpartition(".")[2]])
+        message = f"'{field}' cannot be '{found[1][:60]}'"
+        return DiceError("usage", message, suggestion(found[1], choices))
+    if field and (found := re.fullmatch(r"Expected `(.*)`, got `.*`", problem)):
+        wanted = " or ".join(_TYPES[kind] for kind in found[1].split(" | ") if kind in _TYPES)
+        each = "each of " if path.endswith("]") else ""
+        return DiceError("usage", f"{each}'{field.partition('[')[0]}' must be {wanted}")
+    return DiceError("usage", f"this question cannot be read: {complaint[:200]}")
+
+
+def in_json(error: Exception, data: bytes | str) -> DiceError:
+    if isinstance(error, RecursionError):
+        return nested_too_deeply()
+    if isinstance(error, UnicodeError):
+        return DiceError("syntax", "this question is not valid UTF-8")
+    found = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", str(error))
+    if not found:
+        return DiceError("syntax", f"this question is not valid JSON: {str(error).lower()[:200]}")
+    raw = data.encode() if isinstance(data, str) else data
+    place = len(raw[: int(found[2])].decode(errors="replace"))
+    message = f"this question is not valid JSON: {found[1]}"
+    return DiceError("syntax", message, None, Span(place, place + 1), raw.decode(errors="replace"))
+
+
+def in_toml(error: Exception, text: str) -> DiceError:
+    if isinstance(error, RecursionError):
+        return nested_too_deeply()
+    problem, _, place = str(error).partition(" (at ")
+    message = f"this question is not valid TOML: {problem[:1].lower()}{problem[1:200]}"
+    hint = 'put anything but a plain number, true or false in quotes: chance = "29%"'
+    found = re.fullmatch(r"line (\d+), column (\d+)\)", place)
+    if not found:
+        return DiceError("syntax", message)
+    lines = text.split("\n")[: int(found[1])]
+    if "\\" in lines[-1]:
+        hint = "a program with a backslash goes between ''' and '''"
+    elif "=" not in lines[-1]:
+        hint = "if this file holds a program, run it with: boxcars odds -f FILE"
+    elif "overwrite" in problem or "twice" in problem:
+        hint = "give each name once"
+    start = sum(len(line) + 1 for line in lines[:-1]) + int(found[2]) - 1
+    return DiceError("syntax", message, hint, Span(start, start + 1), text)
+
+
+def nested_too_deeply() -> DiceError:
+    return DiceError("limit", "this question is nested too deeply to read")

@@ -1,0 +1,83 @@
+"""The points of a sweep, each worked out on its own: here, or by an executor's workers."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from concurrent.futures import Executor, wait
+from typing import Any
+
+from msgspec import Struct
+
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+from boxcars.errors import DiceError
+from boxcars.questions.measures import Figure, measures
+from boxcars.questions.question import Question
+from boxcars.questions.subject import subject
+from boxcars.tree.program import Output
+
+Task = tuple[str | None, dict[str, Any]]
+"""A build's name, and the values of the swept parameters."""
+
+_MOST_BATCHES = 200
+_SECONDS_BETWEEN_TICKS = 0.1
+
+
+class Measured(Struct, frozen=True):
+    """One build at one point."""
+
+    figures: list[Figure]
+    language: str | None
+    settings: dict[str, Any]
+    notes: Sequence[str]
+
+
+def measure_all(
+    question: Question, tasks: Sequence[Task], budget: Budget, executor: Executor | None
+) -> Generator[Measured | DiceError, None, None]:
+    """What each task gives, in order. It raises only when the budget itself runs out."""
+    if executor is None:
+        for task in tasks:
+            budget.tick()
+            yield _attempt(question, task, budget)
+        return
+    size = len(tasks) // _MOST_BATCHES + 1
+    batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    limits = (budget.seconds, budget.memory)
+    futures = [executor.submit(_work, question, batch, *limits) for batch in batches]
+    try:
+        for future in futures:
+            while not wait([future], _SECONDS_BETWEEN_TICKS).done:
+                budget.tick()
+            yield from future.result()
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _work(
+    question: Question, tasks: Sequence[Task], seconds: float, memory: int
+) -> list[Measured | DiceError]:
+    budget = Budget(seconds, memory)
+    return [_attempt(question, task, budget) for task in tasks]
+
+
+def _attempt(question: Question, task: Task, budget: Budget) -> Measured | DiceError:
+    try:
+        return _measure(question, task, budget)
+    except DiceError as error:
+        return error.with_traceback(None)  # the frames may hold most of the memory
+
+
+def _measure(question: Question, task: Task, budget: Budget) -> Measured:
+    build, swept = task
+    it = subject(question, budget, build, swept)
+    texts = question.measure if isinstance(question.measure, list) else [question.measure or ""]
+    known: dict[Output, Distribution] = {}
+    figures = []
+    for text in texts or [""]:
+        for measure in measures(text, it):
+            if measure.output not in known:
+                known[measure.output] = it.odds(measure.output)
+            figures.append(measure.of(known[measure.output]))
+    return Measured(figures, it.language, it.settings, it.notes)

@@ -1,0 +1,178 @@
+"""What a question is about: one build of a program or a calculator, loaded and ready to read."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import structs
+
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+from boxcars.engine import exact
+from boxcars.errors import DiceError
+from boxcars.languages import loading
+from boxcars.questions import context
+from boxcars.questions.question import Build, Question
+from boxcars.report.answer import Answer
+from boxcars.tree.program import Output, Program
+from boxcars.tree.values import Number
+
+_AS_SHARED = Build()
+
+
+class Subject(ABC):
+    build: str | None
+    language: str | None = None
+    settings: dict[str, Any]
+    notes: Sequence[str]
+    main_output: str | None = None
+    """The label of what a calculator is chiefly asked about."""
+    summary: Callable[[], str] | None = None
+    """The answer in a sentence, if the subject has words of its own for it."""
+
+    @property
+    @abstractmethod
+    def program(self) -> Program:
+        """The outputs that the question wants, as trees."""
+
+    @property
+    @abstractmethod
+    def labels(self) -> list[str]:
+        """Of every output, wanted or not."""
+
+    @abstractmethod
+    def output(self, label: str) -> Output: ...
+
+    @abstractmethod
+    def odds(self, output: Output) -> Distribution: ...
+
+    @abstractmethod
+    def working(self) -> list[str]: ...
+
+    @property
+    def main_outputs(self) -> Sequence[Output]:
+        """What is measured when the question does not say."""
+        return self.program.outputs if self.main_output is None else [self.output(self.main_output)]
+
+    def blame(self, error: DiceError) -> DiceError:
+        """The error, told where it arose."""
+        return context.blame(self.build, error)
+
+    def check_label(self, label: str) -> None:
+        if label not in self.labels:
+            from boxcars.questions.mistakes import suggestion
+
+            message = f"there is no output '{label[:60]}'"
+            raise DiceError("usage", message, suggestion(label, self.labels))
+
+
+class Written(Subject):
+    """A program in one of the languages."""
+
+    def __init__(
+        self, question: Question, budget: Budget, build: str | None, params: dict[str, Any]
+    ) -> None:
+        own = _own(question, build)
+        self.build, self._budget, self._tail = build, budget, question.tail
+        self._text = (question.program if own.program is None else own.program) or ""
+        self._whole = self._wanted = loading.load(
+            self._text,
+            language=own.language or question.language,
+            dialect=question.dialect,
+            params={name: _number(name, value) for name, value in params.items()},
+            budget=budget,
+        )
+        self.language, self.notes = self._whole.language, self._whole.notes
+        self.settings = dict(self._whole.parameters)
+        if question.outputs:
+            for label in question.outputs:
+                self.check_label(label)
+            wanted = [each for each in self._whole.outputs if each.label in question.outputs]
+            self._wanted = structs.replace(self._whole, outputs=tuple(wanted))
+
+    @property
+    def program(self) -> Program:
+        return self._wanted
+
+    @property
+    def labels(self) -> list[str]:
+        return [output.label for output in self._whole.outputs]
+
+    def output(self, label: str) -> Output:
+        self.check_label(label)
+        if self.labels.count(label) > 1:
+            raise DiceError("usage", f"several outputs are called '{label}'", "rename one of them")
+        return self._whole.outputs[self.labels.index(label)]
+
+    def odds(self, output: Output) -> Distribution:
+        try:
+            return exact.odds(self._whole.closed(output), self._budget, tail=self._tail)
+        except DiceError as error:
+            raise error.at(source=self._text) from None
+
+    def working(self) -> list[str]:
+        from boxcars.engine.working import explain
+
+        outputs = self._wanted.outputs
+        return context.steps(
+            [(output.label, explain(self._whole, output, self._budget)) for output in outputs]
+        )
+
+    def blame(self, error: DiceError) -> DiceError:
+        return super().blame(error.at(source=self._text))
+
+
+def subjects(question: Question, budget: Budget) -> list[Subject]:
+    """One for each build, or a single one if there are no builds."""
+    found = []
+    for build in builds_of(question):
+        try:
+            found.append(subject(question, budget, build, {}))
+        except DiceError as error:
+            raise context.blame(build, error) from None
+    return found
+
+
+def builds_of(question: Question) -> list[str | None]:
+    return [*question.builds] or [None]
+
+
+def subject(
+    question: Question, budget: Budget, build: str | None, swept: dict[str, Any]
+) -> Subject:
+    """One build, at one point of a sweep."""
+    budget.tick()
+    params = question.params | _own(question, build).params | swept
+    if question.game is None:
+        return Written(question, budget, build, params)
+    from boxcars.questions.calculated import Calculated
+
+    return Calculated(question, budget, build, params)
+
+
+def answer_about(about: Sequence[Subject], **parts: Any) -> Answer:
+    """An answer of these parts, with the subjects' language, settings and notes."""
+    settings, differences = context.settings({each.build: each.settings for each in about})
+    notes = context.notes({each.build: each.notes for each in about})
+    return Answer(
+        context.language(each.language for each in about),
+        settings=settings,
+        notes=[*differences, *notes, *parts.pop("notes", ())],
+        main_output=about[0].main_output,
+        **parts,
+    )
+
+
+def _own(question: Question, build: str | None) -> Build:
+    return _AS_SHARED if build is None else question.builds[build]
+
+
+def _number(name: str, given: object) -> Number:
+    from boxcars.languages.numbers import read_number
+
+    try:
+        return read_number(given)
+    except DiceError as error:
+        raise DiceError(error.kind, f"{name}: {error.message}", error.hint) from None
