@@ -35,6 +35,9 @@ class Result(Struct, frozen=True):
     build: str | None = None
     check: Check | None = None
 
+    def __repr__(self) -> str:
+        return f"<Result {self.label!r}{f' of {self.build!r}' if self.build else ''}>"
+
 
 class Roll(Struct, frozen=True):
     """One roll: its `value`, and in `detail` the dice behind it."""
@@ -158,7 +161,6 @@ class Answer:
         return render(self)
 
     def _repr_html_(self) -> str:
-        from boxcars.report.layout import blocks
-        from boxcars.report.markup import html
+        from boxcars.report.pictures import notebook_html
 
-        return html(blocks(self, "exactly", self.fractions))
+        return notebook_html(self)

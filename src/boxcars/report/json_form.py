@@ -93,7 +93,7 @@ def _output(result: Result, fractions: bool) -> Json:
         data["yes_no"] = True
     data |= _chances(odds) | {"left_out": float(odds.left_out)}
     if fractions and odds.accuracy in ("exact", "cut"):
-        data["weights"] = [digits(weight) for weight in odds.weights.values()]
+        data["weights"] = [digits(weight) for weight in odds._counts]
         data["total"] = digits(odds.total)
     data |= _statistics(odds)
     if odds.samples:
@@ -108,7 +108,7 @@ def _chances(odds: Odds) -> Json:
     is_plain = odds._distribution.is_whole and outcomes[0] >= -_SAFE and outcomes[-1] <= _SAFE
     return {
         "outcomes": outcomes if is_plain else [outcome_data(outcome) for outcome in outcomes],
-        "probabilities": probabilities(odds.weights.values(), odds.total),
+        "probabilities": probabilities(odds._counts, odds.total),
     }
 
 

@@ -26,7 +26,7 @@ def probabilities(weights: Iterable[int], total: int) -> list[float]:
     """The nearest floats, without dividing long integers."""
     dropped = max(total.bit_length() - _FLOAT_BITS, 0)
     total >>= dropped
-    return [(weight >> dropped) / total for weight in weights]
+    return [int(weight >> dropped) / total for weight in weights]
 
 
 def charge_listing(answer: Answer, fractions: bool, budget: Budget) -> None:
@@ -47,10 +47,10 @@ def charge_listing(answer: Answer, fractions: bool, budget: Budget) -> None:
 
 
 def _characters(odds: Odds, fractions: bool, sizes: dict[int, int]) -> int:
-    outcomes = sum(map(int.bit_length, odds)) // 3 if odds._distribution.is_whole else None
-    if outcomes is None:
-        outcomes = sum(_size(outcome, sizes) for outcome in odds)
-    return outcomes + (sum(map(int.bit_length, odds.weights.values())) // 3 if fractions else 0)
+    weights = sum(weight.bit_length() for weight in odds._counts) // 3 if fractions else 0
+    if odds._distribution.is_whole:
+        return weights + sum(map(int.bit_length, odds)) // 3
+    return weights + sum(_size(outcome, sizes) for outcome in odds)
 
 
 def _size(value: Value, sizes: dict[int, int], depth: int = 0) -> int:

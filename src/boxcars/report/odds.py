@@ -18,10 +18,13 @@ from boxcars.report.statistics import Statistics, as_float, reaching
 from boxcars.tree.values import Value, describe, in_order
 
 if TYPE_CHECKING:
+    from boxcars.core.dense import Dense
     from boxcars.report.answer import Answer
     from boxcars.report.pictures import Chart
 
 Accuracy = Literal["exact", "cut", "approximate", "sampled"]
+
+_LONG_TOTAL_BITS = 1000
 
 
 class Odds(Mapping[Any, Fraction]):
@@ -70,7 +73,7 @@ class Odds(Mapping[Any, Fraction]):
 
     def at_least(self, outcome: Value) -> Fraction:
         """The chance of this outcome or a higher one."""
-        weight = sum(self._counts[self._place(bisect_left, outcome) :])
+        weight = int(sum(self._counts[self._place(bisect_left, outcome) :]))
         rest_from = self._distribution.rest_from
         if rest_from is not None and outcome <= rest_from:
             weight += self.total - self._distribution.mass
@@ -78,7 +81,8 @@ class Odds(Mapping[Any, Fraction]):
 
     def at_most(self, outcome: Value) -> Fraction:
         """The chance of this outcome or a lower one."""
-        return Fraction(sum(self._counts[: self._place(bisect_right, outcome)]), self.total or 1)
+        weight = int(sum(self._counts[: self._place(bisect_right, outcome)]))
+        return Fraction(weight, self.total or 1)
 
     def quantile(self, q: float | Fraction) -> Any:
         """The lowest outcome for which `at_most` reaches `q`; 0.5 gives the median."""
@@ -131,10 +135,10 @@ class Odds(Mapping[Any, Fraction]):
         return outcome in self._distribution.weights
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._weights)
+        return iter(self._outcomes)
 
     def __len__(self) -> int:
-        return len(self._distribution.weights)
+        return len(self._outcomes)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Odds):
@@ -172,11 +176,20 @@ class Odds(Mapping[Any, Fraction]):
 
     @cached_property
     def _outcomes(self) -> list[Any]:
+        if dense := self._long_polynomial():
+            steps = range(dense.length)
+            return [dense.low + i * dense.step for i in steps if dense.poly[i]]
         return list(self._weights)
 
     @cached_property
-    def _counts(self) -> list[int]:
+    def _counts(self) -> list[Any]:
+        """The weights in order. Long ones stay flint's: converting them outlasts finding them."""
+        if dense := self._long_polynomial():
+            return list(filter(None, dense.poly.coeffs()))
         return list(self._weights.values())
+
+    def _long_polynomial(self) -> Dense | None:
+        return self._distribution.dense if self.total.bit_length() > _LONG_TOTAL_BITS else None
 
     @cached_property
     def _statistics(self) -> Statistics | None:

@@ -22,13 +22,13 @@ class Statistics:
     """Of rising outcomes, in proportion to their weights.
 
     Unless `exact`, squares of huge outcomes and sums over thousands of different denominators
-    are rounded, far below what a float can show.
+    are rounded, far below what a float can show. Weights may be flint's integers.
     """
 
     def __init__(self, outcomes: Sequence[Number], weights: Sequence[int], exact: bool = False):
         self.outcomes = outcomes
         self.weights = weights
-        self.mass = sum(weights)
+        self.mass = int(sum(weights))
         denominators = {outcome.denominator for outcome in outcomes}
         self._is_whole = denominators == {1}
         self._square = _exact_square if exact or self._span_is_short() else _rounded_square
@@ -51,7 +51,7 @@ class Statistics:
         for outcome, weight in zip(self.outcomes, self.weights, strict=True):
             top, bottom = outcome.as_integer_ratio()
             sums[bottom] = sums.get(bottom, 0) + square(top - centre * bottom) * weight
-        squares = self._add({square(bottom): top for bottom, top in sums.items()})
+        squares = self._add({square(bottom): int(top) for bottom, top in sums.items()})
         offset = self.mean - centre
         shift = Fraction(square(offset.numerator), square(offset.denominator))
         return max(squares / self.mass - shift, Fraction(0))
@@ -64,7 +64,8 @@ class Statistics:
     def mean_deviation(self) -> Fraction:
         # Deviations above the mean balance those below it.
         below = bisect_left(self.outcomes, self.mean)
-        return 2 * (self.mean * sum(self.weights[:below]) - self._sum_below(below)) / self.mass
+        weight = int(sum(self.weights[:below]))
+        return 2 * (self.mean * weight - self._sum_below(below)) / self.mass
 
     def _span_is_short(self) -> bool:
         span = math.ceil(self.outcomes[-1]) - math.floor(self.outcomes[0])
@@ -72,7 +73,7 @@ class Statistics:
 
     def _sum_below(self, end: int) -> Fraction:
         if self._is_whole:
-            return Fraction(sum(map(mul, self.outcomes[:end], self.weights)))
+            return Fraction(int(sum(map(mul, self.outcomes[:end], self.weights))))
         sums: dict[int, int] = {}
         for outcome, weight in zip(self.outcomes[:end], self.weights, strict=False):
             top, bottom = outcome.as_integer_ratio()

@@ -1,0 +1,174 @@
+"""What an answer shows, and in what order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from boxcars.core import words
+from boxcars.report import odds_tables, phrases
+from boxcars.report.answer import Answer, Result, Roll
+from boxcars.report.blocks import Block, Paragraph, Section, Steps, Table, Verbatim
+from boxcars.report.grid import share_a_scale
+from boxcars.report.style import shortened
+from boxcars.report.summary_tables import Named, builds_compared, in_brief, yes_no
+
+_MOST_SIDE_BY_SIDE = 8
+_MOST_IN_FULL = 200
+_MOST_READINGS = 8
+_LONGEST_ASIDE = 2000
+
+
+def blocks(answer: Answer, view: str = "exactly", fractions: bool = False) -> list[Section]:
+    """The whole answer: its opening, its tables, its notes and its working."""
+    notes: Section = [Paragraph(note, "note") for note in answer.notes]
+    working: Section = [Steps(answer.working)] if answer.working else []
+    if answer.rolls:
+        sections = [_rolls(answer.rolls), notes, working]
+    elif _is_one_chance(answer):
+        line = Paragraph(yes_no(answer.outputs[0], fractions), "lead")
+        sections = [[line, *_caveats(answer), *notes], working]
+    else:
+        *tables, last = body(answer, view, fractions) or [[]]
+        if last and not isinstance(last[-1], Paragraph):
+            tables, last = [*tables, last], []
+        sections = [[*_opening(answer)], *tables, [*last, *_caveats(answer), *notes], working]
+    return [section for section in sections if section]
+
+
+def body(answer: Answer, view: str = "exactly", fractions: bool = False) -> list[Section]:
+    """The tables of an answer about odds or a sweep."""
+    if answer.sweep:
+        from boxcars.report.sweep_tables import sweep_sections
+
+        return sweep_sections(answer.sweep, answer.solutions, view)
+    if any(result.label == answer.main_output for result in answer.outputs):
+        sections = _calculator(answer, view, fractions)
+    else:
+        sections = _outputs(_named(answer.outputs), view, fractions, answer.main_output is None)
+    return [section for section in sections if section]
+
+
+def _is_one_chance(answer: Answer) -> bool:
+    is_program = answer.main_output is None and not answer.sweep
+    return is_program and len(answer.outputs) == 1 and answer.outputs[0].yes_no
+
+
+def _named(results: Sequence[Result]) -> Named:
+    return list(zip(phrases.names(results), results, strict=True))
+
+
+def _opening(answer: Answer) -> Iterator[Block]:
+    if answer.summary:
+        yield Paragraph(answer.summary, "lead")
+    if answer.language == "notation" and len(answer.outputs) <= _MOST_READINGS:
+        for name, result in _named(answer.outputs):
+            if result.reading and result.reading != result.label:
+                lead = "Read as" if len(answer.outputs) == 1 else f"{name} is read as"
+                yield Paragraph(f"{lead}: {phrases.brief(result.reading, 400)}", "aside")
+    if settings := phrases.settings(answer.settings):
+        yield Paragraph(f"Settings: {shortened(settings, _LONGEST_ASIDE)}", "aside")
+
+
+def _outputs(named: Named, view: str, fractions: bool, may_share: bool = True) -> list[Section]:
+    """Outputs in full, side by side if they `may_share` a table and that reads well."""
+    if view == "summary":
+        return in_brief(named, fractions)
+    if view == "transposed":
+        names, results = [name for name, _ in named], [result for _, result in named]
+        return odds_tables.transposed(results, names, fractions)
+    if len(named) > _MOST_IN_FULL:
+        advice = "Too many outputs for a table each: pick one with --output, or use --format csv."
+        return [*in_brief(named, fractions), [Paragraph(advice, "aside")]]
+    sections = in_brief([pair for pair in named if pair[1].yes_no], fractions)
+    empty = [name for name, result in named if not result.odds and not result.yes_no]
+    amounts = [pair for pair in named if pair[1].odds and not pair[1].yes_no]
+    tables = -(-len(amounts) // _MOST_SIDE_BY_SIDE)
+    for i in range(tables):
+        group = amounts[i * len(amounts) // tables : (i + 1) * len(amounts) // tables]
+        sections += _group(group, view, fractions, may_share, is_titled=len(named) > 1)
+    if empty and len(named) > 1:
+        sections.append([Paragraph(f"No result: {words.listed(empty)}.")])
+    return sections
+
+
+def _group(
+    named: Named, view: str, fractions: bool, may_share: bool, *, is_titled: bool
+) -> list[Section]:
+    names, results = [name for name, _ in named], [result for _, result in named]
+    rolls = [result.odds for result in results]
+    if may_share and len(rolls) > 1 and not rolls[0].samples and share_a_scale(rolls):
+        return odds_tables.side_by_side(results, names, view, fractions)
+    sections = []
+    for name, result in named:
+        table, rest = odds_tables.alone(result, view, fractions)
+        sections += [[Paragraph(name, "heading"), *table] if is_titled else table, rest]
+    return sections
+
+
+def _calculator(answer: Answer, view: str, fractions: bool) -> list[Section]:
+    """The main output in full, and the others in brief."""
+    main = answer.main_output or ""
+    results = sorted(answer.outputs, key=lambda result: result.label != main)
+    if view == "summary":
+        return in_brief(_named(results), fractions)
+    amounts = [result for result in results if not result.yes_no and result.odds]
+    shown = _named([result for result in amounts if result.label == amounts[0].label])
+    has_builds = len({result.build for result in results}) > 1
+    if view == "exactly" and (has_builds or results[0].yes_no):
+        shown = []
+    if view == "transposed":
+        sections = _outputs(shown, view, fractions)
+    else:
+        sections = _group(shown, view, fractions, may_share=True, is_titled=True)
+    if has_builds:
+        return [[builds_compared(results, main)], *sections]
+    others = [result for result in results if all(result is not one for _, one in shown)]
+    sections += in_brief(_named(others), fractions)
+    if rest := [result.label for result in others if not result.yes_no and result.odds]:
+        sections.append([Paragraph(f"For one in full, add --output {rest[0]}.", "aside")])
+    return sections
+
+
+def _caveats(answer: Answer) -> Iterator[Block]:
+    """How far the figures can be trusted, if they are not exact."""
+    named = _named(answer.outputs)
+    distributions = [result.odds._distribution for result in answer.outputs]
+    for name, result in named:
+        if result.check:
+            yield Paragraph(f"{name}: " * (len(named) > 1) + result.check.verdict)
+    if samples := max((result.odds.samples or 0 for result in answer.outputs), default=0):
+        seed = "" if answer.seed is None else f"; --seed {answer.seed} repeats them"
+        yield Paragraph(f"Sampled from {words.plural(samples, 'roll')}{seed}.", "aside")
+    if cut := [(name, result.odds.left_out) for name, result in named if result.odds.left_out]:
+        yield _left_out(cut, is_alone=len(named) == 1)
+    is_approximate = any(result.odds.accuracy == "approximate" for result in answer.outputs)
+    series = answer.sweep.series if answer.sweep else ()
+    if is_approximate or any(one.accuracy == "approximate" for one in series):
+        error = max((distribution.error for distribution in distributions), default=0)
+        bound = f", by at most {words.percent(error)} in any chance" if error else ""
+        yield Paragraph(f"Approximate: numbers were rounded along the way{bound}.", "aside")
+
+
+def _left_out(cut: Sequence[tuple[str, words.Real]], is_alone: bool) -> Paragraph:
+    name, most = max(cut, key=lambda pair: pair[1])
+    whose = "" if is_alone else f" from {name}" if len(cut) == 1 else ", at most"
+    text = f"Cut short: a chance of {words.percent(most)} is left out{whose}."
+    if most < 1e-6:
+        return Paragraph(text, "aside")
+    return Paragraph(f"{text} Statistics may describe only what is listed.", "note")
+
+
+def _rolls(rolls: Sequence[Roll]) -> Section:
+    names = [phrases.brief(roll.build or roll.label) for roll in rolls]
+    is_titled = len(set(names)) > 1
+    if any("\n" in roll.text for roll in rolls):
+        titles = [f"{name}\n" if is_titled else "" for name in names]
+        texts = [title + roll.text.rstrip("\n") for title, roll in zip(titles, rolls, strict=True)]
+        return [Verbatim("\n\n".join(texts))]
+    rows = [
+        [name] * is_titled
+        + [roll.text, "" if roll.detail == roll.text else shortened(roll.detail, _LONGEST_ASIDE)]
+        for name, roll in zip(names, rolls, strict=True)
+    ]
+    value = ">" if all(isinstance(roll.value, int) for roll in rolls) else "<"
+    return [Table((), rows, "<" * is_titled + value + "<")]

@@ -1,0 +1,145 @@
+"""Tables with a row for each outcome: of one roll, of several side by side, or transposed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from boxcars.core import words
+from boxcars.core.digits import digits
+from boxcars.report import phrases
+from boxcars.report.answer import Result
+from boxcars.report.blocks import Paragraph, Section, Table
+from boxcars.report.figures import figures
+from boxcars.report.grid import NEGLIGIBLE, Grid, grid
+from boxcars.report.intervals import wilson
+from boxcars.report.odds import Odds
+from boxcars.report.outcomes import in_short
+
+TITLES = {"exactly": "Chance", "at-least": "At least", "at-most": "At most"}
+STATISTICS = ("Mean", "Spread", "Mean deviation", "Median", "Range")
+
+_LONGEST_TOTAL = 10**100
+
+
+def alone(result: Result, view: str, fractions: bool) -> list[Section]:
+    """One roll with its bars and statistics. A sample has intervals, and the exact odds too."""
+    odds = result.odds
+    rows = grid([odds, result.check.exact] if result.check else [odds])
+    view = view if rows.is_ordered else "exactly"
+    weights, places = rows.column(0, view), _places(rows, view)
+    columns = {"Result": [row.label(view) for row in rows.rows]}
+    columns[TITLES[view]] = _cells(rows, 0, view, places, blank=False)
+    if fractions and _has_fractions(odds):
+        columns["Fraction"] = [_fraction(weight, odds) for weight in weights]
+    if odds.samples:
+        columns["95% interval"] = [_interval(weight, odds.total, places) for weight in weights]
+    if result.check:
+        columns["Exact"] = _cells(rows, 1, view, places, blank=False)
+    elif view == "exactly" and rows.is_ordered:
+        columns["At least"] = _cells(rows, 0, "at-least", 2, blank=False)
+    longest = (max(weights) or 1) if view == "exactly" else odds.total
+    table = Table(
+        list(columns),
+        list(zip(*columns.values(), strict=True)),
+        ">" if rows.is_ordered else "<",
+        [weight / longest for weight in weights],
+    )
+    return [[table], [*_statistics_line(odds), *_asides(rows, view, fractions)]]
+
+
+def side_by_side(
+    results: Sequence[Result], names: Sequence[str], view: str, fractions: bool
+) -> list[Section]:
+    rows = grid([result.odds for result in results])
+    view = view if rows.is_ordered else "exactly"
+    labels = [row.label(view) for row in rows.rows]
+    body = list(zip(labels, *_columns(rows, view, fractions), strict=True))
+    found = [statistics(result.odds) for result in results]
+    footer = list(zip(STATISTICS, *found, strict=True)) if rows.is_ordered else []
+    corner = "Result" if view == "exactly" else TITLES[view]
+    table = Table([corner, *names], body, ">" if rows.is_ordered else "<", footer=footer)
+    return [[table], [*_asides(rows, view, fractions)]]
+
+
+def transposed(results: Sequence[Result], names: Sequence[str], fractions: bool) -> list[Section]:
+    """A row for each output, to show how an outcome's chance moves from one to the next."""
+    rows = grid([result.odds for result in results], most=60)
+    columns = _columns(rows, "exactly", fractions)
+    body = [[name, *cells] for name, cells in zip(names, columns, strict=True)]
+    table = Table(["", *(row.label() for row in rows.rows)], body, "<")
+    return [[table], [*_asides(rows, "exactly", fractions)]]
+
+
+def statistics(odds: Odds) -> list[str]:
+    """A cell for each of `STATISTICS`."""
+    found = figures(odds)
+    if found is None:
+        return [""] * len(STATISTICS)
+    spreads = map(words.decimal, (found.mean, found.stdev, found.mean_deviation))
+    return [*spreads, in_short(found.median), phrases.extent(odds, found)]
+
+
+def _statistics_line(odds: Odds) -> Iterator[Paragraph]:
+    cells = statistics(odds)
+    if not cells[0]:
+        return
+    if odds.samples:
+        cells[0] += f" (95% interval {phrases.mean_interval(odds)})"
+    pairs = zip(STATISTICS, cells, strict=True)
+    yield Paragraph(", ".join(f"{name.lower()} {cell}" for name, cell in pairs).capitalize())
+
+
+def _columns(rows: Grid, view: str, fractions: bool) -> list[list[str]]:
+    places = _places(rows, view)
+    return [
+        [_fraction(weight, odds) if weight else "" for weight in rows.column(i, view)]
+        if fractions and _has_fractions(odds)
+        else _cells(rows, i, view, places, blank=True)
+        for i, odds in enumerate(rows.rolls)
+    ]
+
+
+def _cells(rows: Grid, roll: int, view: str, places: int, *, blank: bool) -> list[str]:
+    """With `blank`, what has no weight is left empty, so that each roll's range stands out."""
+    odds = rows.rolls[roll]
+    return [
+        words.column_percent(weight, odds.total or 1, places) if weight or not blank else ""
+        for weight in rows.column(roll, view)
+    ]
+
+
+def _places(rows: Grid, view: str) -> int:
+    """Enough for three figures of the likeliest row."""
+    pairs = zip(rows.weights, rows.rolls, strict=True)
+    peak = max((max(weights) / odds.total for weights, odds in pairs if odds), default=1)
+    return 2 if view != "exactly" or peak >= 0.01 else 3 if peak >= 0.001 else 4
+
+
+def _has_fractions(odds: Odds) -> bool:
+    return odds.accuracy != "approximate" and odds.total < _LONGEST_TOTAL
+
+
+def _fraction(weight: int, odds: Odds) -> str:
+    return f"{digits(weight)}/{digits(odds.total)}"
+
+
+def _interval(count: int, samples: int, places: int) -> str:
+    low, high = (words.column_percent(end, places=places) for end in wilson(count, samples))
+    if not count or low == high:
+        return high if low == high or high[0] == "<" else f"<{high}"
+    return f">{low}" if count == samples else f"{low} to {high:>{places + 4}}"
+
+
+def _asides(rows: Grid, view: str, fractions: bool) -> Iterator[Paragraph]:
+    said = []
+    if any(row.is_folded for row in rows.rows):
+        said.append(f"Tails of at most {words.percent(1, NEGLIGIBLE)} are folded into one row.")
+    if rows.is_grouped:
+        verb = "grouped in ranges" if view == "exactly" else "shown in steps"
+        said.append(f"Results are {verb}{f' of {rows.width:,}' if rows.width else ''}.")
+    if rows.unlisted:
+        said.append(f"These are the likeliest results; {rows.unlisted:,} others are not shown.")
+    if fractions and any(odds.total >= _LONGEST_TOTAL for odds in rows.rolls):
+        said.append("The fractions are too long for a table.")
+    if said:
+        yield Paragraph(" ".join([*said, "--format csv lists everything."]), "aside")

@@ -1,0 +1,133 @@
+"""A few words for one thing: an output's name, a chance, a range, a setting."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from boxcars.core import words
+from boxcars.report.answer import Result, Series
+from boxcars.report.figures import Figures
+from boxcars.report.odds import Odds
+from boxcars.report.outcomes import LONGEST, as_typed, in_short
+from boxcars.report.style import shortened
+from boxcars.tree.values import Number
+
+
+def full_names(results: Sequence[Result]) -> list[str]:
+    """What tells each output from the others: its build, its label, or both."""
+    return _names([(result.build, result.label) for result in results])
+
+
+def names(results: Sequence[Result]) -> list[str]:
+    """The same, each on one short line, and no two alike."""
+    return _distinct(full_names(results))
+
+
+def series_names(series: Sequence[Series]) -> list[str]:
+    return _distinct(_names([(one.build, measure_name(one)) for one in series]))
+
+
+def measure_name(series: Series) -> str:
+    return series.measure if series.is_chance else f"mean {series.measure}"
+
+
+def measured(series: Series, value: Number) -> str:
+    return words.percent(value) if series.is_chance else words.number(value)
+
+
+def brief(text: str, most: int = LONGEST) -> str:
+    return shortened(" ".join(text.split()), most)
+
+
+def yes_weight(odds: Odds) -> int:
+    return odds._distribution.weights.get(1, 0)
+
+
+def chance_of_yes(odds: Odds) -> str:
+    """What was cut or rounded away may hold either answer, so that is never 0% or 100%."""
+    weight, total = yes_weight(odds), odds.total
+    if not total:
+        return "no result"
+    if odds.samples:
+        interval = percent_interval(*odds.interval(1))
+        return f"{weight:,} of {words.plural(total, 'roll')}: {_estimate(odds)}({interval})"
+    doubt = odds.left_out + Fraction(odds._distribution.error)
+    if doubt and not weight:
+        return f"at most {words.percent(doubt)}"
+    if doubt * 100 * total > weight and odds.left_out:
+        return f"{words.percent(weight, total)} to {words.percent(Fraction(weight, total) + doubt)}"
+    if doubt and weight == total:
+        return words.percent(1 - doubt)
+    return words.chance(weight, total, exact=not doubt)
+
+
+def percent_interval(low: float, high: float) -> str:
+    if not low:
+        return f"95% sure it is under {words.percent(high)}"
+    if high == 1:
+        return f"95% sure it is over {words.percent(low)}"
+    return f"95% interval {words.percent(low)} to {words.percent(high)}"
+
+
+def mean_interval(odds: Odds) -> str:
+    """With enough places that the two ends differ."""
+    if odds.total < 2:
+        return "unknown"
+    low, high = odds.mean_interval()
+    places = next((n for n in range(2, 7) if (high - low) * 10**n >= 3), 2)
+    return f"{words.decimal(low, places)} to {words.decimal(high, places)}"
+
+
+def extent(odds: Odds, found: Figures) -> str:
+    """The range. That of a cut roll goes on."""
+    low, high = in_short(found.lowest), in_short(found.highest)
+    if odds._distribution.rest_from is not None and odds._distribution.is_cut:
+        return f"{low} and up"
+    listed = low if found.lowest == found.highest else f"{low} to {high}"
+    return f"{listed} (cut)" if odds._distribution.is_cut else listed
+
+
+def settings(values: Mapping[str, Any]) -> str:
+    """Those that are absent or off go without saying.
+
+    >>> settings({"chance": Fraction(1, 4), "luck": None, "rote": True, "then": [{"ap": 1}]})
+    'chance 0.25, rote, then (ap 1)'
+    """
+    return ", ".join(
+        name if value is True else f"{name} {_setting(value)}"
+        for name, value in values.items()
+        if value is not False and value not in (None, [], (), {})
+    )
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return f"({settings(value)})"
+    if isinstance(value, list | tuple):
+        return " ".join(map(_setting, value))
+    return as_typed(value)
+
+
+def _estimate(odds: Odds) -> str:
+    weight = yes_weight(odds)
+    return f"{words.percent(weight, odds.total)} " if 0 < weight < odds.total else ""
+
+
+def _names(pairs: Sequence[tuple[str | None, str]]) -> list[str]:
+    is_one_each = len({build for build, _ in pairs}) == len(pairs)
+    return [
+        label if build in (None, label) else f"{build}" if is_one_each else f"{build}: {label}"
+        for build, label in pairs
+    ]
+
+
+def _distinct(texts: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    found = []
+    for text in map(brief, texts):
+        seen[text] += 1
+        found.append(text if seen[text] == 1 else f"{text} ({seen[text]})")
+    return found

@@ -1,0 +1,90 @@
+"""The sentence that opens an answer about odds or rolls."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from boxcars.core import words
+from boxcars.report import phrases
+from boxcars.report.answer import Answer, Result, Roll
+from boxcars.report.figures import mean
+from boxcars.report.odds import Odds
+from boxcars.report.outcomes import in_short
+
+_FEW = 3
+
+
+def summary(answer: Answer) -> str:
+    if answer.sweep:
+        from boxcars.report.trends import sweep_summary
+
+        return sweep_summary(answer.sweep, answer.solutions)
+    if answer.rolls:
+        return _rolled(answer.rolls)
+    results = [result for result in answer.outputs if result.label == answer.main_output]
+    results = results or answer.outputs
+    if not results:
+        return "There is nothing to show."
+    names = phrases.names(results)
+    if len(results) == 1:
+        return _one(names[0] or "The roll", results[0])
+    return _several(names, results)
+
+
+def _one(name: str, result: Result) -> str:
+    odds = result.odds
+    if not odds:
+        return f"{name} has no result."
+    if result.yes_no:
+        return f"{name}: {phrases.chance_of_yes(odds)}."
+    average = mean(odds)
+    if odds.samples and average is not None:
+        rolls = words.plural(odds.samples, "roll")
+        return f"{name} averaged {words.number(average)} in {rolls}."
+    if len(odds) == 1 and odds.accuracy == "exact":
+        return f"{name} is always {in_short(next(iter(odds)))}."
+    if average is None:
+        return f"{name} {_likeliest(odds)}."
+    return f"{name} averages {words.number(average)}."
+
+
+def _likeliest(odds: Odds) -> str:
+    weights = odds._distribution.weights
+    best = max(weights.values())
+    tied = [outcome for outcome, weight in weights.items() if weight == best]
+    count = words.plural(len(weights), "result")
+    if len(tied) == len(weights):
+        return f"has {count}, each with a chance of {words.percent(best, odds.total)}"
+    which = f"the likeliest is {in_short(tied[0])}" if len(tied) == 1 else "the likeliest each have"
+    chance = words.percent(best, odds.total)
+    return f"has {count}; {which} {f'({chance})' if len(tied) == 1 else chance}"
+
+
+def _several(names: Sequence[str], results: Sequence[Result]) -> str:
+    values = [mean(result.odds) for result in results]
+    known = [value for value in values if value is not None]
+    kinds = {result.yes_no for result in results}
+    if len(known) < len(results) or len(kinds) > 1:
+        return f"The odds of {words.plural(len(results), 'output')}."
+    say = words.percent if results[0].yes_no else words.number
+    what = "chance" if results[0].yes_no else "average"
+    if len({result.label for result in results}) == 1 and results[0].label not in names:
+        what += f" {'of' if results[0].yes_no else 'for'} {phrases.brief(results[0].label)}"
+    if len(set(known)) == 1:
+        return f"{'Both' if len(known) == 2 else 'All'} have the same {what}: {say(known[0])}."
+    ranked = sorted(zip(known, names, strict=True), key=_highest_first)
+    if len(ranked) <= _FEW:
+        return f"The {what} is {words.listed(f'{say(x)} with {name}' for x, name in ranked)}."
+    (top, first), (bottom, last) = ranked[0], ranked[-1]
+    return f"The {what} runs from {say(bottom)} with {last} to {say(top)} with {first}."
+
+
+def _highest_first(pair: tuple[Fraction, str]) -> Fraction:
+    return -pair[0]
+
+
+def _rolled(rolls: Sequence[Roll]) -> str:
+    if len(rolls) > 10:
+        return f"{len(rolls):,} rolls."
+    return f"Rolled {words.listed(phrases.brief(roll.text) or 'nothing' for roll in rolls)}."
