@@ -1,0 +1,74 @@
+"""From text in any language to a program. A language is imported only when it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from boxcars import limits
+from boxcars.core.budget import Budget
+from boxcars.errors import DiceError
+from boxcars.languages import detection, notation
+from boxcars.tree.program import Program
+from boxcars.tree.values import Number, simplest
+
+if TYPE_CHECKING:
+    from boxcars.languages.scanner import Token
+
+LANGUAGES = ("notation", "troll", "anydice")
+DIALECTS = tuple(notation.DIALECTS)
+
+
+def load(
+    text: str,
+    *,
+    language: str = "auto",
+    dialect: str = "default",
+    params: Mapping[str, Number] | None = None,
+    budget: Budget,
+) -> Program:
+    """The program that the text spells, with `params` for its outside variables."""
+    _check_choice("language", language, ("auto", *LANGUAGES))
+    _check_choice("dialect", dialect, DIALECTS)
+    _check_size(text)
+    given = {name: simplest(value) for name, value in (params or {}).items()}
+    notes: list[str] = []
+    try:
+        if language == "auto" and dialect == "default":
+            language = detection.detect(text, given)
+            notes += detection.notes(text, given, language)
+        if language in ("auto", "notation"):
+            program = notation.load(text, given, budget, dialect)
+        else:
+            program = detection.package(language).load(text, given, budget)
+    except DiceError as error:
+        raise error.at(source=text) from None
+    notes += [
+        f"The parameter {name} had no effect: the program does not use it."
+        for name in given
+        if name not in program.parameters
+    ]
+    return structs.replace(program, notes=(*notes, *program.notes)) if notes else program
+
+
+def highlight(text: str, language: str = "auto") -> tuple[str, list[Token]]:
+    """The language of any text, and its tokens for an editor to colour."""
+    if len(text) > limits.PROGRAM_BYTES:
+        return language if language in LANGUAGES else "notation", []
+    if language not in LANGUAGES:
+        language = detection.detect(text, ())
+    return language, detection.package(language).highlight(text)
+
+
+def _check_choice(what: str, choice: str, choices: tuple[str, ...]) -> None:
+    if choice not in choices:
+        hint = f"choose from {', '.join(choices)}"
+        raise DiceError("usage", f"there is no {what} called {choice!r:.40}", hint)
+
+
+def _check_size(text: str) -> None:
+    if len(text.encode(errors="replace")) > limits.PROGRAM_BYTES:
+        message = f"the program is longer than the limit of {limits.PROGRAM_BYTES:,} bytes"
+        raise DiceError("limit", message, "this limit is fixed; split the program")

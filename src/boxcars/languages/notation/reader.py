@@ -1,0 +1,161 @@
+"""A place in the text, and the smallest things to read there.
+
+Notation has no separate stage for tokens, because spaces matter and letters run together:
+`4d6kh3>=15` cannot be cut up without knowing what it means.
+"""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from boxcars import limits
+from boxcars.core.budget import Budget
+from boxcars.errors import DiceError
+from boxcars.languages.notation.dialects import Dialect
+from boxcars.languages.notation.source import Source
+from boxcars.languages.notation.syntax import FUNCTIONS, KEYWORDS, Name, Numeral, Part
+from boxcars.languages.scanner import integer
+from boxcars.tree.values import simplest
+
+DIE = r"[dDzZ](?:[0-9(]|\[\[)|[dD][%{fF]|d[A-Z]"
+"""How a die starts."""
+TERM = re.compile(rf"([0-9]++ *+|[A-Z](?=d))?(?:{DIE})")
+"""How a dice term starts, unless its count is in brackets."""
+AT_NAME = r"@\{([^{}\n]+)\}|@(\w+(?:\.\w+)*)"
+COMMANDS = ("/roll ", "/r ", "/gmroll ", "/gr ", "!roll ", "!r ")
+
+_DIGITS = re.compile(r"[0-9]*")
+_WORD = re.compile(r"\w*")
+
+
+class Reader:
+    def __init__(self, source: Source, dialect: Dialect, budget: Budget) -> None:
+        self.source, self.text = source, source.text
+        self.dialect, self.budget = dialect, budget
+        self.place = 0
+        self.nesting = 0
+        self.open_brackets = 0
+        self.comments: dict[int, str] = {}
+        """The comments seen so far, by where they start."""
+
+    def peek(self, length: int = 1) -> str:
+        return self.text[self.place : self.place + length]
+
+    def accept(self, *symbols: str) -> str | None:
+        """Take the first of these that stands right here."""
+        if self.text.startswith(symbols, self.place):
+            for symbol in symbols:
+                if self.text.startswith(symbol, self.place):
+                    self.place += len(symbol)
+                    return symbol
+        return None
+
+    def accept_ahead(self, *symbols: str) -> str | None:
+        """The same, after any spaces."""
+        before = self.place
+        self.skip_spaces()
+        found = self.accept(*symbols)
+        if not found:
+            self.place = before
+        return found
+
+    def accept_keyword(self, *keywords: str, across_lines: bool = False) -> str | None:
+        before = self.place
+        self.skip_spaces(across_lines)
+        word = self.word().lower()
+        self.place = self.place + len(word) if word in keywords else before
+        return word if word in keywords else None
+
+    def skip_spaces(self, across_lines: bool = False) -> None:
+        """Pass spaces and comments, and line breaks too if asked or inside brackets."""
+        blanks = (" ", "\n", "#") if across_lines or self.open_brackets else (" ", "#")
+        while self.text.startswith(blanks, self.place):
+            if self.text[self.place] == "#":
+                self.place += 1
+                self.skip_comment()
+            else:
+                self.place += 1
+
+    def skip_comment(self) -> None:
+        start, end = self.place, self.text.find("\n", self.place)
+        self.place = len(self.text) if end < 0 else end
+        self.comments[start] = self.text[start : self.place].strip()
+
+    def skip_command(self) -> None:
+        """Pass the `/roll` of a chat message."""
+        self.skip_spaces()
+        if self.peek(8).lower().startswith(COMMANDS):
+            self.place = self.text.index(" ", self.place)
+
+    def word(self) -> str:
+        """The word that starts here, if any. It is not taken."""
+        first = self.peek()
+        return self._run(_WORD) if first.isalpha() or first == "_" else ""
+
+    def _run(self, pattern: re.Pattern[str]) -> str:
+        found = pattern.match(self.text, self.place)
+        return found.group() if found else ""
+
+    def name(self) -> Name | None:
+        start = self.place
+        if self.peek() == "@" and (found := re.compile(AT_NAME).match(self.text, start)):
+            self.place = found.end()
+            return Name(start, self.place, found[1] or found[2])
+        word = self.word()
+        is_reserved = word.lower() in KEYWORDS or word.lower() in FUNCTIONS
+        if not word or is_reserved or TERM.match(self.text, start):
+            return None
+        self.place += len(word)
+        return Name(start, self.place, word)
+
+    def whole_number(self, signed: bool = False) -> Numeral | None:
+        start = self.place
+        sign = -1 if signed and self.accept("-") else 1
+        digits = self._run(_DIGITS)
+        self.place = self.place + len(digits) if digits else start
+        return Numeral(start, self.place, sign * integer(digits)) if digits else None
+
+    def number(self) -> Numeral | None:
+        start, whole = self.place, self.whole_number()
+        if not self.at_decimal_point():
+            return whole
+        self.place += 1
+        digits = self._run(_DIGITS)
+        self.place += len(digits)
+        value = Fraction(integer(digits), 10 ** len(digits)) + (whole.value if whole else 0)
+        return Numeral(start, self.place, simplest(value))
+
+    def at_decimal_point(self) -> bool:
+        return ".0" <= self.peek(2) <= ".9"
+
+    def enter(self) -> None:
+        """Go one level of brackets or `if` deeper."""
+        self.nesting += 1
+        if self.nesting > limits.NESTING:
+            message = f"this is nested deeper than the limit of {limits.NESTING} levels"
+            hint = "this limit is fixed; give some of the inner parts names"
+            raise self.source.error("limit", message, hint, Part(self.place - 1, self.place))
+
+    def open(self) -> None:
+        self.enter()
+        self.open_brackets += 1
+
+    def close(self, bracket: str) -> None:
+        self.skip_spaces()
+        if not self.accept(bracket):
+            raise self.unexpected(f"'{bracket}'")
+        self.nesting -= 1
+        self.open_brackets -= 1
+
+    def unexpected(self, wanted: str, hint: str | None = None) -> DiceError:
+        end = self.place + (len(self._run(_WORD)) or 1)
+        part = Part(self.place, end)
+        if self.place >= len(self.text):
+            end = len(self.text.rstrip())
+            found, part = "the end of the program", Part(end, end)
+        elif self.peek() in " \n":
+            found = "a space" if self.peek() == " " else "the end of the line"
+        else:
+            found = repr(self.source.quote(part))
+        return self.source.error("syntax", f"expected {wanted}, but found {found}", hint, part)
