@@ -15,6 +15,9 @@ POOL_DICE = 10_000_000
 CALL_DEPTH = 200_000
 """Calls that may be open at once."""
 
+CHAIN_STATES = 2_000_000
+"""States of one chain or loop."""
+
 MEMORY_BYTES = 2_000_000_000
 COMMAND_SECONDS = 60.0
 SERVER_SECONDS = 10.0
@@ -23,7 +26,9 @@ TAIL = 1e-12
 """The most probability that an endless roll may leave out, by default."""
 
 EXACT_TOTAL_BITS = 1 << 16
-"""Weights are rounded when long totals multiply to more than this."""
+"""Weights are rounded when long totals multiply to more than this..."""
+EXACT_TABLE_BITS = 1 << 22
+"""...unless the whole table would take no more than this."""
 
 ROUNDED_BITS = 320
 ROUNDING_ERROR = 1e-12

@@ -27,6 +27,8 @@ class Budget:
     def __init__(self, seconds: float | None = None, memory: int = limits.MEMORY_BYTES) -> None:
         self.seconds = seconds or math.inf
         self.memory = memory
+        self.log: list[str] = []
+        """How the work was done: a line for each strategy that was chosen."""
         now = time.monotonic()
         self._deadline = now + self.seconds
         self._next_check = min(now + _SECONDS_BETWEEN_MEMORY_CHECKS, self._deadline)

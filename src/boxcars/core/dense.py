@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, NamedTuple
 
 from flint import fmpz_poly
@@ -21,12 +20,6 @@ class Dense(NamedTuple):
         zeros = next(i for i in range(poly.length()) if poly[i])
         return cls(low + zeros * step, step, poly.right_shift(zeros) if zeros else poly)
 
-    @classmethod
-    def of(cls, weights: dict[int, int]) -> Dense:
-        low = min(weights)
-        step = math.gcd(*(outcome - low for outcome in weights)) or 1
-        return cls(low, step, polynomial(weights, low, step))
-
     @property
     def length(self) -> int:
         return self.poly.length()
@@ -37,7 +30,8 @@ class Dense(NamedTuple):
 
     def in_steps_of(self, step: int) -> fmpz_poly:
         """The polynomial on a finer grid, whose step divides this one's."""
-        return self.poly if step == self.step else self.poly.inflate(self.step // step or 1)
+        stretch = self.step // step
+        return self.poly.inflate(stretch) if stretch > 1 and self.length > 1 else self.poly
 
     def weights(self) -> dict[Any, int]:
         outcomes = range(self.low, self.high + 1, self.step)

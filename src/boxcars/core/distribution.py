@@ -154,8 +154,8 @@ class Distribution:
         weights = dict(self.weights)
         total = self.total - weights.pop(outcome)
         # Conditioning on a rare event magnifies what rounding did.
-        magnified = float(min(2 * Fraction(self.error) * self.total / total, 1)) if total else 0
-        return Distribution(weights, total, magnified)
+        factor = min(2 * self.total // max(total, 1), 1 << 1000)
+        return Distribution(weights, total, min(self.error * factor, 1.0))
 
     def reduced(self) -> Distribution:
         """The same chances over the smallest total."""

@@ -7,7 +7,7 @@ is made. So hashing and asking cost nothing, however deep a tree is or however m
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
 
@@ -109,7 +109,8 @@ class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
         return self.replace(**changed)
 
     def replace(self, **fields: object) -> Self:
-        return type(self)(**(structs.asdict(self) | fields))
+        merged: dict[str, Any] = structs.asdict(self) | fields
+        return type(self)(**merged)
 
 
 class Const(Node, frozen=True):

@@ -1,0 +1,159 @@
+"""Markov chains: exact where the states are finitely many, cut where they are endless."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from boxcars import limits
+from boxcars.core import costs, rounding
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution, Weights
+from boxcars.errors import DiceError
+
+Step = Callable[[Any], Distribution]
+
+_FIRST_LOOK = 2000  # moves followed before asking whether the chain may be endless
+_LOOK_FURTHER = 40_000  # and moves followed after that, in the hope that it is finite after all
+_TRIAL_PASSES = 50
+
+
+def absorb(
+    start: Distribution,
+    step: Step,
+    is_state: Callable[[Any], bool],
+    budget: Budget,
+    allowance: float = limits.TAIL / 16,
+) -> Distribution:
+    """Where a chain ends: `step` is applied for as long as the outcome `is_state`."""
+    return Chain(start, step, is_state, budget).final(allowance)
+
+
+class Chain:
+    """`step` is called once for each state, in the order in which the states are found."""
+
+    def __init__(
+        self, start: Distribution, step: Step, is_state: Callable[[Any], bool], budget: Budget
+    ) -> None:
+        self.start, self._step, self._is_state, self.budget = start, step, is_state, budget
+        self.rows: dict[Any, Distribution] = {}
+        self._goes_on: dict[Any, bool] = {}
+        self._found: list[Any] = []
+        self._followed = self._moves = 0
+        self._notice(start)
+
+    def final(self, allowance: float) -> Distribution:
+        if self.is_finite(allowance):
+            from boxcars.core.flows import solve
+
+            return solve(self.start, self.rows, self.budget).final
+        from boxcars.core.mixing import mix
+
+        return mix([(1, ended) for ended in self.endings(allowance)], 1, self.budget)
+
+    def mean_steps(self, allowance: float) -> Fraction | None:
+        """The exact mean number of steps, if the chain is finite and nothing in it is cut."""
+        if not self.is_finite(allowance):
+            return None
+        from boxcars.core.flows import solve
+
+        solution = solve(self.start, self.rows, self.budget)
+        return solution.mean_steps if solution.final.accuracy == "exact" else None
+
+    def endings(self, allowance: float) -> Iterator[Distribution]:
+        """What ends after 0, 1, 2... steps, until no more than the allowance is under way.
+
+        A chain that must end within some number of steps is followed to its end.
+        """
+        from boxcars.core.flows import is_acyclic
+
+        must_end = self.is_finite(allowance) and is_acyclic(self.rows)
+        for reached in self.walk():
+            ended = reached.part(lambda outcome: not self._goes_on[outcome])
+            yield ended
+            if not must_end and (reached.mass - ended.mass) / reached.total <= allowance:
+                return
+
+    def walk(self) -> Iterator[Distribution]:
+        """Where the chain is after 0, 1, 2... steps. What has ended is left out from then on."""
+        reached = self.start
+        while reached.size:
+            yield reached
+            live = [(self._row(x), w) for x, w in reached.weights.items() if self._goes_on[x]]
+            reached = self._advance(live, reached)
+
+    def is_finite(self, allowance: float) -> bool:
+        """Follow the states until they run out, or until those beyond hardly matter."""
+        enough = _FIRST_LOOK
+        while not self._explore(enough):
+            if self._has_faded(allowance):
+                try:
+                    return self._explore(max(2 * enough, _LOOK_FURTHER))
+                except DiceError as error:
+                    if error.kind != "limit":
+                        raise
+                    return False  # such as numbers that outgrow the limit, far down the tail
+            enough *= 4
+        return True
+
+    def _explore(self, moves: int) -> bool:
+        while self._followed < len(self._found):
+            if self._moves > moves:
+                return False
+            self._row(self._found[self._followed])
+            self._followed += 1
+        return True
+
+    def _row(self, state: Any) -> Distribution:
+        row = self.rows.get(state)
+        if row is None:
+            self.budget.tick()
+            row = self.rows[state] = self._step(state)
+            self._moves += row.size
+            self._notice(row)
+        return row
+
+    def _notice(self, row: Distribution) -> None:
+        goes_on = self._goes_on
+        for outcome in row.weights:
+            if outcome not in goes_on:
+                goes_on[outcome] = self._is_state(outcome)
+                if goes_on[outcome]:
+                    self._found.append(outcome)
+        if len(self._found) > limits.CHAIN_STATES:
+            message = f"this loop has more than the limit of {limits.CHAIN_STATES:,} states"
+            raise DiceError("limit", message, "this limit is fixed; check that the loop can stop")
+
+    def _has_faded(self, allowance: float) -> bool:
+        """Whether, by a rough trial in floats, hardly anything gets past the states so far."""
+        mass = {x: weight / self.start.total for x, weight in self.start.weights.items()}
+        for _ in range(_TRIAL_PASSES):
+            self.budget.tick()
+            for state, row in self.rows.items():
+                if arrived := mass.pop(state, 0.0):
+                    for target, weight in row.weights.items():
+                        mass[target] = mass.get(target, 0.0) + arrived * (weight / row.total)
+            escaped = sum(m for x, m in mass.items() if self._goes_on[x] and x not in self.rows)
+            circling = sum(m for x, m in mass.items() if x in self.rows)
+            if escaped > allowance or circling <= allowance:
+                break
+        return escaped <= allowance and circling < 0.999
+
+    def _advance(self, live: list[tuple[Distribution, int]], before: Distribution) -> Distribution:
+        common = math.lcm(*{row.total for row, _ in live})
+        moves = sum(row.size for row, _ in live)
+        each = costs.step_seconds(before.total.bit_length(), common.bit_length())
+        self.budget.charge("one step of this chain", seconds=moves * each)
+        weights: Weights = {}
+        weight_of = weights.get
+        for row, weight in live:
+            if row.total != common:
+                weight *= common // row.total
+            for target, ways in row.weights.items():
+                weights[target] = weight_of(target, 0) + weight * ways
+        error = before.error + max((row.error for row, _ in live), default=0.0)
+        after = Distribution(weights, before.total * common, error)
+        is_too_long = after.total.bit_length() > limits.EXACT_TOTAL_BITS
+        return rounding.shortened(after) if error or is_too_long else after

@@ -1,0 +1,158 @@
+"""Solving a finite chain: push the chances forward, and solve equations only inside cycles."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_mat, fmpz_mat
+
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+from boxcars.errors import DiceError
+
+Rows = dict[Any, Distribution]
+"""Where each state leads. An outcome that has no row is an ending."""
+
+_SHORT_BITS = 1 << 15  # up to here, ints over one total beat fractions
+
+
+class Solution(NamedTuple):
+    final: Distribution
+    mean_steps: Fraction
+
+
+def solve(start: Distribution, rows: Rows, budget: Budget) -> Solution:
+    order = _forward_order(rows)
+    if len(order) == len(rows) and (unit := _common_unit(order, rows)):
+        mass: dict[Any, Any] = {x: weight * unit for x, weight in start.weights.items()}
+        visits = _push(order, rows, mass, operator.floordiv, budget)
+        total = start.total * unit
+        steps = Fraction(visits, total)
+    else:
+        mass = {x: fmpq(weight, start.total) for x, weight in start.weights.items()}
+        exact_visits = fmpq()
+        for states in reversed(list(_cycles(rows))):
+            if len(states) > 1 or states[0] in rows[states[0]].weights:
+                exact_visits += _leave(states, rows, mass, budget)
+            else:
+                exact_visits += _push(states, rows, mass, operator.truediv, budget)
+        total = math.lcm(*{int(chance.q) for chance in mass.values()})
+        mass = {x: int((chance * total).p) for x, chance in mass.items()}
+        steps = Fraction(int(exact_visits.p), int(exact_visits.q))
+    worst = max((row.error for row in rows.values()), default=0.0)
+    error = start.error + (worst and worst * float(min(steps, Fraction(1 << 1000))))
+    return Solution(Distribution(mass, total, error).reduced(), steps)
+
+
+def is_acyclic(rows: Rows) -> bool:
+    return len(_forward_order(rows)) == len(rows)
+
+
+def _forward_order(rows: Rows) -> list[Any]:
+    """The states that no cycle leads to, each after all that lead to it."""
+    waiting = dict.fromkeys(rows, 0)
+    for row in rows.values():
+        for target in row.weights:
+            if target in waiting:
+                waiting[target] += 1
+    order = [state for state, sources in waiting.items() if not sources]
+    for state in order:
+        for target in rows[state].weights:
+            if target in waiting:
+                sources = waiting[target] = waiting[target] - 1
+                if not sources:
+                    order.append(target)
+    return order
+
+
+def _common_unit(order: list[Any], rows: Rows) -> int | None:
+    """A number that the totals along any path divide, unless it would be too long."""
+    common = math.lcm(*{row.total for row in rows.values()})
+    depths: dict[Any, int] = {}
+    for state in order:
+        row = rows[state]
+        depth = depths.get(state, 0) + (row.total > 1)
+        for target in row.weights:
+            if depths.get(target, 0) < depth:
+                depths[target] = depth
+    deepest = max(depths.values(), default=0)
+    return int(common**deepest) if deepest * common.bit_length() <= _SHORT_BITS else None
+
+
+def _push(
+    states: list[Any], rows: Rows, mass: dict[Any, Any], divide: Callable[..., Any], budget: Budget
+) -> Any:
+    """Hand on the mass of each state in turn, and return how much was handed on."""
+    visits = 0
+    for state in states:
+        budget.tick()
+        row, arrived = rows[state], mass.pop(state)
+        visits += arrived
+        share = divide(arrived, row.total)
+        for target, weight in row.weights.items():
+            mass[target] = mass.get(target, 0) + share * weight
+    return visits
+
+
+def _leave(states: list[Any], rows: Rows, mass: dict[Any, Any], budget: Budget) -> Any:
+    """Hand on all the mass that enters a cycle, and return the expected visits to it.
+
+    A state's share s is its visits over its total: total * s = entering + the sum of weight * s.
+    """
+    place = {state: index for index, state in enumerate(states)}
+    size = len(states)
+    if all(not rows[x].is_cut and rows[x].weights.keys() <= place.keys() for x in states):
+        hint = "check that its condition can come out the other way"
+        raise DiceError("value", "this loop can never stop", hint)
+    bits = max(rows[state].total.bit_length() for state in states)
+    what = f"solving a cycle of {size:,} states"
+    budget.charge(what, memory=size**2 * (100 + bits), seconds=size**3 * (3 + bits) * 4e-10)
+    equations = fmpz_mat(size, size)
+    for column, state in enumerate(states):
+        equations[column, column] = rows[state].total
+        for target, weight in rows[state].weights.items():
+            if target in place:
+                equations[place[target], column] -= weight
+    entering = fmpq_mat(size, 1, [mass.pop(state, 0) for state in states])
+    visits = fmpq()
+    for state, share in zip(states, fmpq_mat(equations).solve(entering).entries(), strict=True):
+        visits += share * rows[state].total
+        for target, weight in rows[state].weights.items():
+            if target not in place:
+                mass[target] = mass.get(target, 0) + share * weight
+    return visits
+
+
+def _cycles(rows: Rows) -> Iterator[list[Any]]:
+    """The strongly connected parts, each before any that leads to it (Tarjan's algorithm)."""
+    lowest: dict[Any, float] = {}
+    open_states: list[Any] = []
+    for root in rows:
+        if root in lowest:
+            continue
+        lowest[root] = 0
+        open_states.append(root)
+        path = [(root, 0, iter(rows[root].weights))]
+        while path:
+            state, place, targets = path[-1]
+            for target in targets:
+                if target in lowest:
+                    lowest[state] = min(lowest[state], lowest[target])
+                elif target in rows:
+                    lowest[target] = len(open_states)
+                    path.append((target, len(open_states), iter(rows[target].weights)))
+                    open_states.append(target)
+                    break
+            else:
+                path.pop()
+                if lowest[state] == place:
+                    part = open_states[place:]
+                    del open_states[place:]
+                    lowest.update(dict.fromkeys(part, math.inf))
+                    yield part
+                else:
+                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[state])

@@ -1,0 +1,66 @@
+"""Closed formulas for the total of the highest dice, summed over the lowest face t that is kept.
+
+For one die, `above` is the polynomial of its faces over t, counted from t; `here` is the weight
+of t, and `below` the weight under it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import comb
+
+from flint import fmpz_poly
+
+from boxcars.core.budget import Budget
+from boxcars.core.dense import Dense, polynomial
+from boxcars.core.keep_sweep import Group
+
+
+def highest(groups: Sequence[Group], keep: int, low: int, step: int, budget: Budget) -> Dense:
+    """The weights of the total of the highest dice, whose faces are `low` plus whole steps."""
+    dice = [(count, polynomial(die.weights, low, step)) for count, die in groups]
+    result = fmpz_poly()
+    below = [0] * len(dice)
+    for t in sorted({(face - low) // step for _, die in groups for face in die.weights}):
+        budget.tick()
+        cuts = [
+            (count, poly.right_shift(t + 1).left_shift(1), int(poly[t]), under)
+            for (count, poly), under in zip(dice, below, strict=True)
+        ]
+        term = _of_like_dice(*cuts[0], keep) if len(cuts) == 1 else _of_mixed_dice(cuts, keep)
+        result += term.left_shift(keep * t)
+        below = [here + under for _, _, here, under in cuts]
+    return Dense.trimmed(keep * low, step, result)
+
+
+def _of_like_dice(count: int, above: fmpz_poly, here: int, below: int, keep: int) -> fmpz_poly:
+    """The sum over a < keep of C(count, a) T(count - a) above^a.
+
+    T(m) is the weight of m dice that are at most t, with no more than the dropped ones below it.
+    """
+    dropped = count - keep
+    at_most, too_low = (here + below) ** dropped, below ** (dropped + 1)
+    choices = comb(count, keep - 1)
+    coefficients = []
+    for m in range(dropped + 1, count + 1):
+        at_most = (here + below) * at_most - too_low
+        coefficients.append(choices * at_most)
+        too_low = too_low * here * m // (m - dropped)
+        choices = choices * (count - m) // (m + 1)
+    return fmpz_poly(coefficients[::-1])(above)
+
+
+def _of_mixed_dice(cuts: Sequence[tuple[int, fmpz_poly, int, int]], keep: int) -> fmpz_poly:
+    """Rolls with fewer than `keep` dice above t, less those with fewer than `keep` at or above.
+
+    A second variable y counts those dice. It is packed as a power of x beyond any total.
+    """
+    y = keep * max(above.length() for _, above, _, _ in cuts) + 1
+    few_above = few_at_or_above = fmpz_poly([1])
+    for count, above, here, below in cuts:
+        strict = (above.left_shift(y) + (here + below)).pow_trunc(count, keep * y)
+        loose = ((above + here).left_shift(y) + below).pow_trunc(count, keep * y)
+        few_above = few_above.mul_low(strict, keep * y)
+        few_at_or_above = few_at_or_above.mul_low(loose, keep * y)
+    packed = few_above - few_at_or_above
+    return sum((packed.right_shift(a * y).truncate(y) for a in range(keep)), fmpz_poly())

@@ -1,0 +1,88 @@
+"""Every sorted roll of a pool, one by one: the slow way, which always works."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from math import comb
+from typing import Any
+
+from boxcars import limits
+from boxcars.core import costs
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+
+Roll = tuple[tuple[Any, ...], int]
+"""The faces shown, and the weight of showing them in any order."""
+
+_SECONDS_PER_ROLL = 1e-6
+
+
+def sorted_rolls(count: int, die: Distribution, budget: Budget) -> Iterator[Roll]:
+    """Each roll of like dice in rising order. The weights are over `die.total ** count`."""
+    return rolls_of(count, sorted(die.weights.items()), budget)
+
+
+def rolls_of(count: int, faces: Sequence[tuple[Any, int]], budget: Budget) -> Iterator[Roll]:
+    """Each roll of like dice, given as faces with weights, in the order of those faces."""
+    _charge(count, costs.multisets(count, len(faces)), budget)
+
+    def ways(weight: int, left: int, taken: int) -> int:
+        return comb(left, taken) * int(weight**taken)
+
+    return _fill(count, faces, [count] * len(faces), ways, budget)
+
+
+def hands_of(count: int, cards: Sequence[tuple[Any, int]], budget: Budget) -> Iterator[Roll]:
+    """Each hand drawn from cards with so many copies, with the number of ways to draw it."""
+    copies = [held for _, held in cards]
+    _charge(count, min(costs.multisets(count, len(cards)), count_hands(count, copies)), budget)
+    return _fill(count, cards, copies, lambda held, _, taken: comb(held, taken), budget)
+
+
+def count_hands(count: int, copies: Sequence[int]) -> int:
+    """How many different hands there are, or a number that is as far out of reach."""
+    if len(copies) * count > 1_000_000:
+        return costs.multisets(min(count, sum(copies) - count), len(copies))
+    hands = [1] + [0] * count
+    for held in copies:
+        running = 0
+        before = hands
+        hands = []
+        for size, ways in enumerate(before):
+            running += ways - (before[size - held - 1] if size > held else 0)
+            hands.append(running)
+    return costs.capped(hands[count])
+
+
+def _charge(count: int, rolls: int, budget: Budget) -> None:
+    limits.check_pool_size(count)
+    seconds = rolls * (_SECONDS_PER_ROLL + 1e-8 * count)
+    budget.charge("the list of every roll of this pool", seconds=seconds)
+
+
+def _fill(
+    count: int,
+    faces: Sequence[tuple[Any, int]],
+    most: Sequence[int],
+    ways: Callable[[int, int, int], int],
+    budget: Budget,
+) -> Iterator[Roll]:
+    """Depth first: choose the next face that shows, and how many dice show it."""
+    room = [0] * (len(faces) + 1)  # how many dice the faces from here on can take
+    for place in reversed(range(len(faces))):
+        room[place] = room[place + 1] + most[place]
+    unfinished: list[tuple[tuple[Any, ...], int, int]] = [((), 1, 0)]
+    if count == 0:
+        yield unfinished.pop()[:2]
+    while unfinished:
+        budget.tick()
+        shown, weight, first = unfinished.pop()
+        left = count - len(shown)
+        for place in range(first, len(faces)):
+            face, its_weight = faces[place]
+            for taken in range(max(left - room[place + 1], 1), min(left, most[place]) + 1):
+                longer = shown + (face,) * taken, weight * ways(its_weight, left, taken)
+                if taken == left:
+                    yield longer
+                else:
+                    unfinished.append((*longer, place + 1))

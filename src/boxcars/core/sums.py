@@ -1,0 +1,182 @@
+"""Totals of independent rolls of numbers: a sum is a product of polynomials, n dice a power."""
+
+from __future__ import annotations
+
+import heapq
+import math
+import operator
+from collections.abc import Sequence
+from fractions import Fraction
+
+from boxcars import limits
+from boxcars.core import costs, fair, pairs, rounding
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+from boxcars.core.grid import dense_of, in_whole_numbers, span_of, step_of
+from boxcars.core.mixing import mix
+
+_WHAT = "the sum of these dice"
+_FEW_PAIRS = 150  # up to here a plain loop is as quick, and flint need not be imported
+_SHORT_BITS = 256
+
+
+def add(parts: Sequence[Distribution], budget: Budget) -> Distribution:
+    """The total of one roll of each."""
+    if len(parts) < 2:
+        return parts[0] if parts else Distribution.certain(0)
+    if not all(part.size for part in parts):
+        return Distribution({}, 1)
+    if all(part.is_whole for part in parts):
+        result = _add_smallest_first(parts, budget)
+    else:
+        result = in_whole_numbers(parts, lambda whole: _add_smallest_first(whole, budget))
+    return _knowing_the_rest(result, [(1, part) for part in parts])
+
+
+def times(count: int, die: Distribution, budget: Budget) -> Distribution:
+    """The total of `count` rolls of the die."""
+    if count == 0:
+        return Distribution.certain(0)
+    if count == 1 or not die.size:
+        return die
+    if die.is_whole:
+        result = _power(count, die, budget)
+    else:
+        result = in_whole_numbers([die], lambda whole: _power(count, whole[0], budget))
+    return _knowing_the_rest(result, [(count, die)])
+
+
+def compound(counts: Distribution, die: Distribution, budget: Budget) -> Distribution:
+    """The total of a rolled number of dice. No count is negative."""
+    if counts.is_certain:
+        return times(counts.only, die, budget)
+    if not (counts.size and die.size):
+        return counts.part(lambda count: count == 0)
+    if die.is_whole:
+        result = _compose(counts, die, budget)
+    else:
+        result = in_whole_numbers([die], lambda whole: _compose(counts, whole[0], budget))
+    result.error = counts.error + die.error * costs.capped(counts.highest)
+    if result.error or counts.is_cut or die.is_cut:
+        result.true_mean = pairs.product_of_means([counts, die])
+        if counts.rest_from is not None and die.is_whole and not die.is_cut and die.lowest >= 0:
+            result.rest_from = counts.rest_from * die.lowest
+    return result
+
+
+def negate(die: Distribution) -> Distribution:
+    result = Distribution({-x: weight for x, weight in die.weights.items()}, die.total, die.error)
+    result.true_mean = None if die.true_mean is None else -die.true_mean
+    return result
+
+
+def _knowing_the_rest(
+    result: Distribution, terms: Sequence[tuple[int, Distribution]]
+) -> Distribution:
+    """Carry over to a sum what is known of the parts that were cut or rounded away."""
+    cut = [die for _, die in terms if die.is_cut]
+    if not (cut or result.error):
+        return result
+    means = [(count, die.exact_mean()) for count, die in terms]
+    if all(mean is not None for _, mean in means):
+        result.true_mean = Fraction(sum(count * (mean or 0) for count, mean in means))
+    if cut and result.is_whole and all(die.rest_from is not None for die in cut):
+        least = sum(count * pairs.least(die) for count, die in terms)
+        result.rest_from = least + min((die.rest_from or 0) - pairs.least(die) for die in cut)
+    return result
+
+
+def _add_smallest_first(parts: Sequence[Distribution], budget: Budget) -> Distribution:
+    """Evenly matched products are the quick ones."""
+    heap = [(part.size, place, part) for place, part in enumerate(parts)]
+    heapq.heapify(heap)
+    while len(heap) > 1:
+        (_, place, a), (_, _, b) = heapq.heappop(heap), heapq.heappop(heap)
+        both = _add_two(a, b, budget)
+        heapq.heappush(heap, (both.size, place, both))
+    return heap[0][2]
+
+
+def _add_two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
+    a, b = rounding.fitted((a, b))
+    if a.size > b.size:
+        a, b = b, a
+    if a.size == 1 and a.total == 1 and b.dense:
+        return Distribution(b.dense._replace(low=b.dense.low + a.only), b.total, a.error + b.error)
+    ways = a.size * b.size
+    if ways <= _FEW_PAIRS or a.size == 1:
+        return pairs.combine(operator.add, a, b, budget)
+    step = math.gcd(step_of(a), step_of(b))
+    length = (span_of(a) + span_of(b)) // step + 1
+    if length > 4 * ways:
+        return pairs.combine(operator.add, a, b, budget)
+    costs.charge_polynomial(budget, _WHAT, length, a.total.bit_length() + b.total.bit_length())
+    first, second = dense_of(a), dense_of(b)
+    poly = first.in_steps_of(step) * second.in_steps_of(step)
+    product = first._replace(low=first.low + second.low, step=step, poly=poly)
+    return Distribution(product, a.total * b.total, a.error + b.error)
+
+
+def _power(count: int, die: Distribution, budget: Budget) -> Distribution:
+    if count * die.total.bit_length() > _SHORT_BITS:
+        die = die.reduced()
+    if die.is_certain:
+        limits.check_number_bits(count.bit_length() + die.only.bit_length())
+        return Distribution({count * die.only: 1}, 1, die.error * costs.capped(count))
+    if not die.error and (faces := fair.fair_faces(die)):
+        return fair.fair_sum(count, faces, budget)
+    length, bits = count * span_of(die) // (step_of(die) or 1) + 1, count * die.total.bit_length()
+    is_sparse = length > 4 * costs.multisets(count, die.size)
+    if is_sparse or die.error or length * die.size <= _FEW_PAIRS or _compounds(die, bits, length):
+        return _by_doubling(count, die, budget)
+    costs.charge_polynomial(budget, _WHAT, length, bits)
+    dense = dense_of(die)
+    power = dense._replace(low=count * dense.low, poly=dense.poly**count)
+    return Distribution(power, die.total**count)
+
+
+def _compounds(die: Distribution, bits: int, length: int) -> bool:
+    """Whether this is a power of weights that were long already, and that need rounding."""
+    return rounding.shortened(die) is not die and rounding.too_long(bits, length)
+
+
+def _by_doubling(count: int, die: Distribution, budget: Budget) -> Distribution:
+    result = die
+    for bit in bin(count)[3:]:
+        result = _add_two(result, result, budget)
+        if bit == "1":
+            result = _add_two(result, die, budget)
+    return result
+
+
+def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distribution:
+    """With c[i] the weight of i dice and m the most, the sum of c[i] total^(m-i) die^i."""
+    if die.is_certain:
+        face = die.only
+        return counts.map(lambda count: count * face)
+    counts, die = rounding.fitted((counts, die))
+    fewest, most = counts.lowest, counts.highest
+    step = math.gcd(step_of(die), die.lowest) or 1
+    length = (most * die.highest - fewest * die.lowest) // step + 1
+    is_sparse = counts.size < 4 or length > 8 * counts.size * costs.multisets(most, die.size)
+    if die.lowest < 0 or is_sparse or length * counts.size <= _FEW_PAIRS:
+        return _mix_of_powers(counts, die, budget)
+    from boxcars.core.dense import Dense, polynomial
+
+    die = die.reduced()
+    bits = most * die.total.bit_length() + counts.total.bit_length()
+    costs.charge_polynomial(budget, _WHAT, length, bits, times=most.bit_length() // 2)
+    scaled = {n: weight * die.total ** (most - n) for n, weight in counts.weights.items()}
+    dense = dense_of(die)
+    poly = dense.in_steps_of(step)
+    composed = polynomial(scaled, fewest, 1)(poly.left_shift(dense.low // step)) * poly**fewest
+    return Distribution(Dense(fewest * dense.low, step, composed), counts.total * die.total**most)
+
+
+def _mix_of_powers(counts: Distribution, die: Distribution, budget: Budget) -> Distribution:
+    parts, rolled, total = [], 0, Distribution.certain(0)
+    for count in sorted(counts.weights):
+        total = add([total, times(count - rolled, die, budget)], budget)
+        parts.append((counts.weights[count], total))
+        rolled = count
+    return mix(parts, counts.total, budget)
