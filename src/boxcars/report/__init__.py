@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from boxcars.errors import DiceError
+
 if TYPE_CHECKING:
     from boxcars.core.budget import Budget
     from boxcars.report.answer import Answer
@@ -11,6 +13,11 @@ if TYPE_CHECKING:
 
 FORMATS = ("table", "json", "csv", "markdown")
 VIEWS = ("exactly", "at-least", "at-most", "summary", "transposed")
+
+
+def check_view(view: str) -> None:
+    if view not in VIEWS:
+        raise DiceError("usage", f"there is no view {view!r}", f"choose from {', '.join(VIEWS)}")
 
 
 def render(
@@ -24,6 +31,7 @@ def render(
     """An answer as text, with no line feed at its end. `budget` bounds a full listing's size."""
     from boxcars.report.style import Style
 
+    check_view(view)
     style = style or Style()
     fractions = fractions or answer.fractions
     if format == "json":

@@ -51,6 +51,9 @@ class Roll(Struct, frozen=True):
     """The dice with their marks, as the roller recorded them."""
     build: str | None = None
 
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
     def __str__(self) -> str:
         return f"{self.text}  {self.detail}" if self.detail not in ("", self.text) else self.text
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -53,6 +54,12 @@ class Grid(Struct, frozen=True):
     unlisted: int = 0
     """How many outcomes have no row."""
 
+    def middle(self, row: Row) -> Fraction:
+        """Of the range of equal width that holds the row."""
+        assert self.width
+        start = row.low - (row.low - _origin(self.rows[0].low)) % self.width
+        return Fraction(2 * start + self.width - 1, 2)
+
     def column(self, roll: int, view: str) -> list[int]:
         """A roll's weight for each row exactly, at least or at most."""
         lows = [row.low for row in self.rows]
@@ -82,7 +89,8 @@ def grid(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Grid:
     low, high = min(core[0] for core in cores), max(core[1] for core in cores)
     marks = _union([_between(odds, low, high) for odds in listed])
     is_whole = all(odds._distribution.is_whole for odds in listed)
-    starts, width = (marks, None) if len(marks) <= most else _groups(marks, most // 2, is_whole)
+    origin = _origin(min(odds._outcomes[0] for odds in listed)) if is_whole else None
+    starts, width = (marks, None) if len(marks) <= most else _groups(marks, most // 2, origin)
     edges = [
         [0, *(bisect_left(odds._outcomes, start) for start in starts), end, len(odds)]
         for odds in rolls
@@ -131,18 +139,22 @@ def _union(lists: Sequence[list[Value]]) -> list[Value]:
     return in_order(dict.fromkeys(outcome for outcomes in lists for outcome in outcomes))
 
 
-def _groups(marks: list[Value], most: int, is_whole: bool) -> tuple[Sequence[Value], int | None]:
+def _groups(marks: list[Value], most: int, origin: int | None) -> tuple[list[Value], int | None]:
     """Where each group starts, and their width if it is always the same."""
     span = marks[-1] - marks[0] + 1
-    if not is_whole or span > _SPARSE * len(marks):
+    if origin is None or span > _SPARSE * len(marks):
         return marks[:: -(-len(marks) // most)], None
     # A width that is not a multiple of the outcomes' spacing would draw a false ripple.
     spacing = math.gcd(*(b - a for a, b in pairwise(marks)))
     widths = (spacing * step * 10**power for power in range(20) for step in (1, 2, 5))
     width = next(width for width in widths if width * most >= span)
-    origin = 1 if marks[0] == 1 else 0
     second = marks[0] - (marks[0] - origin) % width + width
     return [marks[0], *range(second, marks[-1] + 1, width)], width
+
+
+def _origin(lowest: int) -> int:
+    """Ranges run 1 to 10 where a roll starts at 1, and otherwise 10 to 19."""
+    return int(lowest == 1)
 
 
 def _row(rolls: Sequence[Odds], places: Sequence[tuple[int, int]], is_tail: bool) -> Row | None:

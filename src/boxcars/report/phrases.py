@@ -10,6 +10,7 @@ from typing import Any
 from boxcars.core import words
 from boxcars.report.answer import Result, Series
 from boxcars.report.figures import Figures
+from boxcars.report.intervals import wilson
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import LONGEST, as_typed, in_short
 from boxcars.report.style import shortened
@@ -54,7 +55,7 @@ def chance_of_yes(odds: Odds) -> str:
     if odds.samples:
         interval = percent_interval(*odds.interval(1))
         return f"{weight:,} of {words.plural(total, 'roll')}: {_estimate(odds)}({interval})"
-    doubt = odds.left_out + Fraction(odds._distribution.error)
+    doubt = _doubt(odds)
     if doubt and not weight:
         return f"at most {words.percent(doubt)}"
     if doubt * 100 * total > weight and odds.left_out:
@@ -62,6 +63,17 @@ def chance_of_yes(odds: Odds) -> str:
     if doubt and weight == total:
         return words.percent(1 - doubt)
     return words.chance(weight, total, exact=not doubt)
+
+
+def short_chance(odds: Odds) -> str:
+    """The chance of yes, for a column."""
+    weight = yes_weight(odds)
+    if odds.accuracy != "exact" and weight in (0, odds.total):
+        doubt = wilson(0, odds.total)[1] if odds.samples else _doubt(odds)
+        if doubt:
+            bound = words.column_percent(1 - Fraction(doubt) if weight else doubt)
+            return (">" if weight else "<") + bound.lstrip("<>")
+    return words.column_percent(weight, odds.total or 1)
 
 
 def percent_interval(low: float, high: float) -> str:
@@ -109,6 +121,10 @@ def _setting(value: Any) -> str:
     if isinstance(value, list | tuple):
         return " ".join(map(_setting, value))
     return as_typed(value)
+
+
+def _doubt(odds: Odds) -> Fraction:
+    return odds.left_out + Fraction(odds._distribution.error)
 
 
 def _estimate(odds: Odds) -> str:

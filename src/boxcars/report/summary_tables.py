@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boxcars.core import words
+from boxcars.core.digits import digits
 from boxcars.report import phrases
 from boxcars.report.answer import Result
 from boxcars.report.blocks import Section, Table
@@ -28,8 +29,6 @@ def in_brief(named: Named, fractions: bool = False) -> list[Section]:
 def yes_no(result: Result, fractions: bool) -> str:
     odds, text = result.odds, phrases.chance_of_yes(result.odds)
     if fractions and odds.accuracy == "exact" and odds and not words.ratio(1, odds.total):
-        from boxcars.core.digits import digits
-
         text += f", exactly {digits(phrases.yes_weight(odds))}/{digits(odds.total)}"
     if result.check:
         text += f"; the exact chance is {phrases.chance_of_yes(result.check.exact)}"
@@ -49,7 +48,7 @@ def builds_compared(results: Sequence[Result], main: str) -> Table:
 def _measures(result: Result, main: str) -> dict[str, str]:
     odds, name = result.odds, result.label.replace("_", " ")
     if result.yes_no:
-        return {name: words.column_percent(phrases.yes_weight(odds), odds.total or 1)}
+        return {name: phrases.short_chance(odds)}
     average = mean(odds)
     cells = {f"mean {name}": "" if average is None else words.decimal(average)}
     if result.label == main and (found := figures(odds)) and found.lowest >= 0:

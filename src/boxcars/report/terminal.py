@@ -99,7 +99,7 @@ def _widths(rows: Sequence[Cells]) -> list[int]:
     return [min(max(map(columns, cells)), _WIDEST_PADDING) for cells in zip(*rows, strict=True)]
 
 
-def _header(titles: Cells, widths: list[int], room: int) -> list[Cells]:
+def _header(titles: Cells, widths: list[int], room: int) -> Sequence[Cells]:
     """One line of titles, or several if that helps the table to fit."""
     if not titles:
         return []

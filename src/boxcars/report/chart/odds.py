@@ -1,0 +1,196 @@
+"""Charts of outputs: bars for one roll, lines for several, level bars for yes or no."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from boxcars.core import words
+from boxcars.report import phrases
+from boxcars.report.answer import Result
+from boxcars.report.chart import parts
+from boxcars.report.chart.parts import COLORS, Json, Panel, label
+from boxcars.report.figures import figures
+from boxcars.report.grid import Grid, grid
+from boxcars.report.intervals import wilson
+
+_TITLES = {"exactly": "Chance", "at-least": "Chance of at least", "at-most": "Chance of at most"}
+_MOST_POINTS = 2400
+_MOST_BARS = 400
+_MOST_NAMED_BARS = 60
+_MOST_LINES = 100
+_MOST_SUMMARIES = 1000
+
+
+def odds_panels(results: Sequence[Result], main: str | None, view: str) -> list[Panel]:
+    results = [result for result in results if result.odds]
+    if view != "summary" and any(result.label == main for result in results):
+        results = _chief(results, main)
+    named = dict(zip(map(label, phrases.names(results)), results, strict=True))
+    chances = {name: result for name, result in named.items() if result.yes_no}
+    amounts = {name: result for name, result in named.items() if not result.yes_no}
+    panels = []
+    if view == "summary" or len(amounts) > _MOST_LINES:
+        panels += _summary(amounts)
+    elif amounts:
+        panels.append(
+            _transposed(amounts) if view == "transposed" else _spread(amounts, view, main)
+        )
+    if chances:
+        shown = list(chances.items())[:_MOST_SUMMARIES]
+        panels.append(parts.ranking([_chance(name, result) for name, result in shown], "Chance"))
+    return panels
+
+
+def _chief(results: Sequence[Result], main: str | None) -> list[Result]:
+    """A calculator's main output, or if that is only yes or no, its first that has a shape."""
+    labels = [result.label for result in results if not result.yes_no]
+    chief = main if main in labels else labels[0] if labels else None
+    return [result for result in results if chief in (result.label, None)]
+
+
+def _chance(name: str, result: Result) -> Json:
+    weight, total = phrases.yes_weight(result.odds), result.odds.total
+    row = {"series": name, "y": weight / total, "text": phrases.short_chance(result.odds)}
+    return row | _interval(weight, total) if result.odds.samples else row
+
+
+def _interval(count: int, samples: int) -> Json:
+    low, high = wilson(count, samples)
+    return {"low": low, "high": high, "interval": phrases.percent_interval(low, high)}
+
+
+def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
+    """How the chance is spread over the outcomes."""
+    results = list(named.values())
+    check = results[0].check if len(results) == 1 else None
+    rolls = [result.odds for result in results] + ([check.exact] if check else [])
+    table = grid(rolls, min(max(_MOST_POINTS // len(rolls), _MOST_NAMED_BARS), _MOST_BARS))
+    if _places(table, view) is None:
+        table = grid(rolls, _MOST_NAMED_BARS)
+    view = view if table.is_ordered else "exactly"
+    places = _places(table, view)
+    rows = [row for i, name in enumerate(named) for row in _rows(table, i, name, view, places)]
+    title = label(phrases.brief(results[0].label)) if main else "Result"
+    if places is None:
+        is_crowded = sum(len(row.label(view)) + 2 for row in table.rows) > 90
+        x = parts.name_axis("label", title, slanted=is_crowded)
+        x["sort"] = {"field": "order", "op": "min"}
+    else:
+        x = parts.number_axis("x", title, whole=all(r._distribution.is_whole for r in rolls))
+    per = f" per range of {table.width:,}" if table.width and view == "exactly" else ""
+    y = parts.value_axis("y", _TITLES[view] + per)
+    tips = {"series": "Output", "label": "Result", "text": _TITLES[view]}
+    is_sample = bool(rolls[0].samples)
+    tooltip = parts.tooltip(**tips, **({"interval": "Sample"} if is_sample else {}))
+    if len(results) > 1:
+        drawing = parts.lines(rows, x, y, tooltip)
+    else:
+        drawing = {"encoding": {"y": y}, "layer": [_bars(x, tooltip, is_faint=is_sample)]}
+    if is_sample:
+        whiskers = parts.whiskers("y")
+        whiskers["encoding"]["x"] = x
+        drawing["layer"].append(whiskers)
+    if check:
+        exact = _rows(table, 1, "exact", view, places)
+        rows += [{**row, "y": None, "exact": row["y"]} for row in exact]
+        drawing["layer"].append(_exact_dots(x, parts.tooltip(**tips)))
+    return Panel(rows, drawing)
+
+
+def _places(table: Grid, view: str) -> list[float] | None:
+    """Where on a number line each row that is drawn belongs, if one would not mislead."""
+    if not table.is_ordered or (table.is_grouped and not table.width and view == "exactly"):
+        return None
+    rows = [row for row in table.rows if not row.is_folded]
+    if table.width and view == "exactly":
+        return parts.positions([table.middle(row) for row in rows])
+    return parts.positions([row.high if view == "at-most" else row.low for row in rows])
+
+
+def _rows(table: Grid, roll: int, name: str, view: str, places: list[float] | None) -> list[Json]:
+    """Folded tails are too small to see, and what cannot happen gets no point."""
+    odds = table.rolls[roll]
+    cells = zip(table.rows, table.weights[roll], table.column(roll, view), strict=True)
+    drawn = [cell for cell in cells if not cell[0].is_folded]
+    gap = min((abs(b - a) for a, b in pairwise(places or [])), default=1)
+    reach = gap * (0.43 if len(drawn) <= 100 else 0.55)
+    rows = []
+    for order, (row, own, weight) in enumerate(drawn):
+        if not own:
+            continue
+        point: Json = {"series": name, "label": label(row.label(view)), "order": order}
+        point |= {"y": weight / odds.total, "text": words.percent(weight, odds.total)}
+        if places:
+            x = places[order]
+            point |= {"x": x, "from": x - reach, "to": x + reach}
+        rows.append(point | _interval(weight, odds.total) if odds.samples else point)
+    return rows
+
+
+def _bars(x: Json, tooltip: list[Json], *, is_faint: bool) -> Json:
+    mark: Json = {"type": "bar", **({"color": COLORS[4]} if is_faint else {})}
+    if x["type"] == "nominal":
+        return {"mark": mark, "encoding": {"x": x, "tooltip": tooltip}}
+    # The outline keeps a bar in sight when it is narrower than a pixel.
+    mark |= {"type": "rect", "stroke": mark.get("color", COLORS[0]), "strokeWidth": 0.6}
+    sides = {"x": x | {"field": "from"}, "x2": {"field": "to"}, "y2": {"datum": 0}}
+    return {"mark": mark, "encoding": {**sides, "tooltip": tooltip}}
+
+
+def _exact_dots(x: Json, tooltip: list[Json]) -> Json:
+    color = {"datum": "exact", "scale": {"range": [COLORS[3]]}, "title": None}
+    y = {"field": "exact", "type": "quantitative"}
+    return {
+        "mark": {"type": "point", "filled": True, "size": 40, "opacity": 1},
+        "encoding": {"x": x, "y": y, "color": color, "tooltip": tooltip},
+    }
+
+
+def _transposed(named: dict[str, Result]) -> Panel:
+    """A line for each outcome, across the outputs."""
+    table = grid([result.odds for result in named.values()], 24)
+    rows = [
+        {
+            "series": label(row.label()),
+            "label": name,
+            "y": weights[i] / odds.total,
+            "text": words.percent(weights[i], odds.total),
+        }
+        for i, row in enumerate(table.rows)
+        for name, odds, weights in zip(named, table.rolls, table.weights, strict=True)
+    ]
+    x = parts.name_axis("label", None, slanted=sum(len(name) + 2 for name in named) > 90)
+    tooltip = parts.tooltip(label="Output", series="Result", text="Chance")
+    return Panel(rows, parts.lines(rows, x, parts.value_axis("y", "Chance"), tooltip, "Result"))
+
+
+def _summary(named: dict[str, Result]) -> list[Panel]:
+    """Each output's range, the mean, and one standard deviation on either side of it."""
+    rows = []
+    for name, result in list(named.items())[:_MOST_SUMMARIES]:
+        if found := figures(result.odds):
+            low = max(found.mean - found.stdev, found.lowest)
+            high = min(found.mean + found.stdev, found.highest)
+            ends = (found.lowest, low, found.mean, high, found.highest)
+            fields = zip(("lowest", "low", "x", "high", "highest"), ends, strict=True)
+            texts = {"mean": words.number(found.mean), "spread": words.number(found.stdev)}
+            row = {"series": name, "range": phrases.extent(result.odds, found), **texts}
+            rows.append(row | {field: parts.drawable(end) for field, end in fields})
+
+    def span(low: str, high: str, mark: Json) -> Json:
+        x = parts.number_axis(low, "Mean, spread and range")
+        return {"mark": mark, "encoding": {"x": x, "x2": {"field": high}}}
+
+    dot = {"type": "point", "filled": True, "size": 90, "opacity": 1}
+    tooltip = parts.tooltip(series="Output", mean="Mean", spread="Spread", range="Range")
+    drawing = {
+        "height": parts.band_height(len(rows)),
+        "encoding": {"y": parts.name_axis("series", None), "tooltip": tooltip},
+        "layer": [
+            span("lowest", "highest", {"type": "rule"}),
+            span("low", "high", {"type": "rule", "strokeWidth": 14, "color": COLORS[4]}),
+            {"mark": dot, "encoding": {"x": {"field": "x", "type": "quantitative"}}},
+        ],
+    }
+    return [Panel(rows, drawing)] if rows else []

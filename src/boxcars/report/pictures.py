@@ -1,0 +1,106 @@
+"""A chart as a file, or in a notebook. vl-convert draws it, with no browser and no network."""
+
+from __future__ import annotations
+
+import json
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from boxcars.core import words
+from boxcars.errors import DiceError
+
+if TYPE_CHECKING:
+    from boxcars.report.answer import Answer
+
+SUFFIXES = (".png", ".svg", ".pdf", ".html")
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>boxcars</title>
+<link rel="icon" href="data:,">
+<div id="chart"></div>
+<script>{bundle}</script>
+<script>vegaEmbed("#chart", {spec}, {{renderer: "svg", actions: false}});</script>
+</html>
+"""
+
+
+class Chart:
+    """A chart that draws itself in a notebook. `spec` is its Vega-Lite specification."""
+
+    def __init__(self, spec: dict[str, Any]) -> None:
+        self.spec = spec
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write PNG, SVG, PDF or HTML, as the file's name says."""
+        check_path(path)
+        picture = self._picture(Path(path).suffix.lower())
+        try:
+            Path(path).write_bytes(picture.encode() if isinstance(picture, str) else picture)
+        except OSError as error:
+            raise DiceError("value", f"cannot write {path}: {error.strerror}") from None
+
+    def __repr__(self) -> str:
+        return "<Chart: a notebook draws it, and .save('chart.png') writes it>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        try:
+            return {"image/svg+xml": self._picture(".svg")}
+        except DiceError as error:
+            # Most notebooks can draw the specification for themselves.
+            return {"application/vnd.vegalite.v5+json": self.spec, "text/plain": str(error)}
+
+    def _picture(self, suffix: str) -> Any:
+        converter = _converter()
+        if suffix == ".html":
+            # Inside a script, only "<" could end it or open a comment.
+            spec = json.dumps(self.spec).replace("<", "\\u003c")
+            return _PAGE.format(bundle=converter.javascript_bundle(), spec=spec)
+        if suffix == ".png":
+            return converter.vegalite_to_png(self.spec, scale=2, allowed_base_urls=[])
+        draw = converter.vegalite_to_svg if suffix == ".svg" else converter.vegalite_to_pdf
+        return draw(self.spec, allowed_base_urls=[])
+
+
+def check_path(path: str | PathLike[str]) -> None:
+    """Refuse a chart that could not be saved, before any work is done for it."""
+    if Path(path).suffix.lower() not in SUFFIXES:
+        message = f"cannot tell what kind of picture {path} should be"
+        raise DiceError("usage", message, f"end its name in {words.listed(SUFFIXES, 'or')}")
+    if not Path(path).parent.is_dir():
+        raise DiceError("value", f"cannot write {path}: there is no such folder")
+    _converter()
+
+
+def notebook_html(answer: Answer) -> str:
+    """The tables, with a chart below the opening if there is one to draw."""
+    from base64 import b64encode
+
+    from boxcars.report.layout import blocks
+    from boxcars.report.markup import html
+
+    sections = blocks(answer, "exactly", answer.fractions)
+    if all(result.yes_no for result in answer.outputs) and not answer.sweep:
+        return html(sections)
+    try:
+        chart = answer.plot()
+        chart.spec.pop("title", None)
+        svg = b64encode(chart._picture(".svg").encode()).decode()
+    except DiceError:
+        return html(sections)
+    image = f'<img alt="A chart of the table below" src="data:image/svg+xml;base64,{svg}">'
+    opening = 1 if answer.summary else 0
+    tables = f'<div style="max-height:30em;overflow:auto">{html(sections[opening:])}</div>'
+    return f"{html(sections[:opening])}{image}{tables}"
+
+
+def _converter() -> Any:
+    try:
+        import vl_convert
+    except ImportError:
+        message = "charts need the plot extra: pip install vl-convert-python"
+        raise DiceError("value", message) from None
+    return vl_convert
