@@ -6,7 +6,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, count, pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -24,7 +24,7 @@ SHORT = 40
 
 MOST_ROWS = 200
 _SPARSE = 20
-"""Whole numbers that lie further apart than this, on average, get no ranges of equal width."""
+"""Outcomes that fill less than one place in this many get no ranges of equal width."""
 
 
 class Row(Struct, frozen=True):
@@ -49,16 +49,20 @@ class Grid(Struct, frozen=True):
     is_ordered: bool = True
     """False if "at least" has no meaning."""
     is_grouped: bool = False
-    width: int | None = None
-    """Of each group, if they are ranges of equal width."""
+    ranges: range | None = None
+    """Where each group starts, if all have the same width."""
     unlisted: int = 0
     """How many outcomes have no row."""
 
+    @property
+    def width(self) -> int | None:
+        return self.ranges.step if self.ranges else None
+
     def middle(self, row: Row) -> Fraction:
-        """Of the range of equal width that holds the row."""
-        assert self.width
-        start = row.low - (row.low - _origin(self.rows[0].low)) % self.width
-        return Fraction(2 * start + self.width - 1, 2)
+        """Of the range that holds the row."""
+        assert self.ranges
+        start = row.low - (row.low - self.ranges.start) % self.ranges.step
+        return Fraction(2 * start + self.ranges.step - 1, 2)
 
     def column(self, roll: int, view: str) -> list[int]:
         """A roll's weight for each row exactly, at least or at most."""
@@ -85,18 +89,12 @@ def grid(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Grid:
     listed = [odds for odds in rolls if odds]
     if not listed or not all(odds._distribution.is_numeric for odds in listed):
         return _likeliest(rolls, most + most // 2)
-    cores = [_core(odds) for odds in listed]
-    low, high = min(core[0] for core in cores), max(core[1] for core in cores)
-    marks = _union([_between(odds, low, high) for odds in listed])
-    is_whole = all(odds._distribution.is_whole for odds in listed)
-    origin = _origin(min(odds._outcomes[0] for odds in listed)) if is_whole else None
-    starts, width = (marks, None) if len(marks) <= most else _groups(marks, most // 2, origin)
-    edges = [
-        [0, *(bisect_left(odds._outcomes, start) for start in starts), end, len(odds)]
-        for odds in rolls
-        for end in [bisect_right(odds._outcomes, high)]
-    ]
-    spans = [list(pairwise(places)) for places in edges]
+    marks = _marks(listed)
+    is_grouped = len(marks) > most
+    ranges = _ranges(listed, marks, most // 2) if is_grouped else None
+    starts = ranges or (marks[:: -(-len(marks) // (most // 2))] if is_grouped else marks)
+    high = ranges[-1] + ranges.step - 1 if ranges else marks[-1]
+    spans = [_spans(odds, starts, high) for odds in rolls]
     rows = {
         i: row
         for i, places in enumerate(zip(*spans, strict=True))
@@ -106,18 +104,16 @@ def grid(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Grid:
         [int(sum(odds._counts[slice(*places[i])])) for i in rows]
         for odds, places in zip(rolls, spans, strict=True)
     ]
-    return Grid(rolls, list(rows.values()), weights, True, len(marks) > most, width)
+    return Grid(rolls, list(rows.values()), weights, True, is_grouped, ranges)
 
 
 def share_a_scale(rolls: Sequence[Odds]) -> bool:
     """Whether one grid serves them all, without crushing any into a row or two."""
     if not all(odds._distribution.is_numeric for odds in rolls):
-        return sum(map(len, rolls)) <= MOST_ROWS
-    cores = [_core(odds) for odds in rolls]
-    low, high = min(core[0] for core in cores), max(core[1] for core in cores)
-    if len(_union([_between(odds, low, high) for odds in rolls])) <= MOST_ROWS:
-        return True
-    return all(10 * (last - first) >= high - low for first, last in cores)
+        return len(set().union(*(odds._distribution.weights for odds in rolls))) <= MOST_ROWS
+    marks = _marks(rolls)
+    reaches = (last - first for first, last in map(_core, rolls))
+    return len(marks) <= MOST_ROWS or 10 * min(reaches) >= marks[-1] - marks[0]
 
 
 def _core(odds: Odds) -> tuple[Value, Value]:
@@ -129,32 +125,37 @@ def _core(odds: Odds) -> tuple[Value, Value]:
     return odds._outcomes[below], odds._outcomes[-1 - above]
 
 
-def _between(odds: Odds, low: Value, high: Value) -> list[Value]:
-    return odds._outcomes[bisect_left(odds._outcomes, low) : bisect_right(odds._outcomes, high)]
+def _marks(rolls: Sequence[Odds]) -> list[Value]:
+    """Every outcome between the tails that are negligible for all the rolls."""
+    lows, highs = zip(*map(_core, rolls), strict=True)
+    low, high = min(lows), max(highs)
+    lists = [
+        outcomes[bisect_left(outcomes, low) : bisect_right(outcomes, high)]
+        for outcomes in (odds._outcomes for odds in rolls)
+    ]
+    return lists[0] if len(lists) == 1 else sorted(dict.fromkeys(chain(*lists)))
 
 
-def _union(lists: Sequence[list[Value]]) -> list[Value]:
-    if len(lists) == 1:
-        return lists[0]
-    return in_order(dict.fromkeys(outcome for outcomes in lists for outcome in outcomes))
-
-
-def _groups(marks: list[Value], most: int, origin: int | None) -> tuple[list[Value], int | None]:
-    """Where each group starts, and their width if it is always the same."""
-    span = marks[-1] - marks[0] + 1
-    if origin is None or span > _SPARSE * len(marks):
-        return marks[:: -(-len(marks) // most)], None
+def _ranges(rolls: Sequence[Odds], marks: list[Value], most: int) -> range | None:
+    """The starts of ranges of one round width, if the outcomes are whole and close together."""
+    if not all(odds._distribution.is_whole for odds in rolls):
+        return None
     # A width that is not a multiple of the outcomes' spacing would draw a false ripple.
     spacing = math.gcd(*(b - a for a, b in pairwise(marks)))
-    widths = (spacing * step * 10**power for power in range(20) for step in (1, 2, 5))
+    span = marks[-1] - marks[0] + spacing
+    if span > _SPARSE * spacing * len(marks):
+        return None
+    widths = (spacing * step * 10**power for power in count() for step in (1, 2, 5))
     width = next(width for width in widths if width * most >= span)
-    second = marks[0] - (marks[0] - origin) % width + width
-    return [marks[0], *range(second, marks[-1] + 1, width)], width
+    # Ranges run 1 to 10 where a roll starts at 1, and otherwise 10 to 19.
+    origin = spacing if marks[0] == spacing else 0
+    return range(marks[0] - (marks[0] - origin) % width, marks[-1] + 1, width)
 
 
-def _origin(lowest: int) -> int:
-    """Ranges run 1 to 10 where a roll starts at 1, and otherwise 10 to 19."""
-    return int(lowest == 1)
+def _spans(odds: Odds, starts: Sequence[Value], high: Value) -> list[tuple[int, int]]:
+    """Which of its outcomes belong in the lower tail, in each row, and in the upper tail."""
+    edges = [bisect_left(odds._outcomes, start) for start in starts]
+    return list(pairwise([0, *edges, bisect_right(odds._outcomes, high), len(odds)]))
 
 
 def _row(rolls: Sequence[Odds], places: Sequence[tuple[int, int]], is_tail: bool) -> Row | None:

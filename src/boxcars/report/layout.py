@@ -79,7 +79,7 @@ def _outputs(named: Named, view: str, fractions: bool, may_share: bool = True) -
     if len(named) > _MOST_IN_FULL:
         advice = "Too many outputs for a table each: pick one with --output, or use --format csv."
         return [*in_brief(named, fractions), [Paragraph(advice, "aside")]]
-    sections = in_brief([pair for pair in named if pair[1].yes_no], fractions)
+    sections: list[Section] = []
     empty = [name for name, result in named if not result.odds and not result.yes_no]
     amounts = [pair for pair in named if pair[1].odds and not pair[1].yes_no]
     tables = -(-len(amounts) // _MOST_SIDE_BY_SIDE)
@@ -88,7 +88,8 @@ def _outputs(named: Named, view: str, fractions: bool, may_share: bool = True) -
         sections += _group(group, view, fractions, may_share, is_titled=len(named) > 1)
     if empty and len(named) > 1:
         sections.append([Paragraph(f"No result: {words.listed(empty)}.")])
-    return sections
+    chances = in_brief([pair for pair in named if pair[1].yes_no], fractions)
+    return chances + sections if named and named[0][1].yes_no else sections + chances
 
 
 def _group(
@@ -152,9 +153,11 @@ def _caveats(answer: Answer) -> Iterator[Block]:
 def _left_out(cut: Sequence[tuple[str, words.Real]], is_alone: bool) -> Paragraph:
     name, most = max(cut, key=lambda pair: pair[1])
     whose = "" if is_alone else f" from {name}" if len(cut) == 1 else ", at most"
-    text = f"Cut short: a chance of {words.percent(most)} is left out{whose}."
     if most < 1e-6:
-        return Paragraph(text, "aside")
+        return Paragraph(
+            f"Cut short: a chance of {words.number(most)} is left out{whose}.", "aside"
+        )
+    text = f"Cut short: a chance of {words.percent(most)} is left out{whose}."
     return Paragraph(f"{text} Statistics may describe only what is listed.", "note")
 
 

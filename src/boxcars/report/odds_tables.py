@@ -136,7 +136,7 @@ def _asides(rows: Grid, view: str, fractions: bool) -> Iterator[Paragraph]:
         said.append(f"Tails of at most {words.percent(1, NEGLIGIBLE)} are folded into one row.")
     if rows.is_grouped:
         verb = "grouped in ranges" if view == "exactly" else "shown in steps"
-        said.append(f"Results are {verb}{f' of {rows.width:,}' if rows.width else ''}.")
+        said.append(f"Results are {verb}{f' of {words.number(rows.width)}' if rows.width else ''}.")
     if rows.unlisted:
         said.append(f"These are the likeliest results; {rows.unlisted:,} others are not shown.")
     if fractions and any(odds.total >= _LONGEST_TOTAL for odds in rows.rolls):

@@ -26,10 +26,12 @@ def summary(answer: Answer) -> str:
     results = results or answer.outputs
     if not results:
         return "There is nothing to show."
-    names = phrases.names(results)
-    if len(results) == 1:
-        return _one(names[0] or "The roll", results[0])
-    return _several(names, results)
+    # Chances and averages do not compare, so the first output's kind speaks for the rest.
+    named = zip(phrases.names(results), results, strict=True)
+    alike = {name: result for name, result in named if result.yes_no == results[0].yes_no}
+    if len(alike) == 1:
+        return _one(next(iter(alike)) or "The roll", results[0])
+    return _several(list(alike), list(alike.values()))
 
 
 def _one(name: str, result: Result) -> str:
@@ -56,16 +58,16 @@ def _likeliest(odds: Odds) -> str:
     count = words.plural(len(weights), "result")
     if len(tied) == len(weights):
         return f"has {count}, each with a chance of {words.percent(best, odds.total)}"
-    which = f"the likeliest is {in_short(tied[0])}" if len(tied) == 1 else "the likeliest each have"
     chance = words.percent(best, odds.total)
-    return f"has {count}; {which} {f'({chance})' if len(tied) == 1 else chance}"
+    if len(tied) > 1:
+        return f"has {count}; the {len(tied):,} likeliest have a chance of {chance} each"
+    return f"has {count}; the likeliest is {in_short(tied[0])} ({chance})"
 
 
 def _several(names: Sequence[str], results: Sequence[Result]) -> str:
     values = [mean(result.odds) for result in results]
     known = [value for value in values if value is not None]
-    kinds = {result.yes_no for result in results}
-    if len(known) < len(results) or len(kinds) > 1:
+    if len(known) < len(results):
         return f"The odds of {words.plural(len(results), 'output')}."
     say = words.percent if results[0].yes_no else words.number
     what = "chance" if results[0].yes_no else "average"

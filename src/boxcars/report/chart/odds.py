@@ -78,7 +78,7 @@ def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
         x["sort"] = {"field": "order", "op": "min"}
     else:
         x = parts.number_axis("x", title, whole=all(r._distribution.is_whole for r in rolls))
-    per = f" per range of {table.width:,}" if table.width and view == "exactly" else ""
+    per = f" per range of {words.number(table.width)}" if table.width and view == "exactly" else ""
     y = parts.value_axis("y", _TITLES[view] + per)
     tips = {"series": "Output", "label": "Result", "text": _TITLES[view]}
     is_sample = bool(rolls[0].samples)
@@ -180,6 +180,7 @@ def _summary(named: dict[str, Result]) -> list[Panel]:
 
     def span(low: str, high: str, mark: Json) -> Json:
         x = parts.number_axis(low, "Mean, spread and range")
+        x["axis"]["tickCount"] = 10
         return {"mark": mark, "encoding": {"x": x, "x2": {"field": high}}}
 
     dot = {"type": "point", "filled": True, "size": 90, "opacity": 1}

@@ -77,15 +77,16 @@ def tooltip(**titles: str) -> list[Json]:
 
 def lines(rows: list[Json], x: Json, y: Json, tips: list[Json], legend: str | None = None) -> Json:
     """A line for each `series` in the rows, told apart by the shape of its points too."""
-    count = len({row["series"] for row in rows})
+    names = list(dict.fromkeys(row["series"] for row in rows))
+    count = len(names)
     encoding = {"x": x, "y": y}
     shape = {}
     if count > 1:
-        series = {"field": "series", "type": "nominal", "title": legend, "sort": None}
+        series = {"field": "series", "type": "nominal", "title": legend}
         is_few = count <= len(COLORS)
         scale = {"range": list(COLORS)} if is_few else {"scheme": "viridis"}
-        encoding["color"] = series | {"scale": scale}
-        shape = {"shape": series} if is_few else {}
+        encoding["color"] = series | {"scale": {"domain": names, **scale}}
+        shape = {"shape": series | {"scale": {"domain": names}}} if is_few else {}
     # Points that are not shown still carry the tooltips.
     is_marked = len(rows) <= _MOST_MARKED * count
     points = {"type": "point", "filled": True, "size": 45, "opacity": int(is_marked)}
