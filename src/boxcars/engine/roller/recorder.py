@@ -1,0 +1,221 @@
+"""A roller that records each throw and what became of it.
+
+Most marks follow from the shape of the tree, so they serve every language. A die counts as
+dropped if something left it out and the result did not use it after all, as it may when a
+named pool is read twice.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from random import Random
+from types import GeneratorType
+
+from msgspec import Struct, structs
+
+from boxcars.core.budget import Budget
+from boxcars.engine.roller.machine import Roller, Steps
+from boxcars.engine.roller.tracing import Throw, Traced, plain, throws_behind, traced, traces
+from boxcars.tree import display, nodes, operators
+from boxcars.tree.display import Display
+from boxcars.tree.nodes import If, Node, Var
+from boxcars.tree.operators import Operator
+from boxcars.tree.values import AGAIN, EMPTY, Value, bag, elements
+
+SHOWN_DICE = 10_000
+
+_SELECTORS = frozenset(
+    [
+        operators.HIGHEST,
+        operators.LOWEST,
+        operators.DROP_HIGHEST,
+        operators.DROP_LOWEST,
+        operators.DISTINCT,
+        operators.MAXIMAL,
+        operators.MINIMAL,
+        operators.MEDIAN,
+        operators.MINUS,
+        operators.NUMBER,
+        operators.FILLED,
+    ]
+)
+"""They give some of the atoms of their first argument."""
+
+
+class Record(Struct):
+    throws: list[Throw] = []
+    terms: list[tuple[Node, list[Throw]]] = []
+    loose: list[Throw] = []
+    """Throws that belong to no term yet."""
+    left_out: list[Value] = []
+    used: list[Value] = []
+    """Values that went into something which cannot be traced."""
+    statements: list[Display] = []
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.throws) > SHOWN_DICE
+
+    def lists(self) -> tuple[list[Value], ...]:
+        return structs.astuple(self)
+
+
+class Recorder(Roller):
+    def __init__(self, rng: Random, budget: Budget, names: dict[str, Value]) -> None:
+        super().__init__(rng, budget, names)
+        self.record = Record()
+        self._open_terms = 0
+
+    def fork(self) -> Recorder:
+        """A recorder that goes on from here and leaves this one as it is."""
+        other = Recorder(self.rng, self.budget, dict(self.names))
+        other.record = Record(*map(list, self.record.lists()))
+        return other
+
+    # Terms
+
+    def begin(self, node: Node) -> Value | Steps:
+        origin = node.origin
+        if isinstance(origin, Display) and origin.wording:
+            self.record.statements.append(origin)
+        return self._term(node) if origin.role == display.TERM else super().begin(node)
+
+    def _term(self, node: Node) -> Steps:
+        first = len(self.record.loose)
+        self._open_terms += 1
+        result = super().begin(node)
+        if type(result) is GeneratorType:
+            result = yield from result
+        self._open_terms -= 1
+        if not self.record.is_full:
+            self.record.terms.append((node, self._claim(first)))
+        return result
+
+    def repeat(self, times: int, body: Node) -> Steps:
+        first = len(self.record.loose)
+        result = yield from super().repeat(times, body)
+        if not self._open_terms and (throws := self._claim(first)):
+            self.record.terms.append((nodes.Union(()), throws))
+        return result
+
+    def _claim(self, first: int) -> list[Throw]:
+        throws = self.record.loose[first:]
+        del self.record.loose[first:]
+        return throws
+
+    # Throws, and where they go
+
+    def throw(self, face: Value, die: Node) -> Value:
+        if self.record.is_full:
+            return face
+        throw = Throw(face, die, len(self.record.throws))
+        self.record.throws.append(throw)
+        self.record.loose.append(throw)
+        return traced(face, [throw])
+
+    def draw(self, pool: tuple[Value, ...], size: int, node: nodes.Draw) -> Value:
+        drawn = super().draw(pool, size, node)
+        if dice := traces(pool):
+            self.record.left_out += dice
+            return drawn
+        return bag([self.throw(card, node) for card in elements(drawn)])
+
+    def hand_over(self, value: Value) -> Value:
+        self.record.used += traces([value])
+        return plain(value)
+
+    def apply(self, operator: Operator, values: list[Value]) -> Value:
+        sources = traces(values)
+        if not sources:
+            return operator(*values)
+        result = operator(*map(plain, values))
+        if self.record.is_full or (operator in _SELECTORS and result == values[0]):
+            return result if self.record.is_full else values[0]
+        if operator in _SELECTORS:
+            from_the_top = operator in (operators.HIGHEST, operators.DROP_LOWEST)
+            return bag(self._select(elements(values[0]), elements(result), from_the_top))
+        if operator in (operators.MIN, operators.MAX):
+            return self._select(tuple(values), (result,), from_the_top=False)[0]
+        result = traced(result, sources)
+        if not isinstance(result, Traced):
+            self.record.used += sources
+        return result
+
+    def _select(
+        self, atoms: tuple[Value, ...], wanted: tuple[Value, ...], from_the_top: bool
+    ) -> list[Value]:
+        """The traced atoms that equal the wanted ones. The others are left out."""
+        needed, kept = Counter(wanted), []
+        for atom in reversed(atoms) if from_the_top else atoms:
+            needed[atom] -= 1
+            (kept if needed[atom] >= 0 else self.record.left_out).append(atom)
+        return kept[::-1] if from_the_top else kept
+
+    # Marks
+
+    def attempt(self, loop: nodes.Retry) -> Steps:
+        record = self.record
+        lengths = [len(entries) for entries in record.lists()]
+        first = len(record.throws)
+        result = yield loop.body
+        if result is AGAIN and loop.origin.role == display.CONDITION:
+            for entries, length in zip(record.lists(), lengths, strict=True):
+                del entries[length:]
+        elif result is AGAIN:
+            for throw in record.throws[first:]:
+                throw.marks.add("rerolled")
+        return result
+
+    def go_on(self, latest: Value) -> None:
+        _mark(latest, "exploded")
+
+    def evaluate_with(self, name: str, value: Value, body: Node) -> Steps:
+        record = self.record
+        first, first_loose = len(record.throws), len(record.loose)
+        result = yield from super().evaluate_with(name, value, body)
+        if record.is_full or not isinstance(value, Traced) or result is value:
+            return result
+        if body.origin.role == display.WORTH:
+            if result:
+                _mark(value, "success" if result > 0 else "failure")
+            return traced(plain(result), [value])
+        if body.origin.role == display.ADJUSTED:
+            return self._adjusted(value, plain(result))
+        instead = _alternative(name, body)
+        if instead and len(record.throws) > first:
+            self._follow(
+                value, first_loose, "exploded" if name in instead.facts.free else "rerolled"
+            )
+        elif instead and result == EMPTY:
+            record.left_out.append(value)
+        return result
+
+    def _adjusted(self, die: Traced, worth: Value) -> Value:
+        match die.sources:
+            case [Throw() as throw]:
+                throw.counts_as = worth
+        return traced(worth, die.sources)
+
+    def _follow(self, die: Traced, first_loose: int, mark: str) -> None:
+        """Mark a die, and put the throws that it caused right after it."""
+        throws = _mark(die, mark)
+        if throws:
+            max(throws, key=lambda throw: throw.number).followers += self._claim(first_loose)
+
+
+def _mark(value: Value, mark: str) -> set[Throw]:
+    throws = throws_behind([value])
+    for throw in throws:
+        throw.marks.add(mark)
+    return throws
+
+
+def _alternative(name: str, body: Node) -> Node | None:
+    """If the body either leaves the named die as it is or gives something else: that."""
+    if body.origin.role == display.REROLLED:
+        return body
+    if isinstance(body, If):
+        for same, other in (body.then, body.otherwise), (body.otherwise, body.then):
+            if isinstance(same, Var) and same.name == name:
+                return other
+    return None
