@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import sys
 from importlib import import_module
+from typing import cast
 
 import click
 
 from boxcars.cli import terminal
+from boxcars.errors import DiceError
 
 ANSWERED, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 
@@ -53,17 +55,16 @@ class Commands(click.Group):
         return [*COMMANDS, *_games()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command
         if cmd_name in COMMANDS:
-            command = import_module(f"boxcars.cli.{cmd_name}").command
-        elif cmd_name in _games():
-            command = import_module("boxcars.cli.games").command_for(cmd_name)
-        else:
-            from boxcars.questions.mistakes import suggestion
+            return cast(click.Command, import_module(f"boxcars.cli.{cmd_name}").command)
+        if cmd_name in _games():
+            from boxcars.cli.games import GameCommand
 
-            hint = suggestion(cmd_name, self.list_commands(ctx))
-            raise click.UsageError(f"there is no command '{cmd_name}'; {hint}", ctx)
-        return command
+            return GameCommand(cmd_name)
+        from boxcars.questions.mistakes import suggestion
+
+        hint = suggestion(cmd_name, self.list_commands(ctx))
+        raise DiceError("usage", f"there is no command '{cmd_name}'", hint)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in (("Commands", COMMANDS), ("Game calculators", _games())):

@@ -9,21 +9,16 @@ import click
 from boxcars.cli import options as shared
 from boxcars.cli.fields import plain_value, settings
 from boxcars.cli.running import respond
-from boxcars.games.calculator import Calculator
 from boxcars.games.catalogue import calculator
 from boxcars.games.parameters import Parameter
 
 _METAVARS = {"int": "N", "choice": "NAME", "sum": "DICE", "profiles": "'A=1 B=2'"}
 
 
-def command_for(name: str) -> click.Command:
-    return GameCommand(calculator(name))
-
-
 class GameCommand(click.Command):
-    def __init__(self, game: Calculator) -> None:
+    def __init__(self, name: str) -> None:
+        self._game = game = calculator(name)
         common_first = sorted(game.parameters, key=lambda parameter: not parameter.common)
-        self._game = game
         self._own = [_option(parameter) for parameter in common_first]
         self._shared = click.command()(shared.every_option(lambda: None)).params
         params = [*self._own, *self._shared]
@@ -35,14 +30,14 @@ class GameCommand(click.Command):
         respond(options, game=self._game.name, params=params)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections = {
+        sections: dict[str, list[tuple[str, str] | None]] = {
             "Parameters": [option.get_help_record(ctx) for option in self._own],
             "Outputs": [(name, f"{each.meaning}.") for name, each in self._game.outputs.items()],
             "Options": [option.get_help_record(ctx) for option in self._shared],
         }
         for heading, rows in sections.items():
             with formatter.section(heading):
-                formatter.write_dl(filter(None, rows))
+                formatter.write_dl([row for row in rows if row])
 
 
 def _option(parameter: Parameter) -> click.Option:

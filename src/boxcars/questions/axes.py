@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from boxcars import limits
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import plain_signs, read_number
 from boxcars.report.answer import Axis
 from boxcars.tree.values import simplest
 
+SWEEP_POINTS = 100_000
 _FORMS = "write 1..10, or 0..2:0.25 for another step, or a list such as 1,2,5"
 
 
@@ -37,8 +37,8 @@ def axis(name: str, given: object) -> Axis:
 
 
 def check_points(count: int) -> None:
-    if count > limits.SWEEP_POINTS:
-        message = f"that is more than the limit of {limits.SWEEP_POINTS:,} points in a sweep"
+    if count > SWEEP_POINTS:
+        message = f"that is more than the limit of {SWEEP_POINTS:,} points in a sweep"
         raise DiceError("limit", message, "this limit is fixed; take a longer step")
 
 
@@ -63,7 +63,7 @@ def _range(text: str) -> Iterable[Any]:
     first, last = read_number(start), read_number(end)
     if not stride and ends.endswith("%"):
         stride = "1%"
-    step = abs(read_number(stride or 1)) * (1 if first <= last else -1)
+    step = read_number(stride.strip().removeprefix("-") or 1) * (1 if first <= last else -1)
     if not step:
         raise DiceError("value", "the step cannot be 0")
     count = (last - first) // step + 1

@@ -107,7 +107,7 @@ def _series(build: str | None, column: list[Found]) -> Iterator[Series]:
     for figures in itertools.zip_longest(*rows):
         known = [figure for figure in figures if figure]
         accuracy = max((figure.accuracy for figure in known), key=_ACCURACIES.index)
-        values = [figure and figure.value for figure in figures]
+        values = [figure.value if figure else None for figure in figures]
         yield Series(build, known[0].measure, accuracy, values, known[0].is_chance)
 
 
