@@ -1,0 +1,52 @@
+"""Calculators for well-known games. Each takes keyword arguments and gives a `Game`.
+
+>>> from boxcars import games
+>>> games.dnd5e(ac=14, bonus=5, advantage=True).hit.chance()
+Fraction(21, 25)
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "Game",
+    "binomial",
+    "dnd5e",
+    "dnd5e_save",
+    "pity",
+    "pool",
+    "prd",
+    "proc",
+    "versus",
+    "warhammer",
+]
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from boxcars.games.game import Game
+
+    binomial: Callable[..., Game]
+    dnd5e: Callable[..., Game]
+    dnd5e_save: Callable[..., Game]
+    pity: Callable[..., Game]
+    pool: Callable[..., Game]
+    prd: Callable[..., Game]
+    proc: Callable[..., Game]
+    versus: Callable[..., Game]
+    warhammer: Callable[..., Game]
+else:
+
+    def __getattr__(name):
+        """Load a calculator on first use, so that starting up pays for none of them."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from boxcars.games.catalogue import calculator
+        from boxcars.games.game import Game
+
+        globals()[name] = Game if name == "Game" else calculator(name.replace("_", "-")).function()
+        return globals()[name]
+
+    def __dir__():
+        return __all__

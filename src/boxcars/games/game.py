@@ -1,0 +1,213 @@
+"""A calculator's rules, and the game that they make of one set of parameters."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from boxcars.core.words import number, percent, plural
+from boxcars.dice import Die
+from boxcars.games.reckoner import Reckoner
+from boxcars.games.settings import Settings
+
+if TYPE_CHECKING:
+    from boxcars.report.answer import Roll
+    from boxcars.report.odds import Odds
+
+S = TypeVar("S", bound=Settings)
+
+
+class Output(cached_property[Die]):
+    """A property of `Rules` that is one of the calculator's outputs."""
+
+    def __init__(
+        self, build: Callable[[Any], Die], needs: str | None, yes_no: bool, wait: bool
+    ) -> None:
+        super().__init__(build)
+        self.meaning = (build.__doc__ or "").partition("\n")[0].removesuffix(".")
+        self.needs = needs
+        self.yes_no = yes_no
+        self.wait = wait
+
+
+def output(
+    *, needs: str | None = None, yes_no: bool = False, wait: bool = False
+) -> Callable[..., Output]:
+    """Declare an output, described by its docstring. It may need a parameter to be given."""
+    return lambda build: Output(build, needs, yes_no, wait)
+
+
+class Rules(ABC, Generic[S]):
+    """How a game is played, and what to say about the result. A subclass is one calculator."""
+
+    OUTPUTS: ClassVar[dict[str, Output]] = {}
+    MAIN: ClassVar[tuple[str, ...]]
+    """The first of these outputs that exists is the one that most questions are about."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own = {name: held for name, held in vars(cls).items() if isinstance(held, Output)}
+        cls.OUTPUTS = cls.OUTPUTS | own
+
+    def __init__(self, settings: S, reckoner: Reckoner) -> None:
+        self.settings = settings
+        self.reckoner = reckoner
+
+    @abstractmethod
+    def summary(self) -> str:
+        """The answer in one plain sentence."""
+
+    @abstractmethod
+    def working(self) -> Iterator[str]:
+        """Short steps that end on the answer."""
+
+    def notes(self) -> Iterator[str]:
+        yield from self.settings.warnings(self.settings.idle())
+
+    def has(self, parameter: str) -> bool:
+        return getattr(self.settings, parameter) is not None
+
+    def never(self) -> dict[str, str]:
+        """The waits that would never end, each with the reason."""
+        return {}
+
+    def chance_of(self, die: Die) -> Fraction:
+        return self.reckoner.odds(die).get(1, Fraction(0))
+
+    def mean_of(self, die: Die) -> Fraction:
+        return self.reckoner.odds(die).mean()
+
+    def how_often(self, die: Die) -> str:
+        return percent(self.chance_of(die))
+
+    def average(self, die: Die, noun: str = "", nouns: str | None = None) -> str:
+        mean = self.mean_of(die)
+        return plural(mean, noun, nouns) if noun else number(mean)
+
+
+class Game:
+    """What a calculator gives. Each output is a `Die`, by name, computed only when it is read.
+
+    Outputs are separate rolls: rolling two of them gives two unrelated results.
+
+    >>> from boxcars import games
+    >>> volley = games.warhammer(attackers=10, skill=3, wound_on=3, feel_no_pain=5, models=3)
+    >>> round(float(volley.wiped.chance()), 4)
+    0.6073
+    """
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        self._rules = rules
+
+    @cached_property
+    def outputs(self) -> Mapping[str, Die]:
+        """Every output, by name."""
+        return _Outputs(self._rules)
+
+    @property
+    def main_output(self) -> str:
+        """The name of the output that `roll` rolls and a sweep measures."""
+        return next(name for name in self._rules.MAIN if name in self.outputs)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The parameters as used, defaults included."""
+        settings: Settings = self._rules.settings
+        return settings.as_used()
+
+    @property
+    def notes(self) -> list[str]:
+        """Parameters that had no effect, and outputs that were left out."""
+        never = self._rules.never().items()
+        return [*self._rules.notes(), *(f"{name}: never, since {why}." for name, why in never)]
+
+    def summary(self) -> str:
+        """The answer in one plain sentence."""
+        return self._rules.summary()
+
+    def explain(self) -> str:
+        """The working, as numbered steps."""
+        return "\n".join(f"{n}. {step}" for n, step in enumerate(self._rules.working(), start=1))
+
+    def roll(self, *, seed: int | None = None, rng: Random | None = None) -> Roll:
+        """Roll the main output once."""
+        return self.outputs[self.main_output].roll(seed=seed, rng=rng)
+
+    def __getattr__(self, name: str) -> Die:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in self.outputs:
+            return self.outputs[name]
+        declared = self._rules.OUTPUTS.get(name)
+        if declared is None:
+            raise AttributeError(f"no output is called {name!r}; try {', '.join(self.outputs)}")
+        why = self._rules.never().get(name) or f"{declared.needs} was not given"
+        raise AttributeError(f"there is no {name} here, since {why}")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.outputs]
+
+    def __repr__(self) -> str:
+        return f"<Game with outputs {', '.join(self.outputs)}>"
+
+    def __str__(self) -> str:
+        return "\n".join([self.summary(), *self.notes])
+
+
+class FullGame(Game):
+    """A game with the extras that an answer needs, which are not part of the public interface."""
+
+    @property
+    def yes_no(self) -> set[str]:
+        return {name for name in self.outputs if self._rules.OUTPUTS[name].yes_no}
+
+    @property
+    def waits(self) -> set[str]:
+        """The outputs in which less is better."""
+        return {name for name in self.outputs if self._rules.OUTPUTS[name].wait}
+
+    @property
+    def changed(self) -> dict[str, Any]:
+        """The settings that differ from their defaults: all that a terminal needs to repeat."""
+        settings: Settings = self._rules.settings
+        return settings.changed()
+
+    def meaning(self, name: str) -> str:
+        return self._rules.OUTPUTS[name].meaning
+
+    def odds(self, name: str) -> Odds:
+        """An output's odds, within the budget. The summary and the working reuse them."""
+        return self._rules.reckoner.odds(self.outputs[name])
+
+    def working(self) -> list[str]:
+        return list(self._rules.working())
+
+
+class _Outputs(Mapping[str, Die]):
+    def __init__(self, rules: Rules[Any]) -> None:
+        self._rules = rules
+        never = rules.never()
+        self._names = [
+            name
+            for name, declared in rules.OUTPUTS.items()
+            if name not in never and (declared.needs is None or rules.has(declared.needs))
+        ]
+
+    def __getitem__(self, name: str) -> Die:
+        if name not in self:
+            raise KeyError(name)
+        die: Die = getattr(self._rules, name)
+        return die
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)

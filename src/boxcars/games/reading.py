@@ -1,0 +1,182 @@
+"""Read each kind of parameter from what a user gave, and write it back for the answer."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+
+from boxcars import limits
+from boxcars.dice import Die
+from boxcars.errors import DiceError
+from boxcars.games.parameters import Kind, Parameter
+from boxcars.games.reckoner import Reckoner
+from boxcars.games.wording import exactly, rate
+from boxcars.languages.numbers import plain_signs, read_number
+
+_DIGITS = 100
+_SWITCH = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
+    ["false", "no", "off", "0"], False
+)
+_TERM = r"([-+])(?:(\d*)d(\d+)|(\d+))"
+
+
+class Dice(Struct, frozen=True, eq=False):
+    """A roll that the user wrote, with the least and most that it gives (None: no end)."""
+
+    text: str
+    die: Die
+    least: int
+    most: int | None
+
+
+class Sum(Struct, frozen=True):
+    """Dice and a flat number, kept apart because a critical hit doubles only the dice."""
+
+    text: str
+    terms: tuple[tuple[int, int], ...]
+    """Pairs of count and sides. A negative count is subtracted."""
+    flat: int
+
+
+def read(parameter: Parameter, given: object, reckoner: Reckoner) -> Any:
+    """The value of a parameter, or a refusal that names it."""
+    try:
+        if parameter.kind == "dice":
+            return _dice(parameter, given, reckoner)
+        return _READERS[parameter.kind](parameter, given)
+    except DiceError as error:
+        message = f"{parameter.name}: {error.message}"
+        raise DiceError(error.kind, message, error.hint, error.span, error.source) from None
+
+
+def written(parameter: Parameter, value: Any) -> Any:
+    """A value as JSON, in a form that `read` takes back."""
+    if isinstance(value, Dice | Sum):
+        return int(value.text) if re.fullmatch(r"-?\d{1,15}", value.text) else value.text
+    if parameter.kind == "chance":
+        return rate(value)
+    if parameter.kind in ("int", "number"):
+        return int(value) if value.denominator == 1 and abs(value) < 2**53 else exactly(value)
+    return value
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    close = get_close_matches(word[:40].lower(), known := list(known), n=1)
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
+
+
+def _quoted(given: object) -> str:
+    return repr(given[:40]) if isinstance(given, str) else f"this {type(given).__name__}"
+
+
+def _short(number: int | Fraction) -> Fraction:
+    if max(abs(number.numerator), number.denominator) >= 10**_DIGITS:
+        message = f"this number passes the limit of {_DIGITS} digits for a parameter"
+        raise DiceError("limit", message, "this limit is fixed")
+    return Fraction(number)
+
+
+def _number(parameter: Parameter, given: object) -> Fraction:
+    number = _short(read_number(given))
+    low, high = parameter.minimum, parameter.maximum
+    if (low is not None and number < low) or (high is not None and number > high):
+        wanted = f"{low} or more" if high is None else f"from {low} to {high}"
+        raise DiceError("value", f"expected {wanted}, but got {exactly(number)}", parameter.help)
+    return number
+
+
+def _int(parameter: Parameter, given: object) -> int:
+    if isinstance(given, str) and parameter.maximum is not None:
+        given = given.strip().removesuffix("+")  # a roll needed is written "3+"
+    number = _number(parameter, given)
+    if number.denominator != 1:
+        raise DiceError("value", f"expected a whole number, but got {exactly(number)}")
+    return number.numerator
+
+
+def _chance(parameter: Parameter, given: object) -> Fraction:
+    product = Fraction(1)
+    for factor in plain_signs(given).split("*") if isinstance(given, str) else [given]:
+        product = _short(product * _short(read_number(factor)))
+    if not 0 <= product <= 1:
+        is_bare = 1 < product <= 100 and "%" not in str(given)
+        hint = f"did you mean {exactly(product)}%?" if is_bare else "write it like 0.29 or 29%"
+        raise DiceError("value", f"expected a chance from 0 to 1, but got {exactly(product)}", hint)
+    if parameter.positive and product == 0:
+        raise DiceError("value", "expected a chance above 0", parameter.help)
+    return product
+
+
+def _flag(parameter: Parameter, given: object) -> bool:
+    word = str(given).strip().lower() if isinstance(given, str) or given in (0, 1) else ""
+    if word not in _SWITCH:
+        raise DiceError("value", f"expected true or false, but got {_quoted(given)}")
+    return _SWITCH[word]
+
+
+def _choice(parameter: Parameter, given: object) -> str:
+    word = plain_signs(given).lower().replace("_", "-") if isinstance(given, str) else ""
+    if word not in parameter.choices:
+        hint = suggestion(word, parameter.choices)
+        raise DiceError("value", f"{_quoted(given)} is not one of its choices", hint)
+    return word
+
+
+def _as_text(given: object) -> str:
+    text = plain_signs(given) if isinstance(given, str) else exactly(_short(read_number(given)))
+    if len(text) > limits.PROGRAM_BYTES:
+        message = f"this is longer than the limit of {limits.PROGRAM_BYTES:,} bytes"
+        raise DiceError("limit", message, "this limit is fixed")
+    return text
+
+
+def _dice(parameter: Parameter, given: object, reckoner: Reckoner) -> Dice:
+    text = "a custom die" if isinstance(given, Die) else _as_text(given)
+    if re.fullmatch(r"[-+]?[0-9]+", text):
+        number = int(_number(parameter, text))
+        return Dice(text, Die([number]), number, number)
+    die = given if isinstance(given, Die) else reckoner.parse(text)
+    odds = reckoner.odds(die)
+    if not all(type(outcome) is int for outcome in odds.weights):
+        hint = "write it like 3 or D6+1, or round it with floor(...)"
+        raise DiceError("value", f"{_quoted(text)} does not always give one whole number", hint)
+    least, most = (int(_short(end(odds.weights))) for end in (min, max))
+    if parameter.minimum is not None and least < parameter.minimum:
+        message = f"expected {parameter.minimum} or more, but {_quoted(text)} can give {least}"
+        raise DiceError("value", message, f"write max({text[:40]}, {parameter.minimum})")
+    return Dice(text, die, least, None if odds.left_out else most)
+
+
+def _sum(parameter: Parameter, given: object) -> Sum:
+    text = _as_text(given)
+    signed = re.sub(r" ?([-+]) ?", r"\1", text if text.startswith(("+", "-")) else f"+{text}")
+    if re.sub(_TERM, "", signed.lower(), flags=re.ASCII):
+        hint = "only NdS terms and whole numbers fit here, since a critical hit doubles the dice"
+        raise DiceError("value", f"expected a sum like 2d6+4, but got {_quoted(text)}", hint)
+    counts: Counter[tuple[int, int]] = Counter()
+    flat = 0
+    for mark, count, sides, number in re.findall(_TERM, signed.lower()):
+        sign = -1 if mark == "-" else 1
+        if number:
+            flat += sign * _int(parameter, number)
+        elif _int(parameter, sides) == 0:
+            raise DiceError("value", "a die needs at least one side")
+        else:
+            counts[sign, _int(parameter, sides)] += _int(parameter, count or 1)
+    return Sum(text, tuple((sign * n, sides) for (sign, sides), n in counts.items() if n), flat)
+
+
+_READERS: dict[Kind, Callable[[Parameter, object], object]] = {
+    "int": _int,
+    "flag": _flag,
+    "number": _number,
+    "chance": _chance,
+    "sum": _sum,
+    "choice": _choice,
+}

@@ -1,0 +1,30 @@
+"""The odds that a game needs, each found once and within the question's budget."""
+
+from __future__ import annotations
+
+from boxcars import limits
+from boxcars.core.budget import Budget
+from boxcars.dice import Die
+from boxcars.dice.parsing import parsed
+from boxcars.dice.rollable import odds_of
+from boxcars.report.odds import Odds
+
+
+class Reckoner:
+    def __init__(self, budget: Budget | None = None, tail: float = limits.TAIL) -> None:
+        self._budget = budget
+        self._tail = tail
+        self._known: dict[int, tuple[Die, Odds]] = {}  # holding the die keeps its id its own
+
+    @property
+    def budget(self) -> Budget:
+        """Outside a question, each calculation has a budget to itself."""
+        return self._budget or Budget()
+
+    def odds(self, die: Die) -> Odds:
+        if id(die) not in self._known:
+            self._known[id(die)] = die, odds_of(die, self.budget, self._tail)
+        return self._known[id(die)][1]
+
+    def parse(self, text: str) -> Die:
+        return parsed(text, self.budget, language="notation")

@@ -1,0 +1,216 @@
+"""Rare drops that grow likelier the longer they take, as on a gacha banner."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from types import MappingProxyType
+
+from boxcars.core.words import number, percent, plural
+from boxcars.dice import Die, chance, lowest
+from boxcars.errors import DiceError
+from boxcars.games.calculator import Calculator
+from boxcars.games.game import Rules, output
+from boxcars.games.parameters import parameter
+from boxcars.games.settings import Idle, Settings
+from boxcars.games.tries import rising_wait, steady_wait
+from boxcars.games.wording import figure, rate
+
+_GENSHIN = {
+    "chance": "0.6%",
+    "soft_pity": 74,
+    "soft_step": "6%",
+    "hard_pity": 90,
+    "featured": "50%",
+}
+
+
+class Banner(Settings):
+    PRESETS = MappingProxyType({"genshin": _GENSHIN})
+
+    preset: str | None = parameter(
+        "choice", "Preset", "a known game's defaults", choices=tuple(PRESETS), common=True
+    )
+    chance: Fraction = parameter("chance", "Chance", "the base chance of a drop", required=True)
+    hard_pity: int | None = parameter(
+        "int", "Hard pity", "the try that always drops", minimum=1, usual=(1, 200), common=True
+    )
+    soft_pity: int | None = parameter(
+        "int", "Soft pity", "the first try with a raised chance", minimum=1, usual=(1, 200)
+    )
+    soft_step: Fraction | None = parameter(
+        "chance", "Soft pity step", "the rise in chance with each try from soft_pity on"
+    )
+    featured: Fraction = parameter(
+        "chance",
+        "Featured",
+        "the chance that a drop is the one wanted",
+        default="100%",
+        positive=True,
+    )
+    guarantee: bool = parameter(
+        "flag", "Guarantee", "after an unwanted drop, the next is the one wanted", default=True
+    )
+    start_pity: int = parameter(
+        "int", "Pity so far", "the tries since the last drop", default=0, minimum=0, usual=(0, 89)
+    )
+    start_guaranteed: bool = parameter("flag", "Guaranteed now", "the next drop is the one wanted")
+    copies: int = parameter(
+        "int", "Copies", "the copies wanted", default=1, minimum=1, usual=(1, 7), common=True
+    )
+    tries: int | None = parameter(
+        "int", "Tries", "the tries that you can afford", minimum=0, usual=(0, 300), common=True
+    )
+
+    @property
+    def is_steady(self) -> bool:
+        return not self.hard_pity and not self.soft_step
+
+    def chance_on(self, attempt: int) -> Fraction:
+        """The chance of a drop on this try since the last one."""
+        if attempt == self.hard_pity:
+            return Fraction(1)
+        raised = max(attempt - self.soft_pity + 1, 0) if self.soft_pity else 0
+        return min(self.chance + (self.soft_step or 0) * raised, Fraction(1))
+
+    def check(self) -> None:
+        if self.soft_pity is not None:
+            self.require("soft_step", "with soft_pity")
+        if self.soft_step is not None:
+            self.require("soft_pity", "with soft_step")
+        if self.is_steady and self.chance == 0:
+            raise DiceError(
+                "value", "chance: at 0, nothing ever drops", "raise it, or give hard_pity"
+            )
+        if self.hard_pity and (self.soft_pity or 0) > self.hard_pity:
+            message = f"soft_pity: {self.soft_pity} comes after hard_pity"
+            raise DiceError("value", message, f"make it {self.hard_pity} or less")
+        if self.hard_pity and self.start_pity >= self.hard_pity:
+            message = f"start_pity: try {self.hard_pity} would have dropped already"
+            raise DiceError("value", message, f"make it {self.hard_pity - 1} or less")
+
+    def idle(self) -> Idle:
+        if self.featured == 1:
+            yield "guarantee start_guaranteed", "every drop is the one wanted"
+        if self.is_steady:
+            yield "start_pity soft_pity", "the chance never rises"
+        if self.soft_pity and self.soft_pity == self.hard_pity:
+            yield "soft_pity soft_step", "hard pity comes on the same try"
+        if self.hard_pity and self.hard_pity > 1 and self.chance_on(self.hard_pity - 1) == 1:
+            yield "hard_pity", "an earlier try is certain to drop"
+
+
+class Pity(Rules[Banner]):
+    MAIN = ("success", "tries_needed")
+
+    def drop_after(self, failed: int) -> Die:
+        """Tries until a drop of any kind."""
+        s = self.settings
+        return steady_wait(s.chance) if s.is_steady else rising_wait(s.chance_on, failed)
+
+    @cached_property
+    def drop(self) -> Die:
+        return self.drop_after(0)
+
+    @cached_property
+    def first_drop(self) -> Die:
+        failed = self.settings.start_pity
+        return self.drop_after(failed) if failed else self.drop
+
+    @cached_property
+    def unwanted(self) -> Die:
+        """The drops that come before a wanted one."""
+        miss = chance(1 - self.settings.featured)
+        return miss if self.settings.guarantee else miss.explode(1)
+
+    @cached_property
+    def first_copy(self) -> Die:
+        if self.settings.start_guaranteed:
+            return self.first_drop
+        return self.first_drop + self.unwanted @ self.drop
+
+    @cached_property
+    def later_copy(self) -> Die:
+        return self.drop + self.unwanted @ self.drop
+
+    @property
+    def budget(self) -> int:
+        return self.settings.tries or 0
+
+    @output(wait=True)
+    def tries_needed(self) -> Die:
+        """Further tries until all the copies have dropped."""
+        return self.first_copy + (self.settings.copies - 1) @ self.later_copy
+
+    @output(needs="tries", yes_no=True)
+    def success(self) -> Die:
+        """The tries are enough."""
+        return self.tries_needed <= self.budget
+
+    @output(needs="tries")
+    def copies_won(self) -> Die:
+        """The copies that drop if every try is spent."""
+        too_late = self.budget + 1
+        first, later = lowest(self.first_copy, too_late), lowest(self.later_copy, too_late)
+        return later.rolls_to_reach(too_late, start=first)
+
+    def summary(self) -> str:
+        copies = plural(self.settings.copies, "copy", "copies")
+        needed = self.reckoner.odds(self.tries_needed)
+        takes = f"takes {plural(needed.mean(), 'try', 'tries')} on average"
+        if not needed.left_out:
+            takes += f" and never more than {number(max(needed))}"
+        if not self.has("tries"):
+            return f"Getting {copies} {takes}."
+        return (
+            f"With {plural(self.budget, 'try', 'tries')} you get {copies}"
+            f" {self.how_often(self.success)} of the time; it {takes}."
+        )
+
+    def working(self) -> Iterator[str]:
+        s = self.settings
+        yield self._chances()
+        drop = self.average(self.drop)
+        if s.is_steady:
+            yield f"So a drop takes 1 / {figure(s.chance)} = {drop} tries on average."
+        else:
+            yield f"Weighting each wait by its chance, a drop takes {drop} tries on average."
+        if s.start_pity and not s.is_steady:
+            first = self.average(self.first_drop)
+            yield f"You have made {number(s.start_pity)} already, so the next drop takes {first}."
+        if s.featured < 1:
+            yield self._unwanted_drops()
+        total = self.average(self.tries_needed)
+        if s.copies > 1:
+            first, later = self.average(self.first_copy), self.average(self.later_copy)
+            total = f"{first} + {number(s.copies - 1)} x {later} = {total}"
+        yield f"The average number of tries for {plural(s.copies, 'copy', 'copies')} is {total}."
+        if self.has("tries"):
+            within = f"every wait of {number(self.budget)} or fewer"
+            yield f"Adding the chances of {within} gives {self.how_often(self.success)}."
+
+    def _chances(self) -> str:
+        s = self.settings
+        sentences = [f"A try drops with chance {rate(s.chance)}."]
+        if s.soft_pity and s.soft_step:
+            sentences.append(
+                f"Try {number(s.soft_pity)} has {percent(s.chance_on(s.soft_pity))},"
+                f" and each one after it {rate(s.soft_step)} more."
+            )
+        if s.hard_pity:
+            sentences.append(f"Try {number(s.hard_pity)} always drops.")
+        return " ".join(sentences)
+
+    def _unwanted_drops(self) -> str:
+        s = self.settings
+        formula = f"1 + {figure(1 - s.featured)}" if s.guarantee else f"1 / {figure(s.featured)}"
+        then = ", but then the next is certain" if s.guarantee else ""
+        now = " Your first is guaranteed." if s.start_guaranteed else ""
+        return (
+            f"{rate(1 - s.featured)} of drops are unwanted{then}, so a copy takes"
+            f" {formula} = {self.average(self.unwanted + 1)} drops.{now}"
+        )
+
+
+CALCULATOR = Calculator("pity", Banner, Pity, {"preset": "genshin", "tries": 120})

@@ -1,0 +1,224 @@
+"""A unit's attacks at identical models in Warhammer 40,000, 10th or 11th edition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from boxcars.dice import Die, chain, d, highest, lowest
+from boxcars.errors import DiceError
+from boxcars.games.calculator import Calculator
+from boxcars.games.game import Rules, output
+from boxcars.games.rules.warhammer_settings import Test, Unit, Weapon
+from boxcars.games.working import warhammer as steps
+
+FAIL, PASS, CRITICAL = range(3)
+NONE, ONE = Die([0]), Die([1])
+
+
+def rolled(test: Test) -> Die:
+    """Whether a hit or wound roll fails, passes or is critical."""
+    die = d(6).reroll(range(test.rerolls_below), times=1)
+    return die.map(lambda face: (face >= test.passes) + (face >= test.critical))
+
+
+def either(test: Die, passed: Die, critical: Die) -> Die:
+    return test.map((NONE, passed, critical).__getitem__)
+
+
+class Volley:
+    """All the attacks of one weapon profile."""
+
+    def __init__(self, weapon: Weapon, unit: Unit) -> None:
+        self.weapon, self.unit = weapon, unit
+        self.hit = Die([PASS]) if weapon.torrent else rolled(weapon.hit_test(unit))
+        self.wound = rolled(weapon.wound_test(unit))
+        self.fails_save = d(6) < weapon.save_needed(unit)
+
+    @cached_property
+    def attacks(self) -> Die:
+        w = self.weapon
+        each = w.attacks.die + w.rapid_fire.die if w.half_range else w.attacks.die
+        return w.attackers @ (each + w.blast_attacks(self.unit))
+
+    def over_hits(self, ordinary: Die, lethal: Die) -> Die:
+        """The total over all hits, given what one is worth if it rolls to wound, and if not."""
+        w = self.weapon
+        critical = (lethal if w.lethal_hits else ordinary) + w.sustained_hits.die @ ordinary
+        return self.attacks @ either(self.hit, ordinary, critical)
+
+    def over_unsaved(self, ordinary: Die, devastating: Die | None = None) -> Die:
+        """The total over all unsaved wounds, given what one is worth."""
+        savable = self.fails_save @ ordinary
+        unsavable = ordinary if devastating is None else devastating
+        critical = unsavable if self.weapon.devastating_wounds else savable
+        return self.over_hits(either(self.wound, savable, critical), savable)
+
+    @cached_property
+    def hits(self) -> Die:
+        return self.over_hits(ONE, ONE)
+
+    @cached_property
+    def wounding(self) -> Die:
+        return self.over_hits(self.wound != FAIL, ONE)
+
+    @cached_property
+    def unsaved(self) -> Die:
+        return self.over_unsaved(ONE)
+
+    @cached_property
+    def dealt(self) -> Die:
+        """The damage of one unsaved wound, before Feel No Pain."""
+        unit, damage = self.unit, self.weapon.damage.die
+        melta = self.weapon.melta if self.weapon.half_range else 0
+        before, after = (melta, 0) if unit.edition == 11 else (0, melta)
+        damage += before
+        if unit.halve_damage:
+            damage = (damage + 1) // 2
+        damage += after - unit.damage_reduction
+        return highest(damage, 1) if unit.damage_reduction else damage
+
+    @cached_property
+    def felt(self) -> Die:
+        """The same, after Feel No Pain."""
+        shrugs_on = self.unit.feel_no_pain
+        return self.dealt @ (d(6) < shrugs_on) if shrugs_on else self.dealt
+
+    def applied(self, count: int | Die, lost: Die) -> Die:
+        """The wounds that the unit has lost, after this many more unsaved wounds."""
+        each = self.unit.wounds
+        everything = self.unit.models and self.unit.models * each
+
+        def wound(so_far: int) -> Die:
+            return so_far + lowest(self.felt, each - so_far % each)
+
+        return chain(wound, lost, until=everything, times=count).final
+
+
+class Shooting(Rules[Unit]):
+    MAIN = ("wiped", "slain")
+
+    @cached_property
+    def volleys(self) -> list[Volley]:
+        return [Volley(weapon, self.settings) for weapon in self.settings.weapons]
+
+    @output()
+    def attacks(self) -> Die:
+        """The attacks made."""
+        return sum((volley.attacks for volley in self.volleys), NONE)
+
+    @output()
+    def hits(self) -> Die:
+        """The hits, with the extra ones."""
+        return sum((volley.hits for volley in self.volleys), NONE)
+
+    @output()
+    def wounding(self) -> Die:
+        """The hits that wound, with the automatic ones."""
+        return sum((volley.wounding for volley in self.volleys), NONE)
+
+    @output()
+    def unsaved(self) -> Die:
+        """The wounds that are not saved."""
+        return sum((volley.unsaved for volley in self.volleys), NONE)
+
+    @output()
+    def raw_damage(self) -> Die:
+        """The damage after Feel No Pain, with none lost to overkill."""
+        return sum((volley.over_unsaved(volley.felt) for volley in self.volleys), NONE)
+
+    @output()
+    def damage(self) -> Die:
+        """The wounds that the unit really loses."""
+        unit = self.settings
+        if unit.models == 1:
+            return lowest(self.raw_damage, unit.wounds)
+        if unit.wounds == 1:
+            kills = sum((each.over_unsaved(each.felt > 0) for each in self.volleys), NONE)
+            return lowest(kills, unit.models) if unit.models else kills
+        return self._in_order(NONE, self.volleys, ())
+
+    @output()
+    def slain(self) -> Die:
+        """The models destroyed."""
+        wounds = self.settings.wounds
+        return self.damage // wounds if wounds > 1 else self.damage
+
+    @output(needs="models", yes_no=True)
+    def wiped(self) -> Die:
+        """The whole unit is destroyed."""
+        return self.slain == self.settings.models
+
+    def _in_order(
+        self, lost: Die, volleys: Sequence[Volley], waiting: Sequence[tuple[Volley, int]]
+    ) -> Die:
+        """Apply each volley's ordinary wounds in turn, then the devastating ones that wait."""
+        for place, volley in enumerate(volleys, start=1):
+            later = volleys[place:]
+            if volley.weapon.devastating_wounds and (later or waiting):
+                return self._holding_back(lost, volley, later, waiting)
+            lost = volley.applied(volley.unsaved, lost)
+        for volley, count in waiting:
+            lost = volley.applied(count, lost)
+        return lost
+
+    def _holding_back(
+        self,
+        lost: Die,
+        volley: Volley,
+        later: Sequence[Volley],
+        waiting: Sequence[tuple[Volley, int]],
+    ) -> Die:
+        # The two counts depend on each other, so they are rolled as two digits of one number.
+        base = self._most_unsaved(volley) + 1
+        both = volley.over_unsaved(ONE, Die([base]))
+
+        def after(devastating: int) -> Die:
+            ordinary = both.given(range(devastating * base, (devastating + 1) * base)) % base
+            held = [*waiting, (volley, devastating)]
+            return self._in_order(volley.applied(ordinary, lost), later, held)
+
+        return (both // base).map(after)
+
+    def _most_unsaved(self, volley: Volley) -> int:
+        unsaved = self.reckoner.odds(volley.unsaved)
+        if unsaved.left_out:
+            message = "devastating_wounds cannot wait for other profiles if the attacks have no end"
+            raise DiceError("value", message, "cap the roll, as in min(d6!, 18)")
+        return max(unsaved)  # type: ignore[no-any-return]
+
+    def notes(self) -> Iterator[str]:
+        unit = self.settings
+        yield from super().notes()
+        for place, weapon in enumerate(unit.weapons):
+            where = f" in then {place}" if place else ""
+            if place:
+                yield from weapon.warnings(weapon.idle_against(unit), where)
+            for name, modifier in ("hit_mod", weapon.hit_mod), ("wound_mod", weapon.wound_mod):
+                if abs(modifier) > 1:
+                    yield f"{name}{where} counts as {'+1' if modifier > 0 else '-1'}, the limit."
+
+    def summary(self) -> str:
+        unit = self.settings
+        slain = f"{self.average(self.slain, 'model')} on average"
+        if unit.models == 1:
+            return (
+                f"In {unit.edition}th edition, the attacks destroy the model"
+                f" {self.how_often(self.wiped)} of the time, and take"
+                f" {self.average(self.damage, 'wound')} off it on average."
+            )
+        wiped = (
+            f" and wipe out the unit {self.how_often(self.wiped)} of the time"
+            if unit.models
+            else ""
+        )
+        return f"In {unit.edition}th edition, the attacks slay {slain}{wiped}."
+
+    def working(self) -> Iterator[str]:
+        return steps.shooting(self)
+
+
+_MARINES = {"attackers": 10, "attacks": 2, "skill": 3, "strength": 4, "ap": 1}
+CALCULATOR = Calculator(
+    "warhammer", Unit, Shooting, {**_MARINES, "toughness": 4, "save": 4, "models": 5}
+)
