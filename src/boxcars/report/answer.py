@@ -75,6 +75,8 @@ class Series(Struct, frozen=True):
     values: Sequence[Number | None]
     is_chance: bool = False
     """Otherwise it is a mean."""
+    lower_wins: bool = False
+    """True of a wait, where the build with the least is the best."""
 
 
 class Sweep(Struct, frozen=True):
@@ -118,10 +120,12 @@ class Answer:
         *,
         fractions: bool = False,
         main_output: str | None = None,
+        brief_settings: Mapping[str, Any] | None = None,
     ) -> None:
         self.language = language
         self._summary = summary
         self.settings = dict(settings or {})
+        self._brief_settings = self.settings if brief_settings is None else brief_settings
         self.notes = list(notes)
         self.outputs = list(outputs)
         self.rolls = list(rolls)

@@ -65,7 +65,7 @@ def _opening(answer: Answer) -> Iterator[Block]:
             if result.reading and result.reading != result.label:
                 lead = "Read as" if len(answer.outputs) == 1 else f"{name} is read as"
                 yield Paragraph(f"{lead}: {phrases.brief(result.reading, 400)}", "aside")
-    if settings := phrases.settings(answer.settings):
+    if settings := phrases.settings(answer._brief_settings):
         yield Paragraph(f"Settings: {shortened(settings, _LONGEST_ASIDE)}", "aside")
 
 

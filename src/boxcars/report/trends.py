@@ -63,8 +63,12 @@ def _solved(axis: Axis, series: Series, solution: Solution) -> str:
         return _sentence(whose + text)
     text = f"{whose}{_subject(series)} first reaches {goal} at {place}"
     if before := solution.before:
-        return _sentence(f"{text}; {as_typed(before.at)} gives {say(before.value)}")
-    return _sentence(f"{text}, the first value tried")
+        text += f"; {as_typed(before.at)} gives {say(before.value)}"
+    else:
+        text += ", the first value tried"
+    if series.is_chance and solution.value != 1 and 1 in series.values:
+        text += f". It is certain at {as_typed(axis.values[series.values.index(1)])}"
+    return _sentence(text)
 
 
 def _apart(series: Series, value: Number, goal: Number | None) -> str:
@@ -97,11 +101,11 @@ def _trend(axes: Sequence[Axis], series: Series) -> str:
 
 
 def _race(axes: Sequence[Axis], rivals: Sequence[Series]) -> str:
-    """Which build has the most, and where that changes."""
+    """Which build does best, and where that changes."""
     is_shared = len({series.measure for series in rivals}) == 1
     kind = "the chance" if rivals[0].is_chance else "the mean"
     subject = _subject(rivals[0]) if is_shared else kind
-    top = "higher" if len(rivals) == 2 else "highest"
+    top = ("low" if rivals[0].lower_wins else "high") + ("er" if len(rivals) == 2 else "est")
     leaders = [_leaders(rivals, place) for place in range(len(rivals[0].values))]
 
     def lead(names: Leaders) -> str:
@@ -130,7 +134,7 @@ def _leaders(rivals: Sequence[Series], place: int) -> Leaders:
     values = [value for series in rivals if (value := series.values[place]) is not None]
     if len(values) < len(rivals):
         return ()
-    best = max(values)
+    best = min(values) if rivals[0].lower_wins else max(values)
     return tuple(brief(s.build or s.measure) for s in rivals if s.values[place] == best)
 
 
