@@ -1,0 +1,100 @@
+// Asks the draft's question whenever it changes, and shows the answer.
+
+import { newestOnly } from "./api.js";
+import { drawChart } from "./chart.js";
+import { byId, element, fill } from "./dom.js";
+import { toRequest } from "./draft.js";
+import { followAnswer } from "./parameters.js";
+import { peek } from "./peek.js";
+import { showProblem, withCode } from "./problem.js";
+import { change, draft, onChange, onOpen } from "./store.js";
+import { suggestMeasures } from "./sweep.js";
+import { tables } from "./tables.js";
+
+const panel = byId("answer");
+const send = newestOnly("present", receive);
+
+let asked = null;
+
+export function startAnswer() {
+  byId("views").addEventListener("change", ({ target }) => change({ view: target.value }));
+  byId("output").addEventListener("change", ({ target }) => change({ output: target.value }));
+  byId("working").addEventListener("toggle", ask);
+  onOpen(() => {
+    asked = null;
+    panel.classList.add("stale");
+    showProblem(null);
+  });
+  onChange(ask);
+}
+
+function ask() {
+  byId("views").querySelector(`[value="${draft.view}"]`).checked = true;
+  const request = { ...toRequest(draft), working: byId("working").open };
+  if (JSON.stringify(request) === asked) return;
+  asked = JSON.stringify(request);
+  panel.setAttribute("aria-busy", true);
+  send(request);
+}
+
+/** An answer to an older request is still shown, so that the chart follows a moving slider. */
+async function receive(reply, request, newest) {
+  const { game = null, program } = request.question;
+  if (game !== draft.game || (reply.error && !newest)) return;
+  const isBlank = program?.trim() === "";
+  showProblem(isBlank ? null : reply.error);
+  panel.classList.toggle("stale", Boolean(reply.error) && !isBlank);
+  if (isBlank) invite("Type a roll, such as 2d6 + 3, or open an example.");
+  else if (reply.error) peek(reply.error.message);
+  else show(reply);
+  if (newest) followAnswer(isBlank ? { parameters: {} } : reply);
+  if (!reply.error) await drawChart(reply.chart);
+  if (JSON.stringify(request) === asked) panel.setAttribute("aria-busy", false);
+}
+
+function invite(words) {
+  byId("summary").textContent = words;
+  byId("findings").hidden = true;
+  peek("");
+}
+
+function show(reply) {
+  const { summary, readings, notes, tiles, outputs, output, working, blocks } = reply;
+  byId("summary").textContent = summary;
+  byId("findings").hidden = false;
+  byId("views").hidden = !reply.has_views;
+  byId("working").hidden = !reply.has_working;
+  peek(summary);
+  fill(byId("readings"), readings.map(reading));
+  fill(
+    byId("notes"),
+    notes.map((note) => element("li", {}, withCode(note))),
+  );
+  fill(byId("tiles"), tiles.map(tile));
+  fill(
+    byId("steps"),
+    working.map((step) => element("li", {}, step)),
+  );
+  fill(byId("tables"), tables(blocks));
+  offerOutputs(outputs, output);
+}
+
+function reading([label, words]) {
+  return element("li", {}, label && element("b", {}, `${label}: `), words);
+}
+
+function tile({ name, figure, aside, is_chance }) {
+  const value = element("dd", {}, figure, aside && element("small", {}, aside));
+  return element("div", { class: is_chance && "chance" }, element("dt", {}, name), value);
+}
+
+function offerOutputs(labels, chosen) {
+  const menu = byId("output");
+  menu.hidden = chosen === null;
+  fill(
+    menu,
+    labels.map((value) => element("option", { value }, value.replaceAll("_", " "))),
+  );
+  menu.value = chosen;
+  suggestMeasures(labels);
+}

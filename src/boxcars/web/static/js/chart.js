@@ -1,0 +1,86 @@
+// Draws the server's Vega-Lite spec.
+
+import { byId, element } from "./dom.js";
+import { fitted } from "./fitting.js";
+import { columnTooltip, hideTooltip, markTooltip } from "./tooltip.js";
+
+const PICTURE_SCALE = 2;
+// Interpreting expressions, rather than compiling them, lets the page forbid `eval`.
+const OPTIONS = { actions: false, ast: true, defaultStyle: false, renderer: "svg" };
+
+const frame = byId("chart");
+
+let spec = null;
+let drawn = null;
+let drawing = new Promise((onload, onerror) => {
+  document.head.append(element("script", { src: "internal/vega.js", onload, onerror }));
+});
+
+export function startChart() {
+  new ResizeObserver(redrawChart).observe(frame);
+  for (const name of ["pointermove", "pointerdown"]) {
+    frame.addEventListener(name, (event) => {
+      if (drawn && isAlongNumbers()) columnTooltip(event, drawn.view, drawn.shown.datasets.points);
+    });
+  }
+  frame.addEventListener("mouseleave", hideTooltip);
+  addEventListener("scroll", hideTooltip);
+}
+
+/** Show this chart, or none. Drawings take turns, and each draws the newest spec. */
+export function drawChart(next) {
+  spec = next;
+  for (const id of ["chart", "png", "svg"]) byId(id).hidden = !spec;
+  drawing = drawing.then(draw).catch(reportError);
+  return drawing;
+}
+
+export function redrawChart() {
+  drawChart(spec);
+}
+
+export async function chartAsPng() {
+  await drawing;
+  const canvas = await drawn.view.toCanvas(PICTURE_SCALE);
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+export async function chartAsSvg() {
+  await drawing;
+  return new Blob([await drawn.view.toSVG()], { type: "image/svg+xml" });
+}
+
+async function draw() {
+  const shown = spec;
+  if (!shown || frame.clientWidth === 0) return;
+  const { datasets, ...design } = fitted(shown, frame);
+  const key = JSON.stringify(design);
+  if (drawn?.key === key && drawn.shown === shown) return;
+  hideTooltip();
+  const rows = structuredClone(datasets); // Vega marks the rows that it is given
+  if (drawn?.key === key) {
+    // Compiling takes most of the time, and a slider's step seldom changes anything but the data.
+    for (const name of Object.keys(rows)) drawn.view.data(name, rows[name]);
+    await drawn.view.resize().runAsync();
+    drawn.shown = shown;
+  } else {
+    drawn = { key, shown, ...(await embed({ ...design, datasets: rows })) };
+  }
+}
+
+async function embed(whole) {
+  drawn?.finalize();
+  drawn = null;
+  const tooltip = (...event) => drawn && !isAlongNumbers() && markTooltip(...event);
+  frame.style.minHeight = `${frame.clientHeight}px`; // or the page would jump while it is empty
+  try {
+    return await window.vegaEmbed(frame, whole, { ...OPTIONS, tooltip });
+  } finally {
+    frame.style.minHeight = "";
+  }
+}
+
+function isAlongNumbers() {
+  const { vconcat, datasets } = drawn.shown;
+  return !vconcat && typeof datasets.points[0]?.x === "number" && "label" in datasets.points[0];
+}

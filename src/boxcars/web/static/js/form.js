@@ -1,0 +1,139 @@
+// A calculator's form, generated from its parameters: the common ones first, the rest folded away.
+
+import { button, byId, element, fill, iconButton } from "./dom.js";
+import { without } from "./draft.js";
+import { field } from "./fields.js";
+import { change, draft, onChange, onOpen } from "./store.js";
+
+let game = null;
+let updates = [];
+
+export function startForm(games) {
+  onOpen(() => {
+    game = games.find(({ name }) => name === draft.game);
+    if (game) build();
+  });
+  onChange(() => game && update());
+}
+
+function build() {
+  updates = [];
+  const preset = draft.params.preset ?? "";
+  const own = game.parameters
+    .filter(({ kind, presets }) => kind !== "profiles" && (presets?.includes(preset) ?? true))
+    .toSorted((a, b) => (b.name === "preset") - (a.name === "preset"));
+  const mixes = game.parameters.some(({ kind }) => kind === "profiles");
+  fill(
+    byId("form"),
+    element("h2", {}, game.title),
+    section(own, { defaults: game.presets[preset], canSweep: true, get: () => draft.params, set }),
+    profiles().map(profile),
+    mixes && button({ class: "add", onclick: addProfile }, "+ Add another attack"),
+  );
+}
+
+function rebuild(focus) {
+  build();
+  update();
+  byId("form").querySelector(focus).focus();
+}
+
+function update() {
+  for (const show of updates) show();
+}
+
+function section(parameters, source) {
+  const isGiven = ({ name }) => name in source.get() || (source.canSweep && name in draft.sweep);
+  const first = parameters.filter((parameter) => parameter.common || isGiven(parameter));
+  const rest = parameters.filter((parameter) => !first.includes(parameter));
+  const more = element("summary", {}, `More options (${rest.length})`);
+  return [
+    group(first, source),
+    rest.length > 0 && element("details", {}, more, group(rest, source)),
+  ];
+}
+
+function group(parameters, { defaults, canSweep, get, set }) {
+  const control = (parameter) => {
+    const fallback = defaults?.[parameter.name] ?? parameter.default;
+    const { node, show } = field(parameter, {
+      fallback,
+      canSweep,
+      set: (value) => set(parameter, value),
+    });
+    updates.push(() => show(get()[parameter.name]));
+    return node;
+  };
+  const flags = parameters.filter(({ kind }) => kind === "flag");
+  const others = parameters.filter(({ kind }) => kind !== "flag");
+  return [others.map(control), element("div", { class: "flags" }, flags.map(control))];
+}
+
+function set(parameter, value) {
+  if (parameter.name === "preset") choosePreset(value);
+  else change({ params: withValue(draft.params, parameter, value), sample: null });
+}
+
+/** Giving a parameter clears any other that cannot be given with it. */
+function withValue(params, { name, replaces }, value) {
+  if (value === undefined) return without(params, name);
+  const rivals = game.parameters.filter(
+    (other) => other.name === replaces || other.replaces === name,
+  );
+  return { ...rivals.reduce((kept, rival) => without(kept, rival.name), params), [name]: value };
+}
+
+/** Keep only the values that the preset takes and does not supply. Leaving one keeps its values. */
+function choosePreset(preset = "") {
+  const isKept = ([name]) => {
+    const presets = game.parameters.find((parameter) => parameter.name === name)?.presets;
+    return name !== "preset" && (presets?.includes(preset) ?? true) && !(name in supplied);
+  };
+  const supplied = game.presets[preset] ?? {};
+  const kept = (values) => Object.fromEntries(Object.entries(values).filter(isKept));
+  const inherited = preset ? { preset } : kept(game.presets[draft.params.preset] ?? {});
+  change({ params: { ...inherited, ...kept(draft.params) }, sweep: kept(draft.sweep) });
+  rebuild("select");
+}
+
+// Mixed attacks: `then` lists further profiles, each with the parameters that are not shared.
+
+const profiles = () => [draft.params.then ?? []].flat();
+const profileParameters = () => game.parameters.filter(({ in_profile }) => in_profile);
+
+function setProfiles(then) {
+  change({ params: then.length > 0 ? { ...draft.params, then } : without(draft.params, "then") });
+}
+
+function profile(contents, index) {
+  const name = `Attack ${index + 2}`;
+  const remove = () => {
+    setProfiles(profiles().toSpliced(index, 1));
+    rebuild(".add");
+  };
+  const source = {
+    get: () => profiles()[index] ?? {},
+    set: (parameter, value) =>
+      setProfiles(profiles().with(index, withValue(profiles()[index], parameter, value))),
+  };
+  const heading = [element("h3", {}, name), iconButton("close", `Remove ${name}`, remove)];
+  return element(
+    "fieldset",
+    { "aria-label": name },
+    element("div", { class: "heading" }, heading),
+    // A link may hold a profile as the command line writes it.
+    typeof contents === "string"
+      ? element("code", {}, contents)
+      : section(profileParameters(), source),
+  );
+}
+
+/** A new profile starts as a copy of the first, so that there is an answer at once. */
+function addProfile() {
+  const given = profileParameters().filter(({ name }) => name in draft.params);
+  setProfiles([
+    ...profiles(),
+    Object.fromEntries(given.map(({ name }) => [name, draft.params[name]])),
+  ]);
+  rebuild("fieldset:last-of-type input");
+}

@@ -1,0 +1,97 @@
+// One numeric parameter: a slider, a box to type in, and a button that sweeps it.
+
+import { element, iconButton, showUnlessTyping } from "./dom.js";
+import { without } from "./draft.js";
+import { change, draft } from "./store.js";
+
+const MOST_SWEPT_POINTS = 50;
+
+/**
+ * `scale` is `{min, max, step, unit}`, where the unit is "%" or "". `set` receives text.
+ * Without a `name` it cannot be swept. Call `show` on the result with each new value.
+ */
+export function slider({ label, name, scale, placeholder, help, set }) {
+  const { min, max, step, unit } = scale;
+  const range = element("input", {
+    type: "range",
+    min,
+    max,
+    step,
+    "aria-label": `${label} slider`,
+  });
+  const box = element("input", {
+    type: "text",
+    placeholder,
+    "aria-label": label,
+    autocomplete: "off",
+  });
+  const values = element("input", {
+    type: "text",
+    class: "values",
+    "aria-label": `${label} values`,
+  });
+  const toggle =
+    name && iconButton("sweep", `Sweep ${label}`, () => toggleSweep(name, range, unit));
+  const caption = element("span", { class: "caption", title: help }, label);
+  const node = element("div", { class: "field slider" }, caption, range, box, values, toggle);
+
+  range.addEventListener("input", () => {
+    box.value = range.value + unit;
+    set(box.value);
+  });
+  box.addEventListener("input", () => set(box.value.trim()));
+  values.addEventListener("input", () =>
+    change({ sweep: { ...draft.sweep, [name]: values.value } }),
+  );
+
+  function show(value) {
+    const swept = Object.hasOwn(draft.sweep, name);
+    node.classList.toggle("swept", swept);
+    toggle?.setAttribute("aria-pressed", swept);
+    showUnlessTyping(values, swept ? String(draft.sweep[name]) : "");
+    showUnlessTyping(box, value);
+    const number = toNumber(value ?? placeholder) * (unit ? 100 : 1);
+    node.classList.toggle("unset", !Number.isFinite(number));
+    place(range, Number.isFinite(number) ? number : min);
+  }
+  return { node, show };
+}
+
+/** The size of "2", "1.5", "7/3" or "29%"; NaN for anything else. */
+export function toNumber(value) {
+  const [, top, bottom = 1, percent] = /^([-\d.]+)(?:\/(\d+))?\s*(%)?$/.exec(value) ?? [];
+  return top / bottom / (percent ? 100 : 1);
+}
+
+/** A scale that leaves room on both sides of a value about which nothing else is known. */
+export function scaleAround(value) {
+  const reach = Math.max(10, Math.ceil(Math.abs(value) * 2) || 0);
+  if (value > 0 && value < 1) return { min: 0, max: 1, step: 0.01, unit: "" };
+  const min = value < 0 ? -reach : Number(Number.isInteger(value) && value > 0);
+  return { min, max: reach, step: value % 1 ? 0.25 : 1, unit: "" };
+}
+
+/** Move the thumb, stretching the track to reach a value that was typed. */
+function place(range, number) {
+  if (number > Number(range.max)) range.max = Math.ceil(number);
+  if (number < Number(range.min)) range.min = Math.floor(number);
+  range.value = number;
+  range.style.setProperty("--filled", (range.value - range.min) / (range.max - range.min));
+}
+
+function toggleSweep(name, range, unit) {
+  if (Object.hasOwn(draft.sweep, name)) {
+    change({ sweep: without(draft.sweep, name) });
+    return;
+  }
+  // A sweep has two axes at most. The second is drawn as a curve for each value, so it gets few.
+  const first = Object.entries(draft.sweep).slice(0, 1);
+  const values = sweptValues(range, unit, first.length > 0 ? 4 : MOST_SWEPT_POINTS);
+  change({ sweep: Object.fromEntries([...first, [name, values]]), sample: null });
+}
+
+function sweptValues({ min, max, step }, unit, points) {
+  const stride = Number((step * Math.ceil((max - min) / step / points)).toPrecision(12));
+  const ends = `${min}${unit}..${max}${unit}`;
+  return stride === 1 && !unit ? ends : `${ends}:${stride}${unit}`;
+}

@@ -1,0 +1,58 @@
+"""A worker process: it does one job after another until its standard input closes."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from boxcars.web.allowance import Allowance
+from boxcars.web.messages import HEADER, Job, Reply, frame
+
+_LIBRARY_BYTES = 600_000_000
+"""Address space for Python, flint and NumPy themselves."""
+
+
+def work(do: Callable[[Job, bytes], Reply]) -> None:
+    requests = sys.stdin.buffer
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # flint prints its last words to standard output
+    reply = Reply(200, b"")  # the first says that we are warm
+    while True:
+        replies.write(frame(*reply))
+        replies.flush()
+        header = requests.read(HEADER.size)
+        if len(header) < HEADER.size:
+            return
+        job, size = HEADER.unpack(header)
+        reply = do(Job(job), requests.read(size))
+
+
+def confine(allowance: Allowance) -> None:
+    """Have the system end us if we outgrow our budget unnoticed, and serve pages before us."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    os.nice(5)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "linux":  # elsewhere, address space says little about memory
+        space = _LIBRARY_BYTES + allowance.memory * 3 // 2
+        with suppress(ValueError):  # a lower limit is already in force
+            resource.setrlimit(resource.RLIMIT_AS, (space, space))
+
+
+def main() -> None:
+    from boxcars.web.jobs import Jobs
+
+    allowance = msgspec.json.decode(sys.argv[1], type=Allowance)
+    jobs = Jobs(allowance)
+    jobs.warm_up()
+    confine(allowance)
+    with suppress(BrokenPipeError):  # the server has gone
+        work(jobs.do)
+
+
+if __name__ == "__main__":
+    main()

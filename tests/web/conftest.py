@@ -1,0 +1,48 @@
+"""One server and one browser for all the tests here."""
+
+import os
+import shutil
+from importlib.util import find_spec
+
+import pytest
+
+from benchmarks.load import serving
+from tests.web.workbench import Workbench, launch
+
+
+@pytest.fixture(scope="session")
+def needs_web():
+    require(all(map(find_spec, ("starlette", "uvicorn", "vl_convert"))), "the extra 'web'")
+
+
+@pytest.fixture(scope="session")
+def environment(tmp_path_factory):
+    return os.environ | {"XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache"))}
+
+
+@pytest.fixture(scope="session")
+def url(needs_web, environment):
+    with serving("--allow-host", "Dice.Example", env=environment) as (address, _):
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser(needs_web):
+    require(find_spec("playwright") and shutil.which("chromium"), "Playwright and Chromium")
+    with launch() as running:
+        yield running
+
+
+@pytest.fixture
+def bench(browser, url):
+    """The page. Any console error, or request off this server, fails the test."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        page = Workbench(context, url)
+        yield page
+        assert page.faults == []
+
+
+def require(is_present, what):
+    if not is_present:
+        verdict = pytest.fail if os.environ.get("BOXCARS_REQUIRE_BROWSER") else pytest.skip
+        verdict(f"needs {what}")

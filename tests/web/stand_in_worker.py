@@ -1,0 +1,26 @@
+"""A worker that misbehaves on request, as a calculation that ignored its budget would."""
+
+import os
+import sys
+import time
+
+import msgspec
+
+from boxcars.web.allowance import Allowance
+from boxcars.web.messages import Reply
+from boxcars.web.worker import confine, work
+
+
+def do(_job, order):
+    if order == b"crash":
+        print("a library's last words", flush=True)
+        os._exit(1)
+    if order == b"hoard":
+        bytearray(2_000_000_000)
+    time.sleep(float(order.replace(b"hoard", b"0")))
+    return Reply(200, str(os.getpid()).encode())
+
+
+if __name__ == "__main__":
+    confine(msgspec.json.decode(sys.argv[1], type=Allowance))
+    work(do)

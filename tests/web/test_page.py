@@ -1,0 +1,238 @@
+"""The workbench, used as a person would use it, in Chromium."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+import boxcars
+from tests.web.workbench import fragment, question_in
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+SHELVES = json.loads((Path(boxcars.__file__).parent / "web/static/examples.json").read_text())
+MARKUP = ["<script>alert(1)</script>", "<img src=x onerror=alert(2)>"]
+SLOW_REPLIES = """
+    const fetchAtOnce = window.fetch;
+    window.fetch = async (...request) => {
+        const response = await fetchAtOnce(...request);
+        await new Promise((resolve) => setTimeout(resolve, 300));
+        return response;
+    };
+"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def box(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def test_typing_against_slow_replies_loses_nothing(bench):
+    bench.page.add_init_script(SLOW_REPLIES)
+    page = bench.open({"program": ""})
+    text = 'a = d20 # once\n"Hit": if a >= 11 then 2d6 + 3 else 0'
+    page.locator("#program").press_sequentially(text, delay=25)
+    assert page.locator("#program").input_value() == text
+    assert bench.tile("Mean") == "5.00"
+    expect(page.locator("#coloured > div")).to_have_text(text.split("\n"))
+    expect(page.locator("#coloured .keyword")).to_have_text(["if", "then", "else"])
+
+
+def test_typing_on_abandons_a_calculation_that_would_not_end(bench):
+    page = bench.open({"program": "d6"})
+    endless = "loop A over {1..99999} { loop B over {1..99999} { X: A * B } } output X"
+    with page.expect_event("requestfailed"):
+        page.locator("#program").fill(endless)
+        expect(page.locator("#language option:checked")).to_have_text("AnyDice (detected)")
+        page.locator("#program").fill("d8")
+    assert bench.tile("Mean") == "4.50"
+
+
+def test_an_error_is_underlined_in_place_after_an_emoji(bench):
+    page = bench.open({"program": '"🎲🎲": 2d6 + bonus'})
+    expect(page.locator("#coloured .fault")).to_have_text("bonus")
+    press(page, "Make bonus a slider")
+    assert bench.tile("Mean") == "10.00"
+    expect(page.locator("#coloured .fault")).to_have_count(0)
+
+
+def test_a_slider_moves_the_answer_and_the_number_in_the_text(bench):
+    page = bench.open({"program": "N = 2\nNd6"})
+    box(page, "N slider").press("ArrowRight")
+    assert bench.tile("Mean") == "10.50"
+    assert page.locator("#program").input_value() == "N = 3\nNd6"
+    expect(page.locator("#chart .mark-rect path")).to_have_count(16)
+
+
+def test_a_click_sweeps_a_parameter(bench):
+    page = bench.open({"program": "sum N d6", "params": {"N": 2}})
+    press(page, "Sweep N")
+    box(page, "N values").fill("1..3")
+    bench.settle()
+    expect(page.locator("#tables tbody td:not(.bar)")).to_have_text(["3.50", "7.00", "10.50"])
+    press(page, "Sweep N")
+    assert bench.tile("Mean") == "7.00"
+
+
+def test_the_chart_has_tooltips_and_views(bench):
+    page = bench.open({"program": "d4"})
+    page.get_by_text("At least", exact=True).first.click()
+    bench.settle()
+    page.locator("#chart .mark-rect path").nth(1).hover()
+    expect(page.locator("#tooltip")).to_contain_text("75%")
+
+
+def test_a_form_is_filled_in(bench):
+    page = bench.open()
+    press(page, "D&D attack")
+    box(page, "Armour class").fill("14")
+    box(page, "Attack bonus").fill("5")
+    box(page, "Advantage").check()
+    assert bench.tile("Hit").startswith("84%")
+    page.get_by_text("Show the working").click()
+    assert "336/400" in bench.text("#steps")
+
+
+def test_attacks_are_mixed(bench):
+    rifle = {"attackers": 9, "skill": 3, "wound_on": 4}
+    page = bench.open({"game": "warhammer", "params": rifle})
+    assert bench.tile("Mean") == "3.00"
+    press(page, "+ Add another attack")
+    page.get_by_role("group", name="Attack 2").get_by_role("textbox").first.fill("3")
+    assert bench.tile("Mean") == "4.00"
+    press(page, "Remove Attack 2")
+    assert bench.tile("Mean") == "3.00"
+
+
+def test_a_preset_brings_its_own_fields(bench):
+    page = bench.open({"game": "pool", "params": {"size": 2, "sides": 6, "target": 4}})
+    box(page, "Preset").select_option("blades")
+    assert (
+        bench.text("#summary")
+        == boxcars.ask(game="pool", params={"preset": "blades", "size": 2}).summary
+    )
+
+
+def test_builds_are_pinned_and_their_link_reopens(bench):
+    page = bench.open({"program": "2d6"})
+    press(page, "Pin to compare")
+    page.locator("#program").fill("d12 # é🎲")
+    before = bench.text("#tables")
+    link = bench.link()
+    builds = question_in(link)["builds"]
+    assert [build["program"] for build in builds.values()] == ["2d6", "d12 # é🎲"]
+    bench.visit(link)
+    assert bench.text("#tables") == before
+    assert page.locator("#program").input_value() == "d12 # é🎲"
+
+
+def test_a_link_of_format_1_opens_in_a_tab_that_is_already_open(bench):
+    page = bench.open()
+    page.goto(bench.url + "/" + Path(__file__).with_name("link-format-1.txt").read_text().strip())
+    expect(page.locator("#program")).to_have_value("Nd6 + 1")
+    expect(box(page, "At least")).to_be_checked()
+    assert box(page, "Name of build 1").input_value() == "Épée"
+    bench.settle()
+    means = page.locator("#tables table").first.locator("tbody td:first-of-type")
+    expect(means).to_have_text(["4.50", "8.00"])
+
+
+@pytest.mark.parametrize(
+    "damaged, words",
+    [
+        ("#v=1&q=eJyrVi", "damaged"),
+        ("#v=2&q=", "newer"),
+        pytest.param(fragment({"program": " " * 5_000_000}), "damaged", id="huge"),
+        pytest.param(fragment({"game": "chess"}), "no such calculator", id="chess"),
+    ],
+)
+def test_a_bad_link_says_so(bench, damaged, words):
+    expect(bench.visit(f"{bench.url}/{damaged}").locator("#toast")).to_contain_text(words)
+
+
+def test_back_returns_from_an_example(bench):
+    page = bench.open({"program": "d4"})
+    press(page, "Syntax")
+    press(page, "4dF")
+    expect(page.locator("#program")).to_have_value("4dF")
+    assert question_in(bench.link())["program"] == "4dF"
+    page.go_back()
+    expect(page.locator("#program")).to_have_value("d4")
+
+
+def test_roll_shows_the_dice(bench):
+    page = bench.open({"program": "4d6kh3"})
+    page.locator("#program").press("Control+Enter")
+    expect(page.locator(".die")).to_have_count(4)
+    kept = page.locator(".die:not(.dropped)").all_inner_texts()
+    assert len(kept) == 3
+    assert sum(map(int, kept)) == int(page.locator("#rolls strong").inner_text())
+
+
+def test_simulating_is_offered_when_exact_odds_are_refused(bench):
+    page = bench.open({"program": "d(10^12) % 2"})
+    press(page, "Simulate instead")
+    assert float(bench.tile("Mean")) == pytest.approx(0.5, abs=0.02)
+    assert "100,000 rolls" in bench.text("#tables")
+
+
+def test_downloads(bench):
+    bench.open({"program": "2d2"})
+    _, *rows = csv.reader(io.StringIO(bench.download("CSV").decode()))
+    assert len(rows) == 3
+    assert "0.5" in rows[1]
+    assert bench.download("PNG").startswith(b"\x89PNG")
+
+
+def test_markup_in_a_label_stays_text(bench, tmp_path):
+    program = ", ".join(f'"{label}": d6' for label in MARKUP)
+    page = bench.open({"program": program})
+    page.locator("#chart").hover()
+    for label in MARKUP:
+        for part in ("#coloured", "#tables", "#tooltip"):
+            assert label in bench.text(part)
+        assert label[:8] in bench.text("#chart")
+    press(page, "Roll")
+    expect(page.locator("#rolls")).to_contain_text(MARKUP[1])
+    assert page.locator("body script, img[onerror]").count() == 0
+    assert b"<script" not in bench.download("SVG")
+
+    boxcars.ask(program=program).plot(tmp_path / "chart.html")
+    page.goto((tmp_path / "chart.html").as_uri())
+    for label in MARKUP:
+        expect(page.locator("svg").first).to_contain_text(label)
+    assert page.locator("img").count() == 0
+
+
+def test_every_example_and_calculator_fits_a_phone_with_named_controls(bench):
+    bench.page.set_viewport_size({"width": 375, "height": 700})
+    page = bench.open()
+
+    def check(name):
+        bench.settle()
+        assert not page.locator("#problem").is_visible(), name
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, name
+        unnamed = (
+            """(all) => all.filter((x) => !(x.ariaLabel || x.labels.length || x.textContent))"""
+        )
+        assert page.locator("input, select, textarea, button:visible").evaluate_all(unnamed) == []
+
+    for title in (example["title"] for shelf in SHELVES for example in shelf["examples"]):
+        press(page, "Examples")
+        page.locator(f'#shelves b:text-is("{title}")').click()
+        check(title)
+    for tab in page.locator("#tabs button").all():
+        tab.click()
+        check(tab.inner_text())
+
+
+def test_the_theme_is_remembered(bench):
+    page = bench.open()
+    press(page, "Dark theme")
+    bench.open()
+    assert page.evaluate("getComputedStyle(document.documentElement).colorScheme") == "dark"
