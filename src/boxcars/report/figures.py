@@ -10,6 +10,9 @@ from boxcars.report.odds import Odds
 from boxcars.tree.values import Number
 
 
+_UNLIKELY = Fraction(1, 10**6)
+
+
 class Figures(Struct, frozen=True):
     mean: Fraction
     mean_is_exact: bool
@@ -36,6 +39,15 @@ def figures(odds: Odds) -> Figures | None:
         found.outcomes[0],
         found.outcomes[-1],
     )
+
+
+def is_partial(odds: Odds) -> bool:
+    """Whether what was cut may well move the statistics: it is likely, or it lies far out."""
+    left_out, found = odds.left_out, odds._statistics
+    if not left_out or not found or odds._distribution.true_mean is not None:
+        return left_out > _UNLIKELY
+    farthest = max(-found.outcomes[0], found.outcomes[-1])
+    return left_out * farthest > _UNLIKELY * max(abs(found.mean), 1) or left_out > _UNLIKELY
 
 
 def mean(odds: Odds) -> Fraction | None:

@@ -8,6 +8,7 @@ from boxcars.core import words
 from boxcars.report import odds_tables, phrases
 from boxcars.report.answer import Answer, Result, Roll
 from boxcars.report.blocks import Block, Paragraph, Section, Steps, Table, Verbatim
+from boxcars.report.figures import is_partial
 from boxcars.report.grid import share_a_scale
 from boxcars.report.style import shortened
 from boxcars.report.summary_tables import Named, builds_compared, in_brief, yes_no
@@ -125,8 +126,8 @@ def _calculator(answer: Answer, view: str, fractions: bool) -> list[Section]:
         return [[builds_compared(results, main)], *sections]
     others = [result for result in results if all(result is not one for _, one in shown)]
     sections += in_brief(_named(others), fractions)
-    if rest := [result.label for result in others if not result.yes_no and result.odds]:
-        sections.append([Paragraph(f"For one in full, add --output {rest[0]}.", "aside")])
+    if any(not result.yes_no and result.odds for result in others):
+        sections.append([Paragraph("To see one in full, add --output and its name.", "aside")])
     return sections
 
 
@@ -140,7 +141,7 @@ def _caveats(answer: Answer) -> Iterator[Block]:
     if samples := max((result.odds.samples or 0 for result in answer.outputs), default=0):
         seed = "" if answer.seed is None else f"; --seed {answer.seed} repeats them"
         yield Paragraph(f"Sampled from {words.plural(samples, 'roll')}{seed}.", "aside")
-    if cut := [(name, result.odds.left_out) for name, result in named if result.odds.left_out]:
+    if cut := [(name, result) for name, result in named if result.odds.left_out]:
         yield _left_out(cut, is_alone=len(named) == 1)
     is_approximate = any(result.odds.accuracy == "approximate" for result in answer.outputs)
     series = answer.sweep.series if answer.sweep else ()
@@ -150,15 +151,15 @@ def _caveats(answer: Answer) -> Iterator[Block]:
         yield Paragraph(f"Approximate: numbers were rounded along the way{bound}.", "aside")
 
 
-def _left_out(cut: Sequence[tuple[str, words.Real]], is_alone: bool) -> Paragraph:
-    name, most = max(cut, key=lambda pair: pair[1])
+def _left_out(cut: Named, is_alone: bool) -> Paragraph:
+    name, result = max(cut, key=lambda pair: pair[1].odds.left_out)
+    most = result.odds.left_out
     whose = "" if is_alone else f" from {name}" if len(cut) == 1 else ", at most"
-    if most < 1e-6:
-        return Paragraph(
-            f"Cut short: a chance of {words.number(most)} is left out{whose}.", "aside"
-        )
-    text = f"Cut short: a chance of {words.percent(most)} is left out{whose}."
-    return Paragraph(f"{text} Statistics may describe only what is listed.", "note")
+    chance = words.number(most) if most < 1e-6 else words.percent(most)
+    text = f"Cut short: a chance of {chance} is left out{whose}."
+    if any(result.odds and is_partial(result.odds) for _, result in cut):
+        return Paragraph(f"{text} That may hide much of the true mean and spread.", "note")
+    return Paragraph(text, "aside")
 
 
 def _rolls(rolls: Sequence[Roll]) -> Section:

@@ -102,8 +102,9 @@ def _columns(rows: Grid, view: str, fractions: bool) -> list[list[str]]:
 def _cells(rows: Grid, roll: int, view: str, places: int, *, blank: bool) -> list[str]:
     """With `blank`, what has no weight is left empty, so that each roll's range stands out."""
     odds = rows.rolls[roll]
+    nothing = "" if blank else "none"
     return [
-        words.column_percent(weight, odds.total or 1, places) if weight or not blank else ""
+        words.column_percent(weight, odds.total, places) if weight else nothing
         for weight in rows.column(roll, view)
     ]
 

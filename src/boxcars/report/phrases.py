@@ -54,7 +54,10 @@ def chance_of_yes(odds: Odds) -> str:
         return "no result"
     if odds.samples:
         interval = percent_interval(*odds.interval(1))
-        return f"{weight:,} of {words.plural(total, 'roll')}: {_estimate(odds)}({interval})"
+        count = f"{weight:,} of {words.plural(total, 'roll')}"
+        if weight in (0, total):
+            return f"{count} ({interval})"
+        return f"{words.percent(weight, total)} ({count}; {interval})"
     doubt = _doubt(odds)
     if doubt and not weight:
         return f"at most {words.percent(doubt)}"
@@ -106,10 +109,10 @@ def settings(values: Mapping[str, Any]) -> str:
     """Those that are absent or off go without saying.
 
     >>> settings({"chance": Fraction(1, 4), "luck": None, "rote": True, "then": [{"ap": 1}]})
-    'chance 0.25, rote, then (ap 1)'
+    'chance=0.25, rote, then=(ap=1)'
     """
     return ", ".join(
-        name if value is True else f"{name} {_setting(value)}"
+        name if value is True else f"{name}={_setting(value)}"
         for name, value in values.items()
         if value is not False and value not in (None, [], (), {})
     )
@@ -125,11 +128,6 @@ def _setting(value: Any) -> str:
 
 def _doubt(odds: Odds) -> Fraction:
     return odds.left_out + Fraction(odds._distribution.error)
-
-
-def _estimate(odds: Odds) -> str:
-    weight = yes_weight(odds)
-    return f"{words.percent(weight, odds.total)} " if 0 < weight < odds.total else ""
 
 
 def _names(pairs: Sequence[tuple[str | None, str]]) -> list[str]:

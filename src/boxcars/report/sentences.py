@@ -8,7 +8,7 @@ from fractions import Fraction
 from boxcars.core import words
 from boxcars.report import phrases
 from boxcars.report.answer import Answer, Result, Roll
-from boxcars.report.figures import mean
+from boxcars.report.figures import is_partial, mean
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import in_short
 
@@ -27,10 +27,11 @@ def summary(answer: Answer) -> str:
     if not results:
         return "There is nothing to show."
     # Chances and averages do not compare, so the first output's kind speaks for the rest.
-    named = zip(phrases.names(results), results, strict=True)
-    alike = {name: result for name, result in named if result.yes_no == results[0].yes_no}
+    named = list(zip(phrases.names(results), results, strict=True))
+    shown = [pair for pair in named if pair[1].odds] or named[:1]
+    alike = {name: result for name, result in shown if result.yes_no == shown[0][1].yes_no}
     if len(alike) == 1:
-        return _one(next(iter(alike)) or "The roll", results[0])
+        return _one(shown[0][0] or "The roll", shown[0][1])
     return _several(list(alike), list(alike.values()))
 
 
@@ -48,7 +49,8 @@ def _one(name: str, result: Result) -> str:
         return f"{name} is always {in_short(next(iter(odds)))}."
     if average is None:
         return f"{name} {_likeliest(odds)}."
-    return f"{name} averages {words.number(average)}."
+    is_unsure = is_partial(odds) and odds._distribution.true_mean is None
+    return f"{name} averages {words.number(average)}{' as far as it is listed' * is_unsure}."
 
 
 def _likeliest(odds: Odds) -> str:

@@ -17,10 +17,12 @@ Named = Sequence[tuple[str, Result]]
 
 def in_brief(named: Named, fractions: bool = False) -> list[Section]:
     """Chances in one table and statistics in another, the first output's kind first."""
-    chances = [(name, yes_no(result, fractions)) for name, result in named if result.yes_no]
+    chances = [
+        [name, *_split(yes_no(result, fractions))] for name, result in named if result.yes_no
+    ]
     amounts = [(name, result) for name, result in named if not result.yes_no]
     tables: list[Section] = [
-        [Table((), chances, "<<")] if chances else [],
+        [Table((), chances, "<><")] if chances else [],
         [_statistics(amounts)] if amounts else [],
     ]
     return tables if named and named[0][1].yes_no else tables[::-1]
@@ -43,6 +45,12 @@ def builds_compared(results: Sequence[Result], main: str) -> Table:
     header = list(dict.fromkeys(title for cells in rows.values() for title in cells))
     body = [[build, *(cells.get(title, "") for title in header)] for build, cells in rows.items()]
     return Table(["", *header], body, "<")
+
+
+def _split(chance: str) -> tuple[str, str]:
+    """The percentage, to be aligned with others, and the rest."""
+    figure, bracket, rest = chance.partition("(")
+    return figure.rstrip(), bracket + rest
 
 
 def _measures(result: Result, main: str) -> dict[str, str]:

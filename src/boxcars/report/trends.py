@@ -47,7 +47,7 @@ def _sentence(text: str) -> str:
 
 
 def _at(axes: Sequence[Axis], point: Sequence[Any]) -> str:
-    return words.listed(f"{axis.name} {as_typed(x)}" for axis, x in zip(axes, point, strict=True))
+    return words.listed(f"{axis.name}={as_typed(x)}" for axis, x in zip(axes, point, strict=True))
 
 
 def _solved(axis: Axis, series: Series, solution: Solution) -> str:
@@ -56,9 +56,9 @@ def _solved(axis: Axis, series: Series, solution: Solution) -> str:
 
     whose = f"with {brief(series.build)}, " if series.build else ""
     goal = "the goal" if solution.goal is None else measured(series, solution.goal)
-    place = f"{axis.name} {as_typed(solution.at)} ({say(solution.value)})"
+    place = f"{axis.name}={as_typed(solution.at)} ({say(solution.value)})"
     if not solution.reached:
-        ends = f"{axis.name} {as_typed(axis.values[0])} to {as_typed(axis.values[-1])}"
+        ends = f"{axis.name}={as_typed(axis.values[0])} to {as_typed(axis.values[-1])}"
         text = f"{_subject(series)} does not reach {goal} for {ends}; it is highest at {place}"
         return _sentence(whose + text)
     text = f"{whose}{_subject(series)} first reaches {goal} at {place}"
@@ -140,4 +140,4 @@ def _leaders(rivals: Sequence[Series], place: int) -> Leaders:
 
 def _stretch(axis: Axis, places: Sequence[int]) -> str:
     first, last = as_typed(axis.values[places[0]]), as_typed(axis.values[places[-1]])
-    return f"at {axis.name} {first}" if first == last else f"at {axis.name} {first} to {last}"
+    return f"at {axis.name}={first}" if first == last else f"at {axis.name}={first} to {last}"

@@ -12,9 +12,8 @@ from boxcars.errors import DiceError
 from boxcars.report import check_view
 from boxcars.report.answer import Answer
 from boxcars.report.chart.odds import odds_panels
-from boxcars.report.chart.parts import COLORS, Json
+from boxcars.report.chart.parts import COLORS, Json, label
 from boxcars.report.chart.sweeps import sweep_panels
-from boxcars.report.style import harmless
 
 _WIDTH = 640
 _HEIGHT = 320
@@ -48,7 +47,7 @@ def spec(answer: Answer, view: str = "exactly") -> Json:
         for name, panel in zip(names, panels, strict=True)
     ]
     apart = {"scale": {"color": "independent", "shape": "independent"}}
-    title = wrap(harmless(answer.summary), 84, max_lines=3, placeholder=" ...")
+    title = wrap(label(answer.summary), 84, max_lines=3, placeholder=" ...")
     return {
         "$schema": "https://vega.github.io/schema/vega-lite/v6.json",
         **({"title": {"text": title}} if title else {}),
