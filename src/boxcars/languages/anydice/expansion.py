@@ -1,0 +1,160 @@
+"""Calls that expand: the body runs for every value of the dice given to `:n` and `:s`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from itertools import product
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from boxcars.core import costs, listing, rounding
+from boxcars.languages.anydice.mixtures import Mixture, Tally, mixture, tally
+from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Scope, Value
+
+if TYPE_CHECKING:
+    from boxcars.languages.anydice.functions import Function
+
+Case = tuple[Value, int]
+"""One value that a die supplies to a parameter, and its weight."""
+
+_SECONDS_PER_RUN = 1e-6
+_FEW_RUNS = 1000
+_FEW_FACES = 3  # calls over so few can share too few runs to pay for remembering them
+_RUNS = attrgetter("runs")
+
+
+class Supply:
+    """A die given to the parameter in this place: so many like dice, or one for `:n`."""
+
+    def __init__(self, place: int, die: Die, is_sequence: bool) -> None:
+        self.place = place
+        self.is_sequence = is_sequence
+        self.size = die.size if is_sequence else 1
+        self.faces = die.faces() if is_sequence else die.total()
+        sides = self.faces.size
+        self.runs = sides if self.size == 1 else costs.multisets(self.size, sides)
+
+    @property
+    def ways(self) -> int:
+        """The weight of all its cases."""
+        return int(self.faces.total**self.size)
+
+    @property
+    def error(self) -> float:
+        return self.faces.error and self.faces.error * costs.capped(self.size)
+
+    def cases(self, function: Function) -> Iterable[Case]:
+        if not self.is_sequence:
+            return self.faces.weights.items()
+        machine = function.machine
+        faces = sorted(self.faces.weights.items(), reverse=machine.highest_first)
+        return listing.rolls_of(self.size, faces, machine.budget)
+
+    def cases_in_order(self, function: Function) -> list[Case]:
+        is_descending = self.size > 1 and function.machine.highest_first
+        memory = costs.table_bytes(self.runs, 60 * self.size)
+        function.machine.budget.charge("the list of every roll of this pool", memory=memory)
+        return sorted(self.cases(function), reverse=is_descending)
+
+
+def expand(function: Function, inputs: Inputs, places: list[int]) -> Value:
+    """The value of a call whose arguments in these places are dice to expand over."""
+    definition, supplies = function.definition, []
+    for place in places:
+        if inputs[place].is_empty:
+            return EMPTY
+        supplies.append(Supply(place, inputs[place], definition.kinds[place] == "s"))
+    if len(supplies) > 1 or supplies[0].size > 1:
+        _fit(supplies)
+    if not definition.assigned.isdisjoint(function.names[len(definition.names) : len(inputs)]):
+        return _in_order(function, supplies, inputs)
+    supplies.sort(key=_RUNS)
+    return _in_any_order(function, supplies, inputs)
+
+
+def _fit(supplies: list[Supply]) -> None:
+    """Round the dice if their weights are too long to multiply together."""
+    dice = [supply.faces for supply in supplies for _ in range(min(supply.size, 2))]
+    if any(die.error for die in rounding.fitted(dice)):
+        for supply in supplies:
+            supply.faces = rounding.shortened(supply.faces)
+
+
+def _in_any_order(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
+    supply = supplies[0]
+    if len(supplies) > 1 or supply.runs > _FEW_RUNS:
+        _charge(function, supplies)
+    if len(supplies) > 1:
+        return _by_rows(function, supplies, inputs)
+    before, after = inputs[: supply.place], inputs[supply.place + 1 :]
+    run, tick = function.run, function.machine.budget.tick
+    is_cheap = function.definition.is_simple or supply.runs <= _FEW_FACES
+    is_remembered = not (is_cheap or supply.is_sequence)
+    results: dict[Value, int] = {}
+    for value, weight in supply.cases(function):
+        if is_remembered:
+            result = function.recall(run, (*before, value, *after))
+        else:
+            tick()
+            result = run((*before, value, *after))
+        results[result] = results.get(result, 0) + weight
+    return mixture(tally(results.items()), supply.ways, function.machine.budget, supply.error)
+
+
+def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
+    """Fix the widest die, and expand the others as a call of its own, which is remembered.
+
+    A loop such as `HP: [wound HP by DAMAGE]` then runs the body once for each pair of values.
+    """
+    *others, widest = supplies
+    before, after = inputs[: widest.place], inputs[widest.place + 1 :]
+
+    def row_of(inputs: Inputs) -> Die:
+        return _in_any_order(function, others, inputs)
+
+    rows = []
+    for value, weight in widest.cases(function):
+        row = function.recall(row_of, (*before, value, *after))
+        if isinstance(row, Mixture):
+            rows.append((row, weight))
+    common = math.lcm(*{row.out_of for row, _ in rows})
+    parts: Tally = {}
+    weight_of, tick = parts.get, function.machine.budget.tick
+    for row, weight in rows:
+        tick()
+        if row.out_of != common:
+            weight *= common // row.out_of
+        for result, ways in row.parts.items():
+            parts[result] = weight_of(result, 0) + weight * ways
+    return _mixed(function, supplies, parts, widest.ways * common)
+
+
+def _in_order(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
+    """Every run in AnyDice's order, the leftmost die changing fastest, in one shared scope."""
+    _charge(function, supplies)
+    scope: Scope = dict(zip(function.names, inputs, strict=False))
+    parameters = {name: scope[name] for name in function.definition.names}
+    results: dict[Value, int] = {}
+    for cases in product(*[supply.cases_in_order(function) for supply in reversed(supplies)]):
+        function.machine.budget.tick()
+        scope.update(parameters)
+        for supply, (value, _) in zip(reversed(supplies), cases, strict=True):
+            scope[function.names[supply.place]] = value
+        if (result := function.body(scope)) is not None:
+            results[result] = results.get(result, 0) + math.prod(weight for _, weight in cases)
+    ways = math.prod(supply.ways for supply in supplies)
+    return _mixed(function, supplies, tally(results.items()), ways)
+
+
+def _charge(function: Function, supplies: list[Supply]) -> None:
+    runs = math.prod([supply.runs for supply in supplies])
+    if runs > _FEW_RUNS:
+        what = f"running [{function.definition.pattern[:60]}] for every roll of its dice"
+        function.machine.budget.charge(what, seconds=costs.capped(runs) * _SECONDS_PER_RUN)
+        function.machine.budget.log.append(f"{what}: listed {runs:,} rolls")
+
+
+def _mixed(function: Function, supplies: list[Supply], parts: Tally, out_of: int) -> Die:
+    error = sum(supply.error for supply in supplies)
+    return mixture(parts, out_of, function.machine.budget, error)

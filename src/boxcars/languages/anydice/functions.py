@@ -1,0 +1,100 @@
+"""A user's function: its calls, their expansion over dice, and what is remembered of them.
+
+Scope is dynamic, so a result may depend on any variable of any caller. A function therefore
+starts out seeing none of them. When a run misses one, the function learns its name and the call
+starts again; from then on that variable counts as one more argument. So calls are remembered by
+just what they really read. Likewise, runs are taken to be independent until one reads a local
+before assigning it, which is the only way to see what the run before left behind.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from boxcars.languages.anydice import syntax
+from boxcars.languages.anydice.expansion import expand
+from boxcars.languages.anydice.machine import Machine
+from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Scope, Unbound, Value, total_of
+
+_TYPES = {"n": int, "s": tuple, "d": Die}
+
+
+class Function:
+    def __init__(
+        self, machine: Machine, definition: syntax.Definition, body: Callable[[Scope], Value | None]
+    ) -> None:
+        self.machine = machine
+        self.definition = definition
+        self.outer: tuple[str, ...] = ()
+        """The callers' variables that it is known to read. This only ever grows at the end."""
+        self.body = body
+        self.names = list(definition.names)
+        """What each of the inputs is called."""
+        self._types = [(i, _TYPES[kind]) for i, kind in enumerate(definition.kinds) if kind != "?"]
+
+    def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
+        machine, outer = self.machine, self.outer
+        if machine.depth >= machine.depth_allowed:
+            return machine.cut()
+        inputs = (*arguments, *map(scope.get, outer)) if outer else arguments
+        machine.depth += 1
+        try:
+            return self.recall(self._evaluate, inputs)
+        except Unbound as missed:
+            if missed.name in outer or not self._learn(missed.name, scope):
+                raise missed.with_traceback(None) from None
+        finally:
+            machine.depth -= 1
+        return self.call(arguments, scope)
+
+    def _learn(self, name: str, scope: Scope) -> bool:
+        """Add an outer variable, and say whether trying again could find a value for it."""
+        if name not in self.outer:
+            self.outer += (name,)
+            self.names.append(name)
+        return scope.get(name) is not None or name in self.definition.assigned
+
+    def recall(self, work: Callable[[Inputs], Value], inputs: Inputs) -> Value:
+        """Do the work once. A result holds at any depth that leaves it the levels it needed;
+        one that the depth limit has cut holds only at its own depth."""
+        machine = self.machine
+        depth, deepest, key = machine.depth, machine.deepest, (self, inputs)
+        known: tuple[Value, int] | None = machine.results.get(key)
+        if known is None or depth + known[1] > machine.depth_allowed:
+            known = machine.results.get((key, depth)) if machine.has_cut else None
+        if known is not None:
+            if depth + known[1] > deepest:
+                machine.deepest = depth + known[1]
+            return known[0]
+        machine.deepest = depth
+        try:
+            result = work(inputs)
+            was_cut = machine.deepest > machine.depth_allowed
+            entry = result, machine.deepest - depth
+            machine.remember((key, depth) if was_cut else key, entry, result)
+            return result
+        finally:
+            if deepest > machine.deepest:
+                machine.deepest = deepest
+
+    def run(self, inputs: Inputs) -> Value:
+        result = self.body(dict(zip(self.names, inputs, strict=False)))
+        return EMPTY if result is None else result
+
+    def _evaluate(self, inputs: Inputs) -> Value:
+        places = []
+        for place, wanted in self._types:
+            value = inputs[place]
+            if isinstance(value, wanted):
+                continue
+            if not isinstance(value, Die):
+                value = (value,) if wanted is tuple else self.machine.once(_as_die, value)
+                inputs = (*inputs[:place], value, *inputs[place + 1 :])
+            if not isinstance(value, wanted):
+                places.append(place)
+        return expand(self, inputs, places) if places else self.run(inputs)
+
+
+def _as_die(machine: Machine, value: Value) -> Die:
+    """A sequence given to `:n` becomes a die too, since it makes the call expand."""
+    return Die(total_of(value))

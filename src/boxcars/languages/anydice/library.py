@@ -1,0 +1,199 @@
+"""The built-in functions. None of them lists the rolls of a pool that it picks from or counts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from boxcars.core import costs, keeps, listing, mixing, pairs, sums
+from boxcars.core.distribution import Distribution
+from boxcars.languages.anydice.machine import Machine
+from boxcars.languages.anydice.mixtures import mixture, tally
+from boxcars.languages.anydice.operators import elements
+from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value, is_empty, total_of
+
+
+class Builtin:
+    def __init__(self, machine: Machine, work: Callable[..., Value]) -> None:
+        self.machine = machine
+        self.work = work
+
+    def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
+        machine = self.machine
+        if machine.depth >= machine.depth_allowed:
+            return machine.cut()
+        if machine.depth >= machine.deepest:
+            machine.deepest = machine.depth + 1
+        for argument in arguments:
+            if type(argument) is not int and isinstance(argument, Die):
+                return machine.once(self.work, *arguments)
+        return self.work(machine, *arguments)
+
+
+def _for_each(machine: Machine, number: Value, work: Callable[[int], Value]) -> Value:
+    """Treat the value as an `:n` parameter does: anything but a number expands."""
+    if isinstance(number, int):
+        return work(number)
+    odds, results = total_of(number), []
+    for outcome, weight in odds.weights.items():
+        machine.budget.tick()
+        results.append((work(outcome), weight))
+    return mixture(tally(results), odds.total, machine.budget, odds.error)
+
+
+def absolute(machine: Machine, number: Value) -> Value:
+    return _for_each(machine, number, abs)
+
+
+def contains(machine: Machine, held: Value, number: Value) -> Value:
+    if not isinstance(held, Die):
+        present = frozenset(elements(held))
+        return _for_each(machine, number, lambda wanted: int(wanted in present))
+    if held.is_empty:
+        return EMPTY
+    faces = held.faces()
+
+    def any_shows(wanted: int) -> Die:
+        ways = faces.weights.get(wanted, 0)
+        shows = Distribution.weighted([(1, ways), (0, faces.total - ways)])
+        shows.error = faces.error
+        return Die(keeps.kept_sum([(held.size, shows)], 0, 1, machine.budget))
+
+    return _for_each(machine, number, any_shows)
+
+
+def count(machine: Machine, first: Value, second: Value) -> Value:
+    """The pairs of equal elements, one from each: it makes no odds which comes first."""
+    if isinstance(first, Die):
+        if not isinstance(second, Die):
+            return count(machine, second, first)
+        return _count_between(machine, *sorted((first, second), key=lambda die: die.size))
+    wanted = elements(first)
+    if not isinstance(second, Die):
+        held = elements(second)
+        return sum(map(held.count if len(wanted) < 8 else Counter(held).__getitem__, wanted))
+    scores = second.faces().map(Counter(wanted).__getitem__)
+    return EMPTY if second.is_empty else Die(sums.times(second.size, scores, machine.budget))
+
+
+def _count_between(machine: Machine, fewer: Die, more: Die) -> Die:
+    if fewer.is_empty or more.is_empty:
+        return EMPTY
+    faces, ways = fewer.faces(), more.faces().weights
+    # Rolls that differ only by faces which the other pool shows equally often count alike.
+    alike: dict[tuple[tuple[int, int], ...], tuple[tuple[int, ...], int]] = {}
+    for roll, weight in listing.sorted_rolls(fewer.size, faces, machine.budget):
+        shape = tuple(sorted((ways[x], n) for x, n in Counter(roll).items() if x in ways))
+        alike[shape] = roll, weight + alike.get(shape, (roll, 0))[1]
+    parts = tally((count(machine, roll, more), weight) for roll, weight in alike.values())
+    return mixture(parts, faces.total**fewer.size, machine.budget, faces.error * fewer.size)
+
+
+def explode(machine: Machine, die: Value) -> Value:
+    if is_empty(die):
+        return EMPTY
+    odds, depth, budget = total_of(die), machine.explode_depth, machine.budget
+    top = odds.highest
+    if odds.is_certain:
+        return Die(sums.times(depth + 1, odds, budget))
+    size, bits = odds.size * (depth + 1), odds.total.bit_length() * (depth + 1)
+    memory, seconds = 2 * costs.table_bytes(size, bits), costs.step_seconds(bits)
+    budget.charge("this exploding die", memory=memory, seconds=costs.capped(size) * seconds)
+    again, stopped = odds.weights[top], odds.without(top)
+    parts, reaching = [], odds.total**depth
+    for explosions in range(depth + 1):
+        going_on = reaching // odds.total * again if explosions < depth else 0
+        last = stopped if going_on else odds
+        rolled = sums.add([last, Distribution.certain(explosions * top)], budget)
+        parts.append((reaching - going_on, rolled))
+        reaching = going_on
+    return Die(mixing.mix(parts, odds.total**depth, budget, odds.error * depth))
+
+
+def skipped(end: str, size: int, keep: int) -> int:
+    """How many of the highest dice are passed over, when so many are kept from this end."""
+    spare = max(size - keep, 0)
+    return {"highest": 0, "middle": spare // 2, "lowest": spare}[end]
+
+
+def keep_of_pool(end: str, machine: Machine, number: Value, pool: Value) -> Value:
+    die = pool if isinstance(pool, Die) else Die(total_of(pool))
+    return keep_of_several(end, machine, number, die)
+
+
+def keep_of_several(end: str, machine: Machine, number: Value, *pools: Value) -> Value:
+    if any(map(is_empty, pools)):
+        return EMPTY
+    groups = [(pool.size, pool.faces()) for pool in pools if isinstance(pool, Die)]
+    fixed = [x for pool in pools if not isinstance(pool, Die) for x in elements(pool)]
+    size = sum(dice for dice, _ in groups) + len(fixed)
+
+    def kept(keep: int) -> Value:
+        keep = max(keep, 0)
+        skip = skipped(end, size, keep)
+        if not groups:
+            return sum(sorted(fixed, reverse=True)[skip : skip + keep])
+        certain = [(times, Distribution.certain(x)) for x, times in Counter(fixed).items()]
+        return Die(keeps.kept_sum(groups + certain, skip, keep, machine.budget))
+
+    return _for_each(machine, number, kept)
+
+
+def higher(machine: Machine, a: Value, b: Value) -> Value:
+    if type(a) is int and type(b) is int:
+        return a if a > b else b
+    return _one_of(pairs.higher, machine, a, b)
+
+
+def lower(machine: Machine, a: Value, b: Value) -> Value:
+    if type(a) is int and type(b) is int:
+        return a if a < b else b
+    return _one_of(pairs.lower, machine, a, b)
+
+
+def _one_of(choose: Callable[..., Distribution], machine: Machine, a: Value, b: Value) -> Die:
+    if is_empty(a) or is_empty(b):
+        return EMPTY
+    return Die(choose(total_of(a), total_of(b), machine.budget))
+
+
+def maximum(machine: Machine, die: Value) -> int:
+    if not isinstance(die, Die):
+        return sum(elements(die))
+    return 0 if die.is_empty else int(die.size * die.faces().highest)
+
+
+def reverse(machine: Machine, held: Value) -> Value:
+    return _expanded(held) if isinstance(held, Die) else elements(held)[::-1]
+
+
+def sort(machine: Machine, held: Value) -> Value:
+    if isinstance(held, Die):
+        return _expanded(held)
+    return tuple(sorted(elements(held), reverse=machine.highest_first))
+
+
+def _expanded(die: Die) -> Die:
+    """What comes of a function that only reorders a roll: each run's sequence is summed."""
+    return EMPTY if die.is_empty else Die(die.total())
+
+
+BUILTINS: dict[str, Callable[..., Value]] = {
+    "absolute ?": absolute,
+    "? contains ?": contains,
+    "count ? in ?": count,
+    "explode ?": explode,
+    "highest ? of ?": partial(keep_of_pool, "highest"),
+    "lowest ? of ?": partial(keep_of_pool, "lowest"),
+    "middle ? of ?": partial(keep_of_pool, "middle"),
+    "highest ? of ? and ?": partial(keep_of_several, "highest"),
+    "lowest ? of ? and ?": partial(keep_of_several, "lowest"),
+    "highest ? of ? and ? and ?": partial(keep_of_several, "highest"),
+    "lowest ? of ? and ? and ?": partial(keep_of_several, "lowest"),
+    "highest of ? and ?": higher,
+    "lowest of ? and ?": lower,
+    "maximum of ?": maximum,
+    "reverse ?": reverse,
+    "sort ?": sort,
+}

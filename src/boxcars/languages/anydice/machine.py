@@ -1,0 +1,90 @@
+"""What all parts of a running program share: settings, functions, depth and past results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, Protocol
+
+from boxcars import limits
+from boxcars.core import costs
+from boxcars.core.budget import Budget
+from boxcars.errors import DiceError
+from boxcars.languages.anydice.mixtures import Mixture
+from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value
+
+_BYTES_PER_RESULT = 300
+
+
+class Callee(Protocol):
+    def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value: ...
+
+
+class Machine:
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.functions: dict[str, Callee] = {}
+        self.highest_first = True
+        self.explode_depth = 2
+        self.maximum_depth = 10
+        self.depth = 0
+        """How many calls are open."""
+        self.deepest = 0
+        """The greatest depth that was asked for; past `depth_allowed` if a call was cut."""
+        self.depth_allowed = self.maximum_depth
+        self.has_cut = False
+        self.results: dict[Any, Any] = {}
+        """Remembered calls and operations. The same work then gives the very same die, which
+        lets later work on that die be remembered too."""
+        self._bytes_held, self._bytes_allowed = 0.0, budget.memory / 8
+
+    def set_maximum_depth(self, depth: int) -> None:
+        self.maximum_depth, self.deepest = depth, 0
+        self.depth_allowed = min(depth, limits.CALL_DEPTH)
+
+    def cut(self) -> Die:
+        """The value of a call that would run too deep."""
+        if self.maximum_depth > self.depth_allowed:
+            raise too_many_calls()
+        self.deepest, self.has_cut = self.depth_allowed + 1, True
+        return EMPTY
+
+    def once(self, work: Callable[..., Value], *values: Any) -> Value:
+        """`work(self, *values)`, which calls none of the user's functions, or what it gave."""
+        key = work, values
+        result: Value | None = self.results.get(key)
+        if result is None:
+            result = work(self, *values)
+            self.remember(key, result, result)
+        return result
+
+    def remember(self, key: object, entry: object, result: Value) -> None:
+        """Keep an entry that holds this result. The older half goes when there is too much."""
+        self.budget.tick()
+        self.results[key] = entry
+        self._bytes_held += _BYTES_PER_RESULT if type(result) is int else _bytes(result)
+        if self._bytes_held > self._bytes_allowed:
+            for old in list(islice(self.results, len(self.results) // 2)):
+                del self.results[old]
+            self._bytes_held /= 2
+
+    def forget(self) -> None:
+        """A setting or a function has changed, so past results no longer hold."""
+        self.results.clear()
+        self._bytes_held = 0
+
+
+def too_many_calls() -> DiceError:
+    message = f"this opens more than the limit of {limits.CALL_DEPTH:,} calls at once"
+    hint = 'this limit is fixed; lower "maximum function depth", or use a loop'
+    return DiceError("limit", message, hint)
+
+
+def _bytes(value: Value) -> float:
+    if isinstance(value, Mixture):
+        return _BYTES_PER_RESULT + len(value.parts) * (100 + value.out_of.bit_length() / 8)
+    if isinstance(value, Die):
+        return _BYTES_PER_RESULT + costs.table_bytes(
+            value.faces().size, value.faces().total.bit_length()
+        )
+    return _BYTES_PER_RESULT + (40 * len(value) if isinstance(value, tuple) else 0)

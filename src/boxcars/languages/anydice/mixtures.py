@@ -1,0 +1,104 @@
+"""The die that an expanding call gives: the results of its runs, mixed only when needed.
+
+In `result: [battle A - 1 versus B]` one mixture is simply a part of the next. Mixing each in turn
+would cost a whole table for every state. Left unmixed they form a chain without cycles, and
+chances can be pushed forward through it at one number for every state. Dropped runs, carried
+locals and the depth limit have all had their effect by then.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from boxcars.core import flows, mixing
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+from boxcars.languages.anydice.values import EMPTY, Die, Value, total_of
+
+Tally = dict[int | Die, int]
+"""The results of the runs that were not dropped, with their weights."""
+
+_WORTH_A_CHAIN = 30  # mixtures
+_FEW_ENDINGS = 4
+_MOST_PASSES = 3  # after these it is shared widely enough to deserve its own table
+_SHORT_BITS = 1000
+_WORTH_REDUCING_BITS = range(64, 1 << 14)
+
+
+class Mixture(Die):
+    def __init__(self, parts: Tally, out_of: int, budget: Budget, error: float = 0.0) -> None:
+        self.parts = parts
+        self.out_of = out_of
+        """The weight of all runs, with those that were dropped."""
+        self.is_empty = False
+        self._error = error
+        self._budget = budget
+        self._mixed: Distribution | None = None
+        self._passes = 0
+
+    def faces(self) -> Distribution:
+        if self._mixed is None:
+            chain = self._chain()
+            self._mixed = self._push_through(chain) if chain else self._mix_from_below()
+        return self._mixed
+
+    def _choice(self) -> Distribution:
+        """Which part is rolled. Scaling up what was kept magnifies any rounding."""
+        kept, error = sum(self.parts.values()), self._error
+        if error and kept < self.out_of:
+            error = float(min(2 * Fraction(error) * self.out_of / kept, 1))
+        return Distribution(self.parts, kept, error)
+
+    def _chain(self) -> list[Mixture] | None:
+        """The unmixed mixtures that this one leads to, if pushing through them would pay."""
+        chain, seen, endings = [self], set[int | Die](), 0
+        for mixture in chain:
+            if mixture._passes >= _MOST_PASSES or mixture.out_of.bit_length() > _SHORT_BITS:
+                return None
+            for part in mixture.parts:
+                if part not in seen:
+                    seen.add(part)
+                    if isinstance(part, Mixture) and part._mixed is None:
+                        chain.append(part)
+                    else:
+                        endings += 1 if isinstance(part, int) else _FEW_ENDINGS
+        return chain if len(chain) >= _WORTH_A_CHAIN and endings > _FEW_ENDINGS else None
+
+    def _push_through(self, chain: list[Mixture]) -> Distribution:
+        for mixture in chain:
+            mixture._passes += 1
+        rows = {mixture: mixture._choice() for mixture in chain}
+        endings = flows.solve(Distribution.certain(self), rows, self._budget).final
+        self._budget.log.append(f"tail calls: pushed forward through {len(chain):,} states")
+        return self._rolled(endings)
+
+    def _mix_from_below(self) -> Distribution:
+        for part in self.parts:
+            if isinstance(part, Mixture) and part._mixed is None:
+                part._mixed = part._mix_from_below()
+        return self._rolled(self._choice())
+
+    def _rolled(self, choice: Distribution) -> Distribution:
+        """Choose a number or a die, and roll it."""
+        if not choice.is_whole:
+            parts = [(weight, total_of(part)) for part, weight in choice.weights.items()]
+            choice = mixing.mix(parts, choice.total, self._budget, choice.error)
+        is_cheap = not choice.dense and choice.total.bit_length() in _WORTH_REDUCING_BITS
+        return choice.reduced() if is_cheap else choice
+
+
+def tally(results: Iterable[tuple[Value, int]]) -> Tally:
+    """Add up the weights of equal results. A sequence is summed, and an empty die dropped."""
+    parts: Tally = {}
+    for result, weight in results:
+        if isinstance(result, tuple):
+            result = sum(result)
+        elif isinstance(result, Die) and result.is_empty:
+            continue
+        parts[result] = parts.get(result, 0) + weight
+    return parts
+
+
+def mixture(parts: Tally, out_of: int, budget: Budget, error: float = 0.0) -> Die:
+    return Mixture(parts, out_of, budget, error) if parts else EMPTY

@@ -1,0 +1,196 @@
+"""What AnyDice's operators do to any values."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import repeat
+
+from boxcars import limits
+from boxcars.core import fair, keeps, mixing, pairs, products, sums
+from boxcars.core.digits import digits
+from boxcars.core.distribution import Distribution
+from boxcars.errors import DiceError
+from boxcars.languages.anydice import numbers, ranks
+from boxcars.languages.anydice.machine import Machine
+from boxcars.languages.anydice.values import (
+    EMPTY,
+    HOLLOW,
+    Die,
+    Pool,
+    Value,
+    fixed_number,
+    is_empty,
+    summed,
+    total_of,
+)
+
+
+def binary(machine: Machine, sign: str, a: Value, b: Value) -> Value:
+    if sign == "d":
+        return machine.once(_roll, a, b)
+    machine.budget.tick()
+    if sign == "@":
+        return _positions(machine, a, b)
+    if isinstance(a, Die) or isinstance(b, Die):
+        return machine.once(_on_dice, sign, summed(a), summed(b))
+    if isinstance(a, int) and isinstance(b, int):
+        return numbers.OPERATIONS[sign](a, b)
+    if sign in numbers.TESTS:
+        return _compare(sign, a, b)
+    return binary(machine, sign, summed(a), summed(b))
+
+
+def prefix(machine: Machine, sign: str, value: Value) -> Value:
+    machine.budget.tick()
+    match sign:
+        case "d":
+            return machine.once(_roll, 1, value)
+        case "#" if isinstance(value, int):
+            return len(digits(abs(value)))
+        case "#":
+            return value.size if isinstance(value, Die) else len(value)
+        case "!":
+            return binary(machine, "=", summed(value), 0)
+        case "-":
+            return machine.once(_negated, value) if isinstance(value, Die) else -_number(value)
+    return value
+
+
+def add_all(machine: Machine, terms: Sequence[Value]) -> Value:
+    """A long sum at once, so that the core can add its dice in the cheapest order."""
+    present = [term for term in terms if not is_empty(term)]
+    number = sum(_number(term) for term in present if not isinstance(term, Die))
+    dice = tuple(term for term in present if isinstance(term, Die))
+    if dice:
+        return machine.once(_added, number, dice)
+    return number if present else EMPTY
+
+
+def span(low: Value, high: Value) -> tuple[int, ...]:
+    """The sequence `{low..high}`."""
+    low, high = fixed_number(low, "the start of a range"), fixed_number(high, "the end of a range")
+    limits.check_pool_size((high - low) * (1 + max(low.bit_length(), high.bit_length()) // 256))
+    return tuple(range(low, high + 1))
+
+
+def elements(item: Value, times: Value = 1) -> tuple[int, ...]:
+    """What `item:times` puts in a sequence."""
+    times = fixed_number(times, "the number of repeats")
+    if isinstance(item, Die):
+        item = tuple(sorted(item.total().weights))
+    once = (item,) if isinstance(item, int) else item
+    limits.check_pool_size(len(once) * times)
+    return once * times if once and times > 0 else ()
+
+
+def _number(value: int | tuple[int, ...]) -> int:
+    return value if isinstance(value, int) else sum(value)
+
+
+def _compare(sign: str, a: int | tuple[int, ...], b: int | tuple[int, ...]) -> int:
+    """Two sequences go by dictionary order; against a number, elements are counted."""
+    test = numbers.TESTS[sign]
+    if isinstance(a, tuple) and isinstance(b, int):
+        return sum(map(test, a, repeat(b)))
+    if isinstance(a, int) and isinstance(b, tuple):
+        return sum(map(test, repeat(a), b))
+    return int(test(a, b))
+
+
+def _on_dice(machine: Machine, sign: str, a: Value, b: Value) -> Value:
+    if is_empty(a) or is_empty(b):
+        if sign not in ("+", "-", "|") or (is_empty(a) and is_empty(b)):
+            return EMPTY
+        return binary(machine, sign, 0 if is_empty(a) else a, 0 if is_empty(b) else b)
+    x, y, budget = total_of(a), total_of(b), machine.budget
+    if sign in ("+", "-"):
+        return Die(sums.add([x, y if sign == "+" else sums.negate(y)], budget))
+    if sign in numbers.TESTS:
+        return Die(pairs.compare("==" if sign == "=" else sign, x, y, budget))
+    if sign == "*":
+        return Die(products.product([x, y], budget))
+    if sign in ("&", "|"):
+        x, y = x.map(bool), y.map(bool)
+    elif sign == "^":
+        return Die(pairs.combine(lambda a, b: _power(machine, a, b), x, y, budget))
+    return Die(pairs.combine(numbers.OPERATIONS[sign], x, y, budget))
+
+
+def _power(machine: Machine, base: int, exponent: int) -> int:
+    machine.budget.tick()  # one power can take as long as a million sums
+    return numbers.power(base, exponent)
+
+
+def _added(machine: Machine, number: int, dice: tuple[Die, ...]) -> Die:
+    totals = [sums.times(n, die.total(), machine.budget) for die, n in Counter(dice).items()]
+    return Die(sums.add([*totals, Distribution.certain(number)], machine.budget))
+
+
+def _negated(machine: Machine, die: Die) -> Die:
+    if die.is_empty:
+        return die
+    faces = sums.negate(die.faces())
+    return Pool(die.size, faces, machine.budget) if die.size > 1 else Die(faces)
+
+
+def _roll(machine: Machine, count: Value, sides: Value) -> Value:
+    """`count d sides`."""
+    count = summed(count)
+    die = sides if isinstance(sides, Die) else machine.once(_die_with, sides)
+    assert isinstance(die, Die)
+    if isinstance(count, Die):
+        is_hollow = count.is_empty or die.is_empty
+        return HOLLOW if is_hollow else Die(_compound(machine, count.total(), die.total()))
+    if die.is_empty or count == 1:
+        return die
+    if count < 0:
+        return prefix(machine, "-", _roll(machine, -count, die))
+    return Pool(count, die.total(), machine.budget) if count else Die(Distribution.certain(0))
+
+
+def _die_with(machine: Machine, sides: int | tuple[int, ...]) -> Die:
+    if isinstance(sides, tuple):
+        return Die(Distribution(dict(Counter(sides)))) if sides else EMPTY
+    faces = range(1, sides + 1) if sides > 0 else range(sides, 0) if sides else range(1)
+    return Die(fair.uniform(faces, machine.budget))
+
+
+def _compound(machine: Machine, counts: Distribution, die: Distribution) -> Distribution:
+    """A rolled number of dice, where a negative count negates the dice."""
+    if counts.lowest >= 0:
+        return sums.compound(counts, die, machine.budget)
+    sides = []
+    for sign, signed in ((1, die), (-1, sums.negate(die))):
+        side = {abs(n): w for n, w in counts.weights.items() if (n >= 0) == (sign > 0)}
+        if side:
+            rolled = sums.compound(Distribution(side), signed, machine.budget)
+            sides.append((sum(side.values()), rolled))
+    return mixing.mix(sides, counts.total, machine.budget, counts.error)
+
+
+def _positions(machine: Machine, wanted: Value, source: Value) -> Value:
+    """`wanted @ source`."""
+    if isinstance(wanted, Die):
+        hint = "pass the die to a function with an :n parameter, and use @ in there"
+        raise DiceError("value", "the position before @ cannot be a die", hint)
+    if isinstance(source, Die):
+        return machine.once(_ranked, elements(wanted), source)
+    if isinstance(source, int):
+        source = numbers.digits_of(source, machine.highest_first)
+    if isinstance(wanted, int):
+        return numbers.element(wanted, source)
+    return sum(map(numbers.element, wanted, repeat(source)))
+
+
+def _ranked(machine: Machine, positions: tuple[int, ...], die: Die) -> Die:
+    found = [p for p in positions if 1 <= p <= die.size]
+    if die.is_empty and (found or die is EMPTY):
+        return EMPTY
+    times = Counter(p - 1 if machine.highest_first else die.size - p for p in found)
+    if not times:
+        return Die(Distribution.certain(0))
+    if len(found) == len(times) == max(times) - min(times) + 1:
+        groups = [(die.size, die.faces())]
+        return Die(keeps.kept_sum(groups, min(times), len(times), machine.budget))
+    return Die(ranks.weighted_sum(die, times, machine.budget))
