@@ -18,6 +18,16 @@ CALL_DEPTH = 200_000
 CHAIN_STATES = 2_000_000
 """States of one chain or loop."""
 
+FILE_BYTES = 8_000_000
+"""A file, or one line given to `batch`."""
+
+SWEEP_POINTS = 100_000
+"""Values times builds in one sweep."""
+
+PARAMETER_DIGITS = 100
+PROFILES = 100
+"""The length of a calculator's parameter, and how many attacks `then` may add."""
+
 MEMORY_BYTES = 2_000_000_000
 COMMAND_SECONDS = 60.0
 SERVER_SECONDS = 10.0

@@ -8,9 +8,10 @@ from fractions import Fraction
 from typing import Any
 
 from boxcars import limits
-from boxcars.core import costs, rounding
+from boxcars.core import costs, flows, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
+from boxcars.core.mixing import mix
 from boxcars.errors import DiceError
 
 Step = Callable[[Any], Distribution]
@@ -46,20 +47,14 @@ class Chain:
 
     def final(self, allowance: float) -> Distribution:
         if self.is_finite(allowance):
-            from boxcars.core.flows import solve
-
-            return solve(self.start, self.rows, self.budget).final
-        from boxcars.core.mixing import mix
-
+            return flows.solve(self.start, self.rows, self.budget).final
         return mix([(1, ended) for ended in self.endings(allowance)], 1, self.budget)
 
     def mean_steps(self, allowance: float) -> Fraction | None:
         """The exact mean number of steps, if the chain is finite and nothing in it is cut."""
         if not self.is_finite(allowance):
             return None
-        from boxcars.core.flows import solve
-
-        solution = solve(self.start, self.rows, self.budget)
+        solution = flows.solve(self.start, self.rows, self.budget)
         return solution.mean_steps if solution.final.accuracy == "exact" else None
 
     def endings(self, allowance: float) -> Iterator[Distribution]:
@@ -67,14 +62,14 @@ class Chain:
 
         A chain that must end within some number of steps is followed to its end.
         """
-        from boxcars.core.flows import is_acyclic
-
-        must_end = self.is_finite(allowance) and is_acyclic(self.rows)
+        must_end = self.is_finite(allowance) and flows.is_acyclic(self.rows)
         for reached in self.walk():
-            ended = reached.part(lambda outcome: not self._goes_on[outcome])
-            yield ended
+            yield (ended := self.ended(reached))
             if not must_end and (reached.mass - ended.mass) / reached.total <= allowance:
                 return
+
+    def ended(self, reached: Distribution) -> Distribution:
+        return reached.part(lambda outcome: not self._goes_on[outcome])
 
     def walk(self) -> Iterator[Distribution]:
         """Where the chain is after 0, 1, 2... steps. What has ended is left out from then on."""

@@ -167,6 +167,11 @@ class Distribution:
         result.true_mean, result.rest_from = self.true_mean, self.rest_from
         return result
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """flint's polynomials cannot be pickled."""
+        known = {"true_mean": self.true_mean, "rest_from": self.rest_from}
+        return Distribution, (self.weights, self.total, self.error), (None, known)
+
     def __repr__(self) -> str:
         return f"Distribution({self.weights!r}, {self.total!r})"
 

@@ -18,7 +18,7 @@ def fair_faces(die: Distribution) -> range | None:
     if die.size < 2 or die.total != die.size or die.is_cut or len(die.weights) != die.size:
         return None
     faces = range(die.lowest, die.highest + 1, (die.highest - die.lowest) // (die.size - 1))
-    return faces if all(map(faces.__contains__, die.weights)) else None
+    return faces if not faces[die.size :] and all(map(faces.__contains__, die.weights)) else None
 
 
 def fair_sum(count: int, faces: range, budget: Budget) -> Distribution:

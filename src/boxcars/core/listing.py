@@ -22,9 +22,11 @@ def sorted_rolls(count: int, die: Distribution, budget: Budget) -> Iterator[Roll
     return rolls_of(count, sorted(die.weights.items()), budget)
 
 
-def rolls_of(count: int, faces: Sequence[tuple[Any, int]], budget: Budget) -> Iterator[Roll]:
-    """Each roll of like dice, given as faces with weights, in the order of those faces."""
-    _charge(count, costs.multisets(count, len(faces)), budget)
+def rolls_of(
+    count: int, faces: Sequence[tuple[Any, int]], budget: Budget, held: bool = False
+) -> Iterator[Roll]:
+    """Each roll of like dice, given as faces with weights. Say if all will be `held` at once."""
+    _charge(count, costs.multisets(count, len(faces)), budget, held)
 
     def ways(weight: int, left: int, taken: int) -> int:
         return comb(left, taken) * int(weight**taken)
@@ -35,7 +37,7 @@ def rolls_of(count: int, faces: Sequence[tuple[Any, int]], budget: Budget) -> It
 def hands_of(count: int, cards: Sequence[tuple[Any, int]], budget: Budget) -> Iterator[Roll]:
     """Each hand drawn from cards with so many copies, with the number of ways to draw it."""
     copies = [held for _, held in cards]
-    _charge(count, min(costs.multisets(count, len(cards)), count_hands(count, copies)), budget)
+    _charge(count, count_hands(count, copies), budget, held=True)
     return _fill(count, cards, copies, lambda held, _, taken: comb(held, taken), budget)
 
 
@@ -54,10 +56,11 @@ def count_hands(count: int, copies: Sequence[int]) -> int:
     return costs.capped(hands[count])
 
 
-def _charge(count: int, rolls: int, budget: Budget) -> None:
+def _charge(count: int, rolls: int, budget: Budget, held: bool) -> None:
     limits.check_pool_size(count)
     seconds = rolls * (_SECONDS_PER_ROLL + 1e-8 * count)
-    budget.charge("the list of every roll of this pool", seconds=seconds)
+    memory = costs.table_bytes(rolls, 64 * count + 400) if held else 0
+    budget.charge("the list of every roll of this pool", memory=memory, seconds=seconds)
 
 
 def _fill(

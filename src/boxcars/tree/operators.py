@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import copyreg
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import groupby
+from typing import Any
 
 from boxcars import limits
 from boxcars.errors import DiceError
@@ -34,6 +36,11 @@ class Operator:
 
     def __repr__(self) -> str:
         return self.name
+
+    def __reduce__(self) -> Any:
+        """The engine knows the operators below by identity, so they travel by name."""
+        names = (name for name, held in globals().items() if held is self)
+        return next(names, None) or (copyreg.__newobj__, (type(self),), vars(self))  # type: ignore[attr-defined]
 
     def __call__(self, *values: Value) -> Value:
         try:
@@ -173,6 +180,13 @@ def _longest_run(pool: Value) -> int:
     return max((len(list(run)) for _, run in runs), default=0)
 
 
+def _paired(first: Value, second: Value) -> Pair:
+    if (pair := Pair(first, second)).nesting > limits.NESTING:
+        message = f"pairs are nested deeper than the limit of {limits.NESTING} levels"
+        raise DiceError("limit", message, "this limit is fixed")
+    return pair
+
+
 def _pair(value: Value) -> Pair:
     if not isinstance(value, Pair):
         raise DiceError("value", f"expected a pair here, but got {describe(value)}")
@@ -230,6 +244,6 @@ LARGEST_SET = Operator(
 LONGEST_RUN = Operator("longest_run", _longest_run, pools=1)
 RANGE = Operator("range", _range)
 
-PAIR = Operator("pair", Pair)
+PAIR = Operator("pair", _paired)
 FIRST = Operator("first", lambda value: _pair(value).first)
 SECOND = Operator("second", lambda value: _pair(value).second)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -25,9 +26,14 @@ class Bag(tuple[Value, ...]):
     __slots__ = ()
 
 
-class Pair(Struct, frozen=True):
+class Pair(Struct, frozen=True, dict=True, cache_hash=True):
     first: Value
     second: Value
+
+    @cached_property
+    def nesting(self) -> int:
+        inner = [part.nesting for part in (self.first, self.second) if isinstance(part, Pair)]
+        return 1 + max(inner, default=0)
 
 
 class Text(Struct, frozen=True):

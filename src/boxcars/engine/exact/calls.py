@@ -1,0 +1,200 @@
+"""Calls of named functions. Tail calls run forward, as the steps of a chain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from msgspec import Struct
+
+from boxcars import limits
+from boxcars.core import rounding
+from boxcars.core.chains import absorb
+from boxcars.core.distribution import Distribution
+from boxcars.core.mixing import bind
+from boxcars.engine.exact import arithmetic, unrolled
+from boxcars.engine.exact.evaluator import CALLS_LEFT, Endless, Evaluator, binding
+from boxcars.engine.exact.plain import Scope
+from boxcars.errors import DiceError
+from boxcars.tree import nodes
+from boxcars.tree.nodes import Function, Node
+from boxcars.tree.operators import Operator
+from boxcars.tree.values import Value, elements
+
+_PROBABLY_ENDLESS = 30_000  # open evaluations, in functions that roll dice
+_EVALUATIONS_PER_CALL = 4
+_CUT_BITS = 128
+
+
+class _Jump(Struct, frozen=True):
+    """A tail call that is yet to be made."""
+
+    function: Function
+    args: tuple[Value, ...]
+
+
+class Traits(Struct, frozen=True):
+    is_recursive: bool
+    rolls: bool
+
+
+def evaluate(evaluator: Evaluator, node: nodes.Call | nodes.Reduce, scope: Scope) -> Distribution:
+    caller = _Caller(evaluator, scope.get(CALLS_LEFT))
+    if isinstance(node, nodes.Call):
+        return caller.call(node.function, [evaluator.odds(arg, scope) for arg in node.args])
+    return _Reduction(caller, node).of(evaluator.odds(node.pool, scope))
+
+
+def traits(evaluator: Evaluator, function: Function) -> Traits:
+    return evaluator.remembered((Traits, function), lambda: _learn_traits(function))
+
+
+class _Caller:
+    def __init__(self, evaluator: Evaluator, calls_left: int | None) -> None:
+        self.evaluator, self.budget, self.calls_left = evaluator, evaluator.budget, calls_left
+
+    def call(self, function: Function, args: list[Distribution]) -> Distribution:
+        evaluator, (is_recursive, rolls) = self.evaluator, self._traits(function)
+        if evaluator.settings.rounds is None and not is_recursive:
+            return self.run(
+                function, function.body, [binding(arg) for arg in args], self.calls_left
+            )
+        self._check_depth(rolls)
+        cases = arithmetic.together([evaluator.reader.listed(arg) for arg in args], self.budget)
+        return bind(cases, lambda values: self._recursive(function, values, rolls), self.budget)
+
+    def _traits(self, function: Function) -> tuple[bool, bool]:
+        known = traits(self.evaluator, function)
+        return known.is_recursive, known.rolls
+
+    def run(self, function: Function, body: Node, args: Value, left: int | None) -> Distribution:
+        scope: Scope = dict(zip(function.parameters, args, strict=True))
+        if left is not None:
+            scope[CALLS_LEFT] = left
+        return self.evaluator.odds(body, scope)
+
+    def _check_depth(self, rolls: bool) -> None:
+        depth = self.evaluator.depth
+        if depth > _PROBABLY_ENDLESS:
+            message = f"calls are nested deeper than the limit of about {limits.CALL_DEPTH:,}"
+            error = DiceError("limit", message, "this limit is fixed; check that the calls can end")
+            if rolls and self.calls_left is None:
+                raise Endless(error)
+            if depth > limits.CALL_DEPTH * _EVALUATIONS_PER_CALL:
+                raise error
+
+    def _recursive(self, function: Function, args: tuple[Value, ...], rolls: bool) -> Distribution:
+        is_users_depth, left = self.evaluator.settings.rounds is not None, self.calls_left
+        if left is not None and (rolls or is_users_depth):
+            if left <= 0:
+                return Distribution({}, 1)
+            left -= 1
+        if is_users_depth:
+            return self.run(function, function.body, args, left)
+        jump = _Jump(function, args)
+        return self.evaluator.remembered((jump, left), lambda: self._to_the_end(jump, left))
+
+    def _to_the_end(self, first: _Jump, left: int | None) -> Distribution:
+        def step(jump: _Jump) -> Distribution:
+            function = jump.function
+            body = self.evaluator.remembered((_Jump, function), lambda: self._jumping(function))
+            return self.run(function, body, jump.args, left)
+
+        result = step(first)
+        if _Jump in result.kinds:
+            allowance = self.evaluator.settings.allowance
+            result = absorb(result, step, lambda x: type(x) is _Jump, self.budget, allowance)
+        # A function that calls itself twice doubles the length of its weights at each depth.
+        return rounding.pruned(result, _CUT_BITS) if left is not None and result.is_cut else result
+
+    def _jumping(self, function: Function) -> Node:
+        """The body, giving a `_Jump` in place of each tail call of a recursive function."""
+        changed: dict[Node, Node] = {}
+        for node in reversed(list(_tail_positions(function.body))):
+            match node:
+                case nodes.Call(callee, args) if self._traits(callee)[0]:
+                    changed[node] = nodes.Op(_jump_to(callee), args, origin=node.origin)
+                case nodes.Let(body=body) if body in changed:
+                    changed[node] = node.replace(body=changed[body])
+                case nodes.If(_, yes, no) if yes in changed or no in changed:
+                    yes, no = changed.get(yes, yes), changed.get(no, no)
+                    changed[node] = node.replace(then=yes, otherwise=no)
+        return changed.get(function.body, function.body)
+
+
+class _Reduction:
+    """A user's own summary of a pool. Its promise lets the pool be split anywhere."""
+
+    def __init__(self, caller: _Caller, node: nodes.Reduce) -> None:
+        self.caller, self.node, self.budget = caller, node, caller.budget
+
+    def of(self, odds: Distribution) -> Distribution:
+        return bind(odds, self._of_pool, self.budget)
+
+    def _of_pool(self, pool: Value) -> Distribution:
+        reader = self.caller.evaluator.reader
+        match pool:
+            case unrolled.Dice():
+                return self._of_dice(pool.counts, self.of(pool.die))
+            case unrolled.Joined():
+                return reduce(self._join, map(self.of, pool.inner))
+            case unrolled.Rounds():
+                return self._of_pool(reader.unfolded(pool))
+            case unrolled.Unrolled():
+                return self.of(reader.listed(Distribution.certain(pool)))
+        result = self._zero()
+        for atom in reversed(elements(pool)):
+            result = self._join(self._call(self.node.each, Distribution.certain(atom)), result)
+        return result
+
+    def _of_dice(self, counts: Distribution, die: Distribution) -> Distribution:
+        limits.check_pool_size(most := max(counts.weights, default=0))
+        results = [self._zero()]
+        for _ in range(most):
+            results.append(self._join(die, results[-1]))
+        return bind(counts, results.__getitem__, self.budget)
+
+    def _zero(self) -> Distribution:
+        nothing = Function("zero", ())
+        return self.caller.run(nothing, self.node.zero, (), self.caller.calls_left)
+
+    def _join(self, a: Distribution, b: Distribution) -> Distribution:
+        return self._call(self.node.join, a, b)
+
+    def _call(self, function: Function, *args: Distribution) -> Distribution:
+        # Remembered, so that its result is the same object if this is taken up again.
+        key = (function, self.caller.calls_left, *map(binding, args))
+        return self.caller.evaluator.remembered(key, lambda: self.caller.call(function, [*args]))
+
+
+def _jump_to(function: Function) -> Operator:
+    return Operator(function.name, lambda *args: _Jump(function, args))
+
+
+def _tail_positions(body: Node) -> Iterator[Node]:
+    """The nodes whose result is the result of the body, each before its children."""
+    waiting = [body]
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, nodes.Let):
+            waiting.append(node.body)
+        elif isinstance(node, nodes.If):
+            waiting += [node.then, node.otherwise]
+
+
+def _learn_traits(function: Function) -> Traits:
+    called: set[Function] = set()
+    rolls, seen, waiting = False, set(), [function.body]
+    while waiting:
+        node = waiting.pop()
+        if node in seen or node.facts.is_pure:
+            continue
+        seen.add(node)
+        waiting += [child for _, child in node.children()]
+        if isinstance(node, nodes.Call | nodes.Reduce):
+            callees = [node.function] if isinstance(node, nodes.Call) else [node.each, node.join]
+            called.update(callees)
+            waiting += [callee.body for callee in callees]
+        elif not node.PURE:
+            rolls = True
+    return Traits(function in called, rolls)
