@@ -1,0 +1,71 @@
+"""A die from text in any of the three languages."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from msgspec import structs
+
+from boxcars.core import words
+from boxcars.core.budget import Budget
+from boxcars.dice.die import Die, die_of
+from boxcars.errors import DiceError
+from boxcars.languages import loading
+from boxcars.languages.numbers import read_number
+from boxcars.tree.program import Output
+from boxcars.tree.values import describe
+
+Params = Mapping[str, float | Fraction | str]
+
+_LABELS_SHOWN = 8
+
+
+def parse(
+    text: str,
+    *,
+    language: str = "auto",
+    dialect: str = "default",
+    params: Params | None = None,
+    output: str | int | None = None,
+) -> Die:
+    """The die that a program describes. If it has several outputs, give one's label or index.
+
+    >>> parse("Nd6kh3", params={"N": 4}).mean()
+    Fraction(15869, 1296)
+    """
+    return parsed(text, Budget(), language=language, dialect=dialect, params=params, output=output)
+
+
+def parsed(
+    text: str,
+    budget: Budget,
+    *,
+    language: str = "auto",
+    dialect: str = "default",
+    params: Params | None = None,
+    output: str | int | None = None,
+) -> Die:
+    """`parse` within a budget, which AnyDice needs since it works out its odds as it loads."""
+    if not isinstance(text, str):
+        raise DiceError("usage", f"parse takes text, not {describe(text)}", "as in parse('2d6')")
+    numbers = {name: read_number(value) for name, value in (params or {}).items()}
+    program = loading.load(text, language=language, dialect=dialect, params=numbers, budget=budget)
+    for name in numbers.keys() - program.parameters.keys():
+        raise DiceError("usage", f"the program does not use the parameter {name!r}")
+    chosen = _chosen(program.outputs, output)
+    die = die_of(program.closed(chosen), yes_no=chosen.yes_no)
+    die._program, die._source = structs.replace(program, outputs=(chosen,)), text
+    return die
+
+
+def _chosen(outputs: tuple[Output, ...], wanted: str | int | None) -> Output:
+    if isinstance(wanted, int) and -len(outputs) <= wanted < len(outputs):
+        return outputs[wanted]
+    found = [output for output in outputs if wanted in (None, output.label)]
+    if len(found) == 1:
+        return found[0]
+    labels = words.listed([repr(output.label) for output in outputs[:_LABELS_SHOWN]], "or")
+    which = "" if wanted is None else f" called {wanted!r}"
+    message = f"the program has {len(found) or 'no'} outputs{which}"
+    raise DiceError("usage", message, f"give output= an index or a label: {labels}")

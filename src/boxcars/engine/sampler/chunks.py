@@ -1,0 +1,84 @@
+"""A sample as a series of chunks, which may be rolled anywhere.
+
+A chunk's size and seed follow from its place in the series, and chunks are read in order, so a
+seed gives one result however many workers there are.
+"""
+
+from __future__ import annotations
+
+import math
+import secrets
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor, Future, wait
+from itertools import count, islice
+from typing import TypeVar
+
+from boxcars.core.budget import Budget
+from boxcars.engine.sampler.tally import Seed
+from boxcars.errors import DiceError
+
+T = TypeVar("T")
+Job = Callable[[int, Seed, Budget], T]
+"""Rolls a chunk, given its number of rolls, its seed and a budget. Processes need it to pickle."""
+
+USUAL_ROLLS = 1_000_000
+MOST_ROLLS = 10**15
+
+_FIRST, _USUAL, _LARGEST = 1000, 1 << 16, 1 << 20
+_SUBMITTED_AHEAD = 128
+_POLL_SECONDS = 0.1
+
+
+def new_seed() -> int:
+    """A seed from the operating system, short enough to type again."""
+    return secrets.randbits(32)
+
+
+def check_size(rolls: int) -> None:
+    if rolls > MOST_ROLLS:
+        message = f"a sample cannot pass the limit of {MOST_ROLLS:,} rolls"
+        raise DiceError("limit", message, "this limit is fixed")
+
+
+def sizes(rolls: int) -> Iterator[int]:
+    """Small chunks first, so that there is soon something to show; later, few large ones.
+
+    >>> list(sizes(20_000))
+    [1000, 3000, 12000, 4000]
+    """
+    done = 0
+    while done < rolls:
+        largest = min(max(done // 16, _USUAL), _LARGEST)
+        size = min(max(3 * done, _FIRST), largest, rolls - done)
+        yield size
+        done += size
+
+
+def run(
+    job: Job[T], rolls: int, seed: int, budget: Budget, executor: Executor | None = None
+) -> Generator[T, None, None]:
+    """What the job gives for each chunk, in order. Closing this cancels the chunks that wait."""
+    chunks = ((size, (seed, place)) for size, place in zip(sizes(rolls), count()))
+    if executor is None:
+        yield from (job(*chunk, budget) for chunk in chunks)
+        return
+    seconds = None if budget.seconds == math.inf else budget.seconds
+    submitted = (executor.submit(_work, job, chunk, seconds, budget.memory) for chunk in chunks)
+    waiting: deque[Future[T]] = deque()
+    try:
+        for ahead in count(2, 4):  # few at first, since the reader may soon have enough
+            waiting.extend(islice(submitted, min(_SUBMITTED_AHEAD, ahead) - len(waiting)))
+            if not waiting:
+                return
+            while not wait([waiting[0]], _POLL_SECONDS).done:
+                budget.tick()
+            yield waiting.popleft().result()
+            budget.tick()
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+def _work(job: Job[T], chunk: tuple[int, Seed], seconds: float | None, memory: int) -> T:
+    return job(*chunk, Budget(seconds, memory))
