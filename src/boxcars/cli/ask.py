@@ -13,7 +13,6 @@ from boxcars.questions import saved
 
 @click.command("ask")
 @click.argument("path", metavar="FILE")
-@shared.set_option
 @shared.every_option
 def command(path: str, **options: Any) -> None:
     """Answer a saved question, in TOML or JSON.

@@ -19,13 +19,12 @@ _MERGED = ("params", "builds")
 
 def from_options(options: dict[str, Any], fields: Fields) -> Fields:
     """The fields, with whatever the options say laid over them."""
-    is_game = bool(fields.get("game"))
     given = {name: options.get(name) for name in Question.__struct_fields__}
     given |= {
         "mode": "simulate" if options.get("simulate") else None,
-        "params": _assignments(options.get("set", ()), "--set N=5", is_game),
-        "sweep": _assignments(options.get("sweep", ()), "--sweep N=1..10", is_game),
-        "builds": _builds(options.get("build", ()), is_game),
+        "params": _assignments(options.get("set", ()), "--set N=5"),
+        "sweep": _assignments(options.get("sweep", ()), "--sweep N=1..10"),
+        "builds": _builds(options.get("build", ())),
         "measure": _one_or_list(options.get("measure", ())),
         "outputs": list(options.get("output", ())),
     }
@@ -77,61 +76,40 @@ def _in_file(path: str, language: str | None) -> Fields:
     return {"program": files.read_text(path), "language": implied if is_open else language}
 
 
-def _assignments(texts: Iterable[str], example: str, is_game: bool) -> Fields:
+def _assignments(texts: Iterable[str], example: str) -> Fields:
     assigned: Fields = {}
     for text in texts:
         name, equals, value = (part.strip() for part in text.partition("="))
         if not (name and equals and value):
             raise DiceError("usage", f"expected NAME=VALUE, not '{text}'", f"as in {example}")
-        _assign(assigned, _parameter(name, is_game), plain_value(value))
+        _assign(assigned, name.replace("-", "_"), plain_value(value))
     return assigned
 
 
-def _builds(texts: Iterable[str], is_game: bool) -> Fields:
+def _builds(texts: Iterable[str]) -> Fields:
     builds: Fields = {}
     for text in texts:
         name, colon, changes = text.partition(":")
         if not colon and "=" in text:
             changes = text  # a build with no name goes by its settings
-        _assign(builds, name.strip(), {"params": settings(changes, is_game)})
+        _assign(builds, name.strip(), {"params": settings(changes)})
     return builds
 
 
-def settings(text: str, is_game: bool = True) -> Fields:
+def settings(text: str) -> Fields:
     """The parameters in the text of a `--build` or a `--then`.
 
-    >>> settings("damage='2d6 + 4' lethal-hits no-half-range then='attacks=2'")
-    {'damage': '2d6 + 4', 'lethal_hits': True, 'half_range': False, 'then': [{'attacks': 2}]}
+    >>> settings("attacks=2 damage='2d6 + 4' lethal-hits no-half-range")
+    {'attacks': 2, 'damage': '2d6 + 4', 'lethal_hits': True, 'half_range': False}
     """
-    import shlex
+    from boxcars.games.settings import params_in
 
-    try:
-        words = shlex.split(re.sub(r"\s+=\s+", "=", files.tidy(text)))
-    except ValueError:
-        raise DiceError("usage", f"a quote is left open in: {text}") from None
-    found: Fields = {}
-    for word in words:
-        name, equals, value = word.removeprefix("--").removesuffix(",").partition("=")
-        name = _parameter(name, is_game)
-        if is_game and name == "then":
-            found.setdefault(name, []).append(settings(value))
-        elif name and equals:
-            _assign(found, name, plain_value(value))
-        elif is_game and name.isidentifier():
-            _assign(found, name.removeprefix("no_"), not name.startswith("no_"))
-        else:
-            hint = "write each setting as NAME=VALUE, with no spaces in the value"
-            raise DiceError("usage", f"cannot make sense of '{word}' in: {text}", hint)
-    return found
+    return {name: plain_value(value) for name, value in params_in(text).items()}
 
 
-def plain_value(text: str) -> str | int:
+def plain_value(given: object) -> object:
     """A whole number as one, so that it is saved without quotes."""
-    return int(text) if re.fullmatch(r"-?[0-9]{1,15}", text) else text
-
-
-def _parameter(name: str, is_game: bool) -> str:
-    return name.replace("-", "_") if is_game else name
+    return int(given) if isinstance(given, str) and re.fullmatch("-?[0-9]{1,15}", given) else given
 
 
 def _assign(mapping: Fields, name: str, value: object) -> None:

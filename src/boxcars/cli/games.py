@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from typing import Any
 
 import click
@@ -18,10 +19,8 @@ _METAVARS = {"int": "N", "choice": "NAME", "sum": "DICE", "profiles": "'A=1 B=2'
 class GameCommand(click.Command):
     def __init__(self, name: str) -> None:
         self._game = game = calculator(name)
-        common_first = sorted(game.parameters, key=lambda parameter: not parameter.common)
-        self._own = [_option(parameter) for parameter in common_first]
         self._shared = click.command()(shared.every_option(lambda: None)).params
-        params = [*self._own, *self._shared]
+        params = [*map(_option, game.parameters), *self._shared]
         super().__init__(game.name, callback=self._run, params=params, help=f"{game.title}.")
 
     def _run(self, **options: Any) -> None:
@@ -30,8 +29,11 @@ class GameCommand(click.Command):
         respond(options, game=self._game.name, params=params)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        parameters = sorted(
+            self._game.parameters, key=lambda each: (not each.required, not each.common)
+        )
         sections: dict[str, list[tuple[str, str] | None]] = {
-            "Parameters": [option.get_help_record(ctx) for option in self._own],
+            "Parameters": [_help_row(parameter) for parameter in parameters],
             "Outputs": [(name, f"{each.meaning}.") for name, each in self._game.outputs.items()],
             "Options": [option.get_help_record(ctx) for option in self._shared],
         }
@@ -39,33 +41,39 @@ class GameCommand(click.Command):
             with formatter.section(heading):
                 formatter.write_dl([row for row in rows if row])
 
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        words = ["boxcars", self._game.name]
+        for name, value in self._game.example.items():
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+        formatter.write(f"\nExample:\n  {shlex.join(words)}\n")
+
 
 def _option(parameter: Parameter) -> click.Option:
     """The calculator reads and checks the values, as it does for JSON and Python."""
-    says = parameter.help[:1].upper() + parameter.help[1:].removesuffix(".")
     if parameter.kind == "flag":
-        both = f"{parameter.flag}/--no-{parameter.flag.removeprefix('--')}"
-        state = " (on by default)" if parameter.default else ""
-        return click.Option([both], default=None, help=f"{says}{state}.")
-    return click.Option(
-        [parameter.flag],
-        metavar=_METAVARS.get(parameter.kind, parameter.kind.upper()),
-        multiple=parameter.kind == "profiles",
-        help=f"{says}{_particulars(parameter)}.",
-    )
+        return click.Option([f"{parameter.flag}/{_off(parameter)}"], default=None)
+    return click.Option([parameter.flag], multiple=parameter.kind == "profiles")
 
 
-def _particulars(parameter: Parameter) -> str:
+def _off(parameter: Parameter) -> str:
+    return f"--no-{parameter.flag.removeprefix('--')}"
+
+
+def _help_row(parameter: Parameter) -> tuple[str, str]:
+    says = f"{parameter.help[:1].upper()}{parameter.help[1:].removesuffix('.')}."
+    if parameter.kind == "flag":
+        return parameter.flag, f"{says} On unless {_off(parameter)}." if parameter.default else says
     facts = [
         "repeatable" if parameter.kind == "profiles" else None,
         parameter.allowed if parameter.allowed != parameter.kind else None,
         "required" if parameter.required else None,
         None if parameter.default is None else f"default {parameter.default}",
     ]
-    return f" ({'; '.join(filter(None, facts))})" if any(facts) else ""
+    usage = f"{parameter.flag} {_METAVARS.get(parameter.kind, parameter.kind.upper())}"
+    return usage, f"{says} [{'; '.join(filter(None, facts))}]" if any(facts) else says
 
 
 def _value(parameter: Parameter, given: Any) -> Any:
     if parameter.kind == "profiles":
         return [settings(text) for text in given] or None
-    return plain_value(given) if isinstance(given, str) else given
+    return plain_value(given)

@@ -82,14 +82,14 @@ def memory_size(text: str) -> int:
     return round(float(found[1]) * (1e9 if found[2] == "g" else 1e6))
 
 
-set_option = _option("--set", "NAME=VALUE", "Give a parameter a value. Repeatable.", multiple=True)
+_set_option = _option("--set", "NAME=VALUE", "Give a parameter a value. Repeatable.", multiple=True)
 
 program_options = _together(
     click.argument("programs", nargs=-1, metavar="PROGRAM..."),
     _option("-f --file", "FILE", "Read a program from a file; - is standard input.", multiple=True),
     _choice("--language", get_args(Language), "The programs' language"),
     _choice("--dialect", get_args(Dialect), "Whose notation to follow"),
-    set_option,
+    _set_option,
 )
 
 sweep_options = _together(
@@ -119,22 +119,22 @@ odds_options = _together(
     ),
 )
 
-seed_option = _option("--seed", "N", "Repeat an earlier result.", type=int)
+_seed_option = _option("--seed", "N", "Repeat an earlier result.", type=int)
 
 roll_options = _together(
     _option("-n --times", "N", "How many times to roll (default 1).", type=whole_number),
-    seed_option,
+    _seed_option,
 )
 
 sample_options = _together(
     _option("-n --times", "N", "How many rolls to sample (default 1,000,000).", type=whole_number),
-    seed_option,
+    _seed_option,
     _option("--precision", "CHANCE", "Sample until every chance is this close, such as 0.1%."),
     _flag("--check", "Put the sample beside the exact odds, and judge the fit."),
 )
 
 worker_options = _together(
-    _option("--jobs", "N", "Share a sweep or sample among N processes.", type=click.IntRange(1)),
+    _option("--jobs", "N", "Share a sweep or sample among N processes.", type=whole_number),
     _option("--scheduler", "ADDRESS", "Share it on the Dask cluster at this address."),
 )
 
@@ -174,6 +174,7 @@ answer_options = _together(
 )
 
 every_option = _together(
+    _set_option,
     sweep_options,
     odds_options,
     answer_options,

@@ -29,19 +29,18 @@ def respond(options: Options, /, **fields: Any) -> None:
     question = read(from_options(options, fields))
     _check_destinations(question, options)
     view = options.get("view") or "exactly"
-    with _workers(question, options) as executor, watching() as progress:
+    with _workers(question, options) as executor:
         budget = budget_for(question.time_limit, options.get("memory_limit"))
-        found = answer(question, budget, executor, progress)
-        style = Style.of(sys.stdout)
-        text = render(found, options.get("format") or "table", view, False, style, budget)
-        if options.get("plot"):
-            found.plot(options["plot"], view=view)
+        with _logging(budget, options.get("verbose", False)), watching() as progress:
+            found = answer(question, budget, executor, progress)
+            style = Style.of(sys.stdout)
+            text = render(found, options.get("format") or "table", view, False, style, budget)
+            if options.get("plot"):
+                found.plot(options["plot"], view=view)
     if options.get("save_as"):
         from boxcars.questions.saved import save
 
         save(question, options["save_as"])
-    for line in budget.log if options.get("verbose") else ():
-        terminal.say(line)
     print(text)
 
 
@@ -63,8 +62,18 @@ def _check_destinations(question: Question, options: Options) -> None:
         check_path(options["plot"])
     if question.mode == "odds":
         for name in ("times", "seed", "precision", "check"):
-            if options.get(name) not in (None, False):
+            if options.get(name):
                 raise DiceError("usage", f"--{name} is for samples", "add --simulate")
+
+
+@contextmanager
+def _logging(budget: Budget, verbose: bool) -> Iterator[None]:
+    """Tell the methods that were used, even if they ended in a refusal."""
+    try:
+        yield
+    finally:
+        for line in dict.fromkeys(budget.log) if verbose else ():
+            terminal.say(line)
 
 
 @contextmanager

@@ -24,14 +24,13 @@ class Calculated(Subject):
         self.build = build
         self._calculator = calculator(question.game or "")
         self._game = game = self._calculator.build(params, budget, question.tail)
-        self.settings, self.notes = game.settings, game.notes
+        self.settings, self.brief_settings = game.settings, game.changed
+        self.notes, self.waits = game.notes, game.waits
         self._wanted = list(dict.fromkeys(question.outputs or game.outputs))
         for label in self._wanted:
             self.check_label(label)
-        is_wanted = game.main_output in self._wanted
-        self.main_output = game.main_output if is_wanted else self._wanted[0]
-        # The calculator's own sentence would work out outputs that were not asked for.
-        self.summary = None if question.outputs else game.summary
+        if not question.outputs:  # or else its own sentence would work out those not asked for
+            self.main_output, self.summary = game.main_output, game.summary
 
     @cached_property
     def program(self) -> Program:

@@ -2,44 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from boxcars.core import words
+from msgspec import Struct
+
 from boxcars.errors import DiceError
+from boxcars.report.answer import Answer
+from boxcars.report.outcomes import as_typed
 
 
-def language(languages: Iterable[str | None]) -> str | None:
-    return ", ".join(dict.fromkeys(filter(None, languages))) or None
+class Context(Struct, frozen=True):
+    """What an answer says about one build, beside its figures."""
+
+    build: str | None
+    language: str | None
+    settings: dict[str, Any]
+    brief_settings: dict[str, Any]
+    notes: list[str]
 
 
-def settings(of: Mapping[str | None, dict[str, Any]]) -> tuple[dict[str, Any], list[str]]:
-    """The settings that the builds agree on, and a note of each build's own."""
-    if len(of) == 1:
-        return next(iter(of.values())), []
-    first, *rest = of.values()
+def answer(contexts: Sequence[Context], notes: Sequence[str] = (), **parts: Any) -> Answer:
+    """An answer of these parts. Its settings are those that the builds agree on."""
+    first = contexts[0]
     shared = {
         name: value
-        for name, value in first.items()
-        if all(name in other and other[name] == value for other in rest)
+        for name, value in first.settings.items()
+        if all(name in each.settings and each.settings[name] == value for each in contexts)
     }
-    own = {
-        build: shown({name: value for name, value in each.items() if name not in shared})
-        for build, each in of.items()
-    }
-    return shared, [f"{build} has {listed}." for build, listed in own.items() if listed]
-
-
-def notes(of: Mapping[str | None, Sequence[str]]) -> list[str]:
-    """Each note once, with its build's name unless all the builds have it."""
-    shared = set.intersection(*map(set, of.values()))
-    named = (
-        note if note in shared else f"{build}: {note}"
-        for build, each in of.items()
-        for note in each
+    languages = dict.fromkeys(each.language for each in contexts if each.language)
+    return Answer(
+        ", ".join(languages) or None,
+        settings=shared,
+        brief_settings={name: x for name, x in first.brief_settings.items() if name in shared},
+        notes=[*_differences(contexts, shared), *_notes(contexts), *notes],
+        **parts,
     )
-    return list(dict.fromkeys(named))
+
+
+def _differences(contexts: Sequence[Context], shared: dict[str, Any]) -> Iterator[str]:
+    for each in contexts:
+        if own := {name: x for name, x in each.brief_settings.items() if name not in shared}:
+            yield f"{each.build} has {shown(own)}."
+
+
+def _notes(contexts: Sequence[Context]) -> Iterable[str]:
+    """Each note once, with its build's name unless all the builds have it."""
+    shared = set.intersection(*(set(each.notes) for each in contexts))
+    return dict.fromkeys(
+        note if note in shared else f"{each.build}: {note}"
+        for each in contexts
+        for note in each.notes
+    )
 
 
 def steps(of: Sequence[tuple[str | None, list[str]]]) -> list[str]:
@@ -68,7 +83,7 @@ def shown(setting: Any) -> str:
         case bool():
             return "on" if setting else "off"
         case int() | Fraction():
-            return words.number(setting, places=4)
+            return as_typed(setting)
         case dict():
             return ", ".join(f"{name} {shown(value)}" for name, value in setting.items())
         case list() | tuple():

@@ -25,6 +25,7 @@ class Figure(Struct, frozen=True):
     is_chance: bool
     value: Number
     accuracy: Accuracy
+    lower_wins: bool
 
 
 class Measure(Struct, frozen=True):
@@ -34,7 +35,7 @@ class Measure(Struct, frozen=True):
     """With `bound`, the condition whose chance is wanted. Without them, the mean is."""
     bound: Number = 0
 
-    def of(self, distribution: Distribution) -> Figure:
+    def of(self, distribution: Distribution, is_wait: bool) -> Figure:
         if not distribution.is_numeric:
             message = f"'{self.output.label}' has outcomes that are not numbers"
             raise DiceError("value", f"{message}, so it cannot be measured", "sum or count them")
@@ -45,7 +46,8 @@ class Measure(Struct, frozen=True):
             value = Odds(distribution).mean() if known is None else known
             is_exact = known is not None
         accuracy = "exact" if is_exact else distribution.accuracy
-        return Figure(self.name, bool(self.sign) or self.output.yes_no, value, accuracy)
+        is_chance = bool(self.sign) or self.output.yes_no
+        return Figure(self.name, is_chance, value, accuracy, is_wait and not is_chance)
 
 
 def measures(text: str, subject: Subject) -> list[Measure]:
@@ -62,7 +64,7 @@ def measures(text: str, subject: Subject) -> list[Measure]:
     if label:
         return [Measure(text, subject.output(label), sign, bound)]
     outputs = subject.main_outputs
-    if len(outputs) == 1 and subject.main_output is None:
+    if len(outputs) == 1 and subject.language:
         return [Measure(text, outputs[0], sign, bound)]
     return [Measure(output.label + text, output, sign, bound) for output in outputs]
 

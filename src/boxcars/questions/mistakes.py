@@ -73,17 +73,17 @@ def in_toml(error: Exception, text: str) -> DiceError:
     problem, _, place = str(error).partition(" (at ")
     message = f"this question is not valid TOML: {problem[:1].lower()}{problem[1:200]}"
     hint = 'put anything but a plain number, true or false in quotes: chance = "29%"'
+    lines = text.split("\n")
     found = re.fullmatch(r"line (\d+), column (\d+)\)", place)
-    if not found:
-        return DiceError("syntax", message)
-    lines = text.split("\n")[: int(found[1])]
+    line, column = map(int, found.groups()) if found else (len(lines), len(lines[-1]) + 1)
+    del lines[line:]
     if "\\" in lines[-1]:
         hint = "a program with a backslash goes between ''' and '''"
-    elif "=" not in lines[-1]:
+    elif problem.startswith(("Expected '='", "Invalid statement")):
         hint = "if this file holds a program, run it with: boxcars odds -f FILE"
     elif "overwrite" in problem or "twice" in problem:
         hint = "give each name once"
-    start = sum(len(line) + 1 for line in lines[:-1]) + int(found[2]) - 1
+    start = sum(len(earlier) + 1 for earlier in lines[:-1]) + column - 1
     return DiceError("syntax", message, hint, Span(start, start + 1), text)
 
 

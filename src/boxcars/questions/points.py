@@ -11,6 +11,7 @@ from msgspec import Struct
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
+from boxcars.questions.context import Context, blame
 from boxcars.questions.measures import Figure, measures
 from boxcars.questions.question import Question
 from boxcars.questions.subject import subject
@@ -27,15 +28,13 @@ class Measured(Struct, frozen=True):
     """One build at one point."""
 
     figures: list[Figure]
-    language: str | None
-    settings: dict[str, Any]
-    notes: Sequence[str]
+    context: Context
 
 
 def measure_all(
     question: Question, tasks: Sequence[Task], budget: Budget, executor: Executor | None
 ) -> Generator[Measured | DiceError, None, None]:
-    """What each task gives, in order. It raises only when the budget itself runs out."""
+    """What each task gives, in order, until the budget runs out."""
     if executor is None:
         for task in tasks:
             budget.tick()
@@ -66,6 +65,8 @@ def _attempt(question: Question, task: Task, budget: Budget) -> Measured | DiceE
     try:
         return _measure(question, task, budget)
     except DiceError as error:
+        if error.kind in ("syntax", "internal"):  # no other point would fare better
+            raise blame(task[0], error) from None
         return error.with_traceback(None)  # the frames may hold most of the memory
 
 
@@ -73,11 +74,12 @@ def _measure(question: Question, task: Task, budget: Budget) -> Measured:
     build, swept = task
     it = subject(question, budget, build, swept)
     texts = question.measure if isinstance(question.measure, list) else [question.measure or ""]
+    context = it.context  # before the odds add notes: it is no surprise if a point is certain
     known: dict[Output, Distribution] = {}
     figures = []
     for text in texts or [""]:
         for measure in measures(text, it):
             if measure.output not in known:
                 known[measure.output] = it.odds(measure.output)
-            figures.append(measure.of(known[measure.output]))
-    return Measured(figures, it.language, it.settings, it.notes)
+            figures.append(measure.of(known[measure.output], measure.output.label in it.waits))
+    return Measured(figures, context)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from msgspec import structs
@@ -14,6 +14,7 @@ from boxcars.engine import exact
 from boxcars.errors import DiceError
 from boxcars.languages import loading
 from boxcars.questions import context
+from boxcars.questions.context import Context
 from boxcars.questions.question import Build, Question
 from boxcars.report.answer import Answer
 from boxcars.tree.program import Output, Program
@@ -26,9 +27,13 @@ class Subject(ABC):
     build: str | None
     language: str | None = None
     settings: dict[str, Any]
-    notes: Sequence[str]
+    brief_settings: dict[str, Any]
+    """Those that are worth repeating to a reader."""
+    notes: list[str]
     main_output: str | None = None
     """The label of what a calculator is chiefly asked about."""
+    waits: Collection[str] = ()
+    """The labels of outputs for which lower is better."""
     summary: Callable[[], str] | None = None
     """The answer in a sentence, if the subject has words of its own for it."""
 
@@ -55,6 +60,10 @@ class Subject(ABC):
     def main_outputs(self) -> Sequence[Output]:
         """What is measured when the question does not say."""
         return self.program.outputs if self.main_output is None else [self.output(self.main_output)]
+
+    @property
+    def context(self) -> Context:
+        return Context(self.build, self.language, self.settings, self.brief_settings, [*self.notes])
 
     def blame(self, error: DiceError) -> DiceError:
         """The error, told where it arose."""
@@ -84,8 +93,8 @@ class Written(Subject):
             params={name: _number(name, value) for name, value in params.items()},
             budget=budget,
         )
-        self.language, self.notes = self._whole.language, self._whole.notes
-        self.settings = dict(self._whole.parameters)
+        self.language, self.notes = self._whole.language, list(self._whole.notes)
+        self.settings = self.brief_settings = dict(self._whole.parameters)
         if question.outputs:
             for label in question.outputs:
                 self.check_label(label)
@@ -108,9 +117,21 @@ class Written(Subject):
 
     def odds(self, output: Output) -> Distribution:
         try:
-            return exact.odds(self._whole.closed(output), self._budget, tail=self._tail)
+            odds = exact.odds(self._whole.closed(output), self._budget, tail=self._tail)
         except DiceError as error:
             raise error.at(source=self._text) from None
+        if odds.is_certain and self.language == "notation" and self._rolls_dice(output):
+            note = f"{output.label} rolls dice, yet has only one outcome. Was it read as you meant?"
+            self.notes.append(note)
+        return odds
+
+    def _rolls_dice(self, output: Output) -> bool:
+        needed, is_pure = set(output.node.facts.free), output.node.facts.is_pure
+        for name, value in reversed(self._whole.named):
+            if name in needed:
+                needed |= value.facts.free
+                is_pure = is_pure and value.facts.is_pure
+        return not is_pure
 
     def working(self) -> list[str]:
         from boxcars.engine.working import explain
@@ -154,14 +175,8 @@ def subject(
 
 def answer_about(about: Sequence[Subject], **parts: Any) -> Answer:
     """An answer of these parts, with the subjects' language, settings and notes."""
-    settings, differences = context.settings({each.build: each.settings for each in about})
-    notes = context.notes({each.build: each.notes for each in about})
-    return Answer(
-        context.language(each.language for each in about),
-        settings=settings,
-        notes=[*differences, *notes, *parts.pop("notes", ())],
-        main_output=about[0].main_output,
-        **parts,
+    return context.answer(
+        [each.context for each in about], main_output=about[0].main_output, **parts
     )
 
 

@@ -9,11 +9,14 @@ from concurrent.futures import Executor
 from contextlib import closing
 from typing import Any
 
+from msgspec import structs
+
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.questions import context
 from boxcars.questions.axes import axis, check_points
+from boxcars.questions.context import Context
 from boxcars.questions.points import Measured, Task, measure_all
 from boxcars.questions.question import Question
 from boxcars.questions.solving import Search
@@ -44,19 +47,10 @@ def sweep(
         axes = [Axis(axes[0].name, axes[0].values[: len(found) // len(builds)])]
 
     columns = {build: found[place :: len(builds)] for place, build in enumerate(builds)}
-    firsts = {build: _first_answered(build, column) for build, column in columns.items()}
+    contexts = [_context(build, axes, column) for build, column in columns.items()]
     series = [each for build, column in columns.items() for each in _series(build, column)]
-    settings, differences = context.settings(
-        {build: _without(first.settings, axes) for build, first in firsts.items()}
-    )
-    remarks = {build: _notes(axes, column) for build, column in columns.items()}
-    return Answer(
-        context.language(first.language for first in firsts.values()),
-        settings=settings,
-        notes=[*differences, *context.notes(remarks), *notes],
-        sweep=Sweep(axes, series),
-        solutions=[search.solution(axes[0], each) for each in series] if search else [],
-    )
+    solutions = [search.solution(axes[0], each) for each in series] if search else []
+    return context.answer(contexts, notes, sweep=Sweep(axes, series), solutions=solutions)
 
 
 def _points(axes: list[Axis]) -> Iterator[dict[str, Any]]:
@@ -78,12 +72,10 @@ def _gather(
             try:
                 found.append(result := next(results))
             except DiceError as error:
-                if not any(isinstance(each, Measured) for each in found):
+                if error.kind != "limit" or not found:
                     raise
                 note = f"The sweep was cut short: {error}."
                 return found + [None] * (wanted - len(found)), [note]
-            if isinstance(result, DiceError) and result.kind == "internal":
-                raise result
             if search and isinstance(result, Measured):
                 search.see(len(found) - 1, result.figures)
                 wanted = min(search.enough or wanted, wanted)
@@ -108,12 +100,19 @@ def _series(build: str | None, column: list[Found]) -> Iterator[Series]:
         known = [figure for figure in figures if figure]
         accuracy = max((figure.accuracy for figure in known), key=_ACCURACIES.index)
         values = [figure.value if figure else None for figure in figures]
-        yield Series(build, known[0].measure, accuracy, values, known[0].is_chance)
+        first = known[0]
+        yield Series(build, first.measure, accuracy, values, first.is_chance, first.lower_wins)
 
 
-def _without(settings: dict[str, Any], axes: list[Axis]) -> dict[str, Any]:
+def _context(build: str | None, axes: list[Axis], column: list[Found]) -> Context:
+    first = _first_answered(build, column).context
     swept = [each.name for each in axes]
-    return {name: value for name, value in settings.items() if name not in swept}
+    settings, brief = (
+        {name: value for name, value in each.items() if name not in swept}
+        for each in (first.settings, first.brief_settings)
+    )
+    notes = _notes(axes, column)
+    return structs.replace(first, settings=settings, brief_settings=brief, notes=notes)
 
 
 def _notes(axes: list[Axis], column: list[Found]) -> list[str]:
@@ -124,7 +123,7 @@ def _notes(axes: list[Axis], column: list[Found]) -> list[str]:
         if isinstance(found, DiceError):
             refusals.setdefault(f"No answer: {found}.", []).append(point)
         elif found:
-            for note in dict.fromkeys(found.notes):
+            for note in dict.fromkeys(found.context.notes):
                 notes.setdefault(note, []).append(point)
     answered = sum(isinstance(found, Measured) for found in column)
     general = [note for note, points in notes.items() if len(points) == answered]

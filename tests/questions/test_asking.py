@@ -1,0 +1,52 @@
+from fractions import Fraction
+
+import pytest
+
+from boxcars import DiceError, ask, compare, d
+
+
+def test_builds_report_what_they_share_and_how_they_differ():
+    builds = {"axe": {"params": {"S": 12}}, "club": {"params": {"S": 4}}}
+    found = ask(program="dS + M", params={"M": Fraction(1, 2)}, builds=builds)
+    assert [(each.build, each.odds.mean()) for each in found.outputs] == [("axe", 7), ("club", 3)]
+    assert found.settings == {"M": Fraction(1, 2)}
+    assert found.notes == ["axe has S 12.", "club has S 4."]
+
+
+def test_an_error_names_its_build_and_points_into_its_program():
+    with pytest.raises(DiceError, match="in 'axe'") as caught:
+        ask(program="d6", builds={"sword": {}, "axe": {"program": "d6\n6/(d3-1)"}})
+    assert caught.value.line == 2
+
+
+def test_an_output_that_a_calculator_lacks_is_explained():
+    with pytest.raises(DiceError, match="hp was not given"):
+        ask(game="dnd5e", params={"ac": 10, "damage": "d6"}, outputs=["kill"])
+
+
+def test_compare_names_each_die():
+    found = compare(hit=d(20) >= 15, axe=d(12))
+    assert [(each.label, each.odds.mean()) for each in found.outputs] == [
+        ("hit", Fraction(3, 10)),
+        ("axe", Fraction(13, 2)),
+    ]
+    with pytest.raises(DiceError, match="axe is not a die"):
+        compare(axe=[1, 2])
+
+
+@pytest.mark.parametrize("fault, kind", [(KeyError, "internal"), (MemoryError, "limit")])
+def test_a_fault_in_the_engine_becomes_a_refusal(monkeypatch, fault, kind):
+    def broken(*_, **__):
+        raise fault
+
+    monkeypatch.setattr("boxcars.engine.exact.odds", broken)
+    with pytest.raises(DiceError) as caught:
+        ask(program="d6")
+    assert caught.value.kind == kind
+
+
+@pytest.mark.parametrize(
+    "program, is_noted", [("d20 >= 1", True), ("a = d6; b = a; b - a", True), ("a = d6; 5", False)]
+)
+def test_dice_with_only_one_outcome_get_a_note(program, is_noted):
+    assert any("only one outcome" in note for note in ask(program=program).notes) == is_noted

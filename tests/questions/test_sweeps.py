@@ -1,0 +1,128 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from boxcars import DiceError, ask
+
+
+def sweep(**fields):
+    return json.loads(ask(**fields).to_json())["sweep"]
+
+
+def chance_of(test, count, sides=6):
+    rolls = product(range(1, sides + 1), repeat=count)
+    return Fraction(sum(test(sum(roll)) for roll in rolls), sides**count)
+
+
+@pytest.mark.parametrize(
+    "given, values",
+    [
+        ("1..4", [1, 2, 3, 4]),
+        ("0..0.3:0.1", [0, 0.1, 0.2, 0.3]),
+        ("0..1:1/3", [0, "1/3", "2/3", 1]),
+        ("2 .. −1", [2, 1, 0, -1]),
+        ("1..6:2", [1, 3, 5]),
+        ("1%..3%", [0.01, 0.02, 0.03]),
+        ("5, 1,2", [5, 1, 2]),
+        ([0.1, "1/4"], [0.1, 0.25]),
+        (range(3), [0, 1, 2]),
+    ],
+)
+def test_the_values_of_an_axis(given, values):
+    found = sweep(program="N", sweep={"N": given})
+    assert found["axes"] == [{"name": "N", "values": values}]
+    assert found["series"][0]["values"] == [float(Fraction(value)) for value in values]
+
+
+def test_with_two_axes_the_last_varies_fastest():
+    [series] = ask(program="Nd6 >= T", sweep={"N": "1..3", "T": [4, 9]}).sweep.series
+    wanted = [chance_of(lambda x, t=t: x >= t, n) for n in (1, 2, 3) for t in (4, 9)]
+    assert (series.values, series.is_chance) == (wanted, True)
+
+
+@pytest.mark.parametrize("sign", ["<", "<=", ">", ">=", "==", "!="])
+def test_a_measure_may_be_a_condition(sign):
+    [series] = ask(program="Nd6", sweep={"N": [2, 3]}, measure=f"{sign}7").sweep.series
+    assert series.values == [chance_of(lambda x: eval(f"{x} {sign} 7"), n) for n in (2, 3)]
+
+
+def test_a_label_that_looks_like_a_condition_is_a_label():
+    found = sweep(program="d6 >= 5, d6", measure=["d6 >= 5", "d6≥2", "d6"])
+    assert [each["values"] for each in found["series"]] == [[2 / 6], [5 / 6], [3.5]]
+
+
+def test_an_endless_roll_keeps_its_exact_mean():
+    [series] = ask(program="Nd6!", sweep={"N": "1..2"}).sweep.series
+    assert (series.values, series.accuracy) == ([Fraction(21, 5), Fraction(42, 5)], "exact")
+
+
+def test_fractional_dice_follow_their_curve():
+    found = sweep(game="proc", params={"chance": 0.5}, sweep={"dice": "0..10:0.25"})
+    [series] = found["series"]
+    assert series["values"] == pytest.approx([1 - 0.5 ** (n / 4) for n in range(41)], abs=1e-12)
+    assert series["accuracy"] == "approximate"
+
+
+def test_a_sweep_overrides_a_build_and_a_build_the_shared_parameters():
+    builds = {"plain": {}, "big": {"params": {"S": 10, "N": 7}}, "flat": {"program": "N * S"}}
+    found = sweep(program="NdS", params={"S": 4}, builds=builds, sweep={"N": [2]})
+    assert [each["values"] for each in found["series"]] == [[5], [11], [8]]
+
+
+def test_a_refused_point_is_a_gap_with_a_note():
+    found = ask(program="6/N", sweep={"N": "-1..1"})
+    assert found.sweep.series[0].values == [-6, None, 6]
+    assert [note for note in found.notes if note.startswith("At N 0: No answer")]
+
+
+def test_a_sweep_that_runs_out_of_time_keeps_what_it_has():
+    found = ask(program="Nd20", sweep={"N": "1..9000"}, time_limit=1)
+    values = found.sweep.series[0].values
+    assert (values[0], values[-1], len(values)) == (Fraction(21, 2), None, 9000)
+    assert "time limit" in " ".join(found.notes)
+
+
+def test_an_executor_gives_the_same_sweep():
+    fields = {"program": "Nd4 / (N - 2)", "sweep": {"N": "1..9", "M": "1..25"}}
+    with ThreadPoolExecutor(2) as executor:
+        assert ask(executor=executor, **fields).to_json() == ask(**fields).to_json()
+
+
+def test_solving_takes_the_first_value_of_a_measure_that_rises_and_falls():
+    fields = {"program": "Nd6 == 7", "sweep": {"N": "1..5"}}
+    [found] = ask(solve="1/6", **fields).solutions
+    assert (found.reached, found.at, found.before.at, found.before.value) == (True, 2, 1, 0)
+    [best] = ask(solve="50%", **fields).solutions
+    assert (best.reached, best.at, best.value) == (False, 2, Fraction(1, 6))
+
+
+def test_solving_over_a_generous_range_stops_once_every_build_is_solved():
+    builds = {"slow": {"program": "N"}, "quick": {"program": "10 * N"}}
+    found = ask(builds=builds, sweep={"N": "1..40000"}, solve=70)
+    assert [(each.build, each.at) for each in found.solutions] == [("slow", 70), ("quick", 7)]
+    assert found.sweep.axes[0].values == list(range(1, 141))
+
+
+@pytest.mark.parametrize(
+    "fields, says",
+    [
+        ({"sweep": {"N": "1-5"}}, "two dots"),
+        ({"sweep": {"N": "1..5:0"}}, "step cannot be 0"),
+        ({"sweep": {"N": []}}, "no values"),
+        ({"sweep": {"N": "1..1e30"}}, "limit of 100,000 points"),
+        ({"sweep": {"N": "1..1000", "M": "1..1000"}}, "limit of 100,000 points"),
+        ({"sweep": {"M": "1..3"}}, "N"),
+        ({"measure": "damage"}, "no output 'damage'"),
+        ({"measure": ">=lots"}, "expected a number"),
+        ({"measure": ">=4", "solve": 90}, "did you mean 90%"),
+        ({"solve": "90%"}, "the measure is a mean"),
+        ({"measure": [">=4", ">=5"], "solve": 0.5}, "one measure"),
+        ({"program": "N d6", "language": "troll", "sweep": {"N": [2]}}, "not numbers"),
+    ],
+)
+def test_a_sweep_that_makes_no_sense_is_refused(fields, says):
+    with pytest.raises(DiceError, match=says):
+        ask(**{"program": "Nd6", "sweep": {"N": "1..3"}} | fields)
