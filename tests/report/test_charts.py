@@ -75,7 +75,9 @@ def test_any_label_stays_text():
     texts, marks = drawn(answer(*(result(label, dice(1, 2)) for label in LABELS)))
     assert marks == 2 * len(LABELS)
     assert {LABELS[0], "constructor", "__proto__"} <= {text and text.strip() for text in texts}
-    sweep = Sweep([Axis(LABELS[1], LABELS)], [Series(None, LABELS[0], "exact", [1, 2, 3, 4])])
+    sweep = Sweep(
+        [Axis(LABELS[1], LABELS)], [Series(None, '\\" + oops() + "', "exact", [1, 2, 3, 4])]
+    )
     assert drawn(Answer(None, sweep=sweep))[1] == 4
 
 

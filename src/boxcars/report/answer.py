@@ -119,10 +119,12 @@ class Answer:
         working: Sequence[str] | None = None,
         *,
         fractions: bool = False,
+        dialect: str | None = None,
         main_output: str | None = None,
         brief_settings: Mapping[str, Any] | None = None,
     ) -> None:
         self.language = language
+        self.dialect = dialect
         self._summary = summary
         self.settings = dict(settings or {})
         self._brief_settings = self.settings if brief_settings is None else brief_settings

@@ -9,7 +9,6 @@ from msgspec import Struct
 from boxcars.report.odds import Odds
 from boxcars.tree.values import Number
 
-
 _UNLIKELY = Fraction(1, 10**6)
 
 

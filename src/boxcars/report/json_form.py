@@ -59,6 +59,8 @@ def answer_data(
         data["outputs"] = [_output(result, fractions) for result in answer.outputs]
     if answer.solutions:
         data["solutions"] = [_solution(solution) for solution in answer.solutions]
+    if answer.dialect is not None:
+        data["dialect"] = answer.dialect
     if answer.main_output is not None:
         data["main_output"] = answer.main_output
     if answer.seed is not None:

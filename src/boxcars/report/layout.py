@@ -27,7 +27,7 @@ def blocks(answer: Answer, view: str = "exactly", fractions: bool = False) -> li
         sections = [_rolls(answer.rolls), notes, working]
     elif _is_one_chance(answer):
         line = Paragraph(yes_no(answer.outputs[0], fractions), "lead")
-        sections = [[line, *_caveats(answer), *notes], working]
+        sections = [[line, *_dialect(answer), *_caveats(answer), *notes], working]
     else:
         *tables, last = body(answer, view, fractions) or [[]]
         if last and not isinstance(last[-1], Paragraph):
@@ -66,8 +66,14 @@ def _opening(answer: Answer) -> Iterator[Block]:
             if result.reading and result.reading != result.label:
                 lead = "Read as" if len(answer.outputs) == 1 else f"{name} is read as"
                 yield Paragraph(f"{lead}: {phrases.brief(result.reading, 400)}", "aside")
+    yield from _dialect(answer)
     if settings := phrases.settings(answer._brief_settings):
         yield Paragraph(f"Settings: {shortened(settings, _LONGEST_ASIDE)}", "aside")
+
+
+def _dialect(answer: Answer) -> Iterator[Block]:
+    if answer.dialect not in (None, "default"):
+        yield Paragraph(f"Dialect: {answer.dialect}", "aside")
 
 
 def _outputs(named: Named, view: str, fractions: bool, may_share: bool = True) -> list[Section]:

@@ -138,6 +138,8 @@ def _asides(rows: Grid, view: str, fractions: bool) -> Iterator[Paragraph]:
     if rows.is_grouped:
         verb = "grouped in ranges" if view == "exactly" else "shown in steps"
         said.append(f"Results are {verb}{f' of {words.number(rows.width)}' if rows.width else ''}.")
+    if len({row.label(view) for row in rows.rows}) < len(rows.rows):
+        said.append("Long results are shortened, so some look alike.")
     if rows.unlisted:
         said.append(f"These are the likeliest results; {rows.unlisted:,} others are not shown.")
     if fractions and any(odds.total >= _LONGEST_TOTAL for odds in rows.rolls):

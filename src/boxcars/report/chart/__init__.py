@@ -1,7 +1,7 @@
 """One Vega-Lite chart for any answer, which serves files, notebooks and the web page alike.
 
 Every number is in the named `datasets`. Where only they differ between two charts, a page can
-replace them in place. Users' text appears only as data and titles, never in an expression.
+replace them in place. Users' text appears only as data, legend entries and titles.
 """
 
 from __future__ import annotations

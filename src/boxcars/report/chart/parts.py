@@ -35,6 +35,11 @@ def label(text: str) -> str:
     return f"{text} " if is_inherited or text in ("constructor", "valueOf") else text
 
 
+def _title(text: str | None) -> str | None:
+    """Vega-Lite copies titles into expressions without escaping backslashes."""
+    return text and label(text).replace("\\", "\N{SET MINUS}")
+
+
 def drawable(value: Number | None) -> float | None:
     near = as_float(value)
     return near if near is not None and abs(near) < _LARGEST else None
@@ -58,17 +63,23 @@ def number_axis(field: str, title: str | None, *, whole: bool = False) -> Json:
         axis["labelExpr"] = f"datum.value % 1 ? '' : {axis['labelExpr']}"
         axis["tickMinStep"] = 1
     scale = {"zero": False, "nice": False, "padding": 8}
-    return {"field": field, "type": "quantitative", "title": title, "axis": axis, "scale": scale}
+    return {
+        "field": field,
+        "type": "quantitative",
+        "title": _title(title),
+        "axis": axis,
+        "scale": scale,
+    }
 
 
 def name_axis(field: str, title: str | None, *, slanted: bool = False) -> Json:
     axis = {"labelAngle": -45 if slanted else 0, "labelOverlap": True, "labelLimit": 220}
-    return {"field": field, "type": "nominal", "title": title, "axis": axis, "sort": None}
+    return {"field": field, "type": "nominal", "title": _title(title), "axis": axis, "sort": None}
 
 
 def value_axis(field: str, title: str | None, *, is_chance: bool = True) -> Json:
     axis = {"format": ".4~p" if is_chance else ",.6~g", "tickCount": 6}
-    return {"field": field, "type": "quantitative", "title": title, "axis": axis}
+    return {"field": field, "type": "quantitative", "title": _title(title), "axis": axis}
 
 
 def tooltip(**titles: str) -> list[Json]:
@@ -82,7 +93,7 @@ def lines(rows: list[Json], x: Json, y: Json, tips: list[Json], legend: str | No
     encoding = {"x": x, "y": y}
     shape = {}
     if count > 1:
-        series = {"field": "series", "type": "nominal", "title": legend}
+        series = {"field": "series", "type": "nominal", "title": _title(legend)}
         is_few = count <= len(COLORS)
         scale = {"range": list(COLORS)} if is_few else {"scheme": "viridis"}
         encoding["color"] = series | {"scale": {"domain": names, **scale}}
