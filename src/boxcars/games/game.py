@@ -129,9 +129,9 @@ class Game:
         """The answer in one plain sentence."""
         return self._rules.summary()
 
-    def explain(self) -> str:
-        """The working, as numbered steps."""
-        return "\n".join(f"{n}. {step}" for n, step in enumerate(self._rules.working(), start=1))
+    def explain(self) -> list[str]:
+        """The working, as short steps."""
+        return list(self._rules.working())
 
     def roll(self, *, seed: int | None = None, rng: Random | None = None) -> Roll:
         """Roll the main output once."""
@@ -183,8 +183,7 @@ class FullGame(Game):
         """An output's odds, within the budget. The summary and the working reuse them."""
         return self._rules.reckoner.odds(self.outputs[name])
 
-    def working(self) -> list[str]:
-        return list(self._rules.working())
+    working = Game.explain
 
 
 class _Outputs(Mapping[str, Die]):

@@ -1,4 +1,4 @@
-"""The odds that a game needs, each found once and within the question's budget."""
+"""The odds that a game needs, found within the question's budget."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ class Reckoner:
     def __init__(self, budget: Budget | None = None, tail: float = limits.TAIL) -> None:
         self._budget = budget
         self._tail = tail
-        self._known: dict[int, tuple[Die, Odds]] = {}  # holding the die keeps its id its own
 
     @property
     def budget(self) -> Budget:
@@ -22,9 +21,7 @@ class Reckoner:
         return self._budget or Budget()
 
     def odds(self, die: Die) -> Odds:
-        if id(die) not in self._known:
-            self._known[id(die)] = die, odds_of(die, self.budget, self._tail)
-        return self._known[id(die)][1]
+        return odds_of(die, self.budget, self._tail)
 
     def parse(self, text: str) -> Die:
         return parsed(text, self.budget, language="notation")

@@ -5,8 +5,6 @@ from __future__ import annotations
 from decimal import Context
 from fractions import Fraction
 
-from msgspec import Struct
-
 from boxcars.core.digits import digits
 from boxcars.core.words import number, percent, ratio
 from boxcars.tree.values import Number
@@ -16,30 +14,14 @@ _SHORT = 10**6
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
-class Share(Struct, frozen=True):
-    """A chance as counts that are not reduced, since 4/6 says more than 2/3."""
+def counted(ways: int, total: int) -> str:
+    """A chance as counts that are not reduced, unless they are too long, and as a percentage.
 
-    ways: int
-    total: int
-
-    @classmethod
-    def out_of(cls, total: int, chance: Fraction) -> Share:
-        return cls(int(chance * total), total)
-
-    @property
-    def chance(self) -> Fraction:
-        return Fraction(self.ways, self.total)
-
-    def __mul__(self, other: Share) -> Share:
-        return Share(self.ways * other.ways, self.total * other.total)
-
-    def __str__(self) -> str:
-        return ratio(self.ways, self.total) or percent(self.ways, self.total)
-
-    def with_percent(self) -> str:
-        """Both forms, such as "15/72 (20.83%)", unless the counts are too long."""
-        shown = percent(self.ways, self.total)
-        return shown if str(self) == shown else f"{self} ({shown})"
+    >>> counted(15, 72)
+    '15/72 (20.83%)'
+    """
+    counts = ratio(ways, total)
+    return f"{counts} ({percent(ways, total)})" if counts else percent(ways, total)
 
 
 def exactly(value: Number) -> str:

@@ -45,18 +45,20 @@ class Profile(Settings):
     natural_rules: bool = parameter(
         "flag", "Natural 1 and 20", "a natural 1 misses and a natural 20 crits", default=True
     )
-    auto_crit: bool = parameter("flag", "Every hit crits", "every hit is critical (paralysed)")
-    extra_damage: Sum = parameter("sum", "Extra damage", "added to every hit (hex)", default=0)
+    auto_crit: bool = parameter(
+        "flag", "Every hit crits", "every hit is critical, as on a paralysed target"
+    )
+    extra_damage: Sum = parameter("sum", "Extra damage", "added to every hit, as by hex", default=0)
     crit_extra: Sum = parameter(
         "sum", "Extra on a critical", "added to a critical hit, and not doubled", default=0
     )
     miss_damage: Sum = parameter(
-        "sum", "Damage on a miss", "the damage of a miss (graze)", default=0
+        "sum", "Damage on a miss", "the damage of a miss, as with graze", default=0
     )
     great_weapon: str = parameter(
         "choice",
         "Great Weapon Fighting",
-        "a weapon die's 1 or 2 is rolled again (reroll, 2014) or counts as 3 (floor, 2024)",
+        "a weapon die's 1 or 2 is rolled again, as in 2014, or counts as 3, as in 2024",
         default="none",
         choices=("none", "reroll", "floor"),
     )
@@ -88,7 +90,7 @@ class Target(Profile):
         "int", "Hit points", "the target's hit points", minimum=1, usual=(1, 200), common=True
     )
     rider: Sum = parameter(
-        "sum", "Once a turn", "added to the turn's first hit (sneak attack)", default=0
+        "sum", "Once a turn", "added to the turn's first hit, as sneak attack is", default=0
     )
     resistance: bool = parameter("flag", "Resistance", "halve each attack's damage")
     vulnerability: bool = parameter("flag", "Vulnerability", "double each attack's damage")

@@ -32,7 +32,7 @@ class Trigger(Settings):
         "int", "Luck", "Risk of Rain 2 luck: clovers less Purities", usual=(-3, 5), replaces="dice"
     )
     scale: Fraction = parameter(
-        "number", "Scale", "a factor on the chance (proc coefficient)", default=1, minimum=0
+        "number", "Scale", "a proc coefficient, which multiplies the chance", default=1, minimum=0
     )
     tries: int = parameter(
         "int", "Tries", "the number of independent tries", default=1, minimum=0, usual=(1, 100)

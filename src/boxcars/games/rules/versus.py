@@ -13,7 +13,7 @@ from boxcars.games.game import Rules, output
 from boxcars.games.parameters import parameter
 from boxcars.games.reading import Dice
 from boxcars.games.settings import Settings
-from boxcars.games.wording import Share
+from boxcars.games.wording import counted
 
 _MOST_TERMS = 12
 
@@ -102,10 +102,10 @@ class Versus(Rules[Sides]):
         if tie and s.ties != "stand":
             settled = "roll again, so they do not count" if s.ties == "reroll" else "go to "
             side = {"a": s.a.text, "b": s.b.text}.get(s.ties, "")
-            yield f"Ties are {Share(tie, total).with_percent()}. They {settled}{side}."
+            yield f"Ties are {counted(tie, total)}. They {settled}{side}."
             win, lose = win + tie * (s.ties == "a"), lose + tie * (s.ties == "b")
             tie, total = 0, total - tie * (s.ties == "reroll")
-        wins, ties, loses = (Share(ways, total).with_percent() for ways in (win, tie, lose))
+        wins, ties, loses = (counted(ways, total) for ways in (win, tie, lose))
         yield f"The {s.a.text} wins {wins}{f', ties {ties}' if tie else ''} and loses {loses}."
 
     def _counting(self, wins: int) -> Iterator[str]:

@@ -199,6 +199,9 @@ class Unit(Weapon):
         helps = cover and self.edition == 10 and (self.save > 3 or ap != 0)
         return min(self.save + abs(ap) - helps, NO_SAVE)
 
+    def changed(self) -> dict[str, Any]:
+        return super().changed() | {"edition": self.edition}
+
     def check(self) -> None:
         super().check()
         if self.wound_on and self.toughness and not self.then:

@@ -52,7 +52,7 @@ def _table(
     )
     if is_whole:
         return "\n".join(lines), Fraction(sum(weights.values()), rolls)
-    return "\n".join([*lines[:-1], "     ...", lines[-1]]), total
+    return "\n".join([*lines[:-1], "  ...", lines[-1]]), total
 
 
 def _row(count: int, tries: int, chance: Fraction, noun: Noun, share: str) -> tuple[str, ...]:
@@ -65,7 +65,7 @@ def _row(count: int, tries: int, chance: Fraction, noun: Noun, share: str) -> tu
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
     wide = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
-        f"     {label:<{wide[0]}} {ways:>{wide[1]}} {unit:<{wide[2]}}"
+        f"  {label:<{wide[0]}} {ways:>{wide[1]}} {unit:<{wide[2]}}"
         f" x {product:<{wide[3]}} = {share:>{wide[4]}}"
         for label, ways, unit, product, share in rows
     ]

@@ -7,9 +7,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from boxcars.core.words import number, percent, plural
+from boxcars.engine.working.figures import Ways
 from boxcars.games.reading import Dice
 from boxcars.games.rules.d20 import CRITICAL, D20, HIT, MISS
-from boxcars.games.wording import Share, power
+from boxcars.games.wording import power
 
 if TYPE_CHECKING:
     from boxcars.games.rules.dnd5e import Attack, Turn
@@ -51,7 +52,7 @@ def save(spell: Spell, fail: Fraction) -> Iterator[str]:
         faces = min(max(21 - needed, 0), 20)
         yield f"{faces} of the 20 faces save and {20 - faces} fail."
         yield from _several_dice(spell.d20, faces, "save", "fail")
-        fail = 1 - _succeeding(spell.d20, faces).chance
+        fail = 1 - _succeeding(spell.d20, faces).fraction
     yield f"{_so(spell.d20, spell.bonus_dice)} it fails {percent(fail)} of the time."
 
 
@@ -77,7 +78,7 @@ def _to_hit(rules: Turn, attack: Attack) -> Iterator[str]:
     yield f"{faces} of the 20 faces hit and {20 - faces} miss."
     yield from _several_dice(p.d20, faces, "hit", "miss")
     hits = _succeeding(p.d20, faces)
-    yield f"So you hit {hits} of the time: {percent(hits.chance)}."
+    yield f"So you hit {hits} of the time: {hits.percent}."
 
 
 def _damage(rules: Turn, attack: Attack) -> str:
@@ -118,9 +119,9 @@ def _so(d20: D20, dice: Dice) -> str:
     return f"Counting every roll of {plural(d20.dice, 'd20', 'd20')}{luck},"
 
 
-def _succeeding(d20: D20, faces: int) -> Share:
+def _succeeding(d20: D20, faces: int) -> Ways:
     rolls = 20**d20.dice
-    return Share(faces**d20.dice if d20.keeps_lowest else rolls - (20 - faces) ** d20.dice, rolls)
+    return Ways(faces**d20.dice if d20.keeps_lowest else rolls - (20 - faces) ** d20.dice, rolls)
 
 
 def _several_dice(d20: D20, faces: int, win: str, lose: str) -> Iterator[str]:

@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from boxcars.core.words import listed, number, percent, plural
-from boxcars.games.wording import Share, figure, raised, spelled, worked
+from boxcars.engine.working.figures import Ways
+from boxcars.games.wording import counted, figure, raised, spelled, worked
 from boxcars.games.working import binomial
 
 if TYPE_CHECKING:
@@ -48,11 +49,11 @@ def counting(rules: Pool) -> Iterator[str]:
 def _average(rules: Pool) -> Iterator[str]:
     sides, throw = rules.settings.sides, rules.throw
     doubles = sides + 1 - throw.double if throw.double else 0
-    plain = Share(sides + 1 - throw.target + doubles, sides)
+    plain = Ways(sides + 1 - throw.target + doubles, sides)
     twice = f", and {_faces(throw.double, sides)} counts twice" if doubles else ""
     faces = _faces(throw.target, sides)
     yield f"A die succeeds on {faces}{twice}: {plain} of a success on average."
-    mean = plain.chance
+    mean = plain.fraction
     if throw.again:
         adding = sides + 1 - throw.again
         times = "One time" if adding == 1 else f"{spelled(adding).capitalize()} times"
@@ -60,9 +61,9 @@ def _average(rules: Pool) -> Iterator[str]:
         yield f"{times} in {sides} it adds a die just like itself, so: average = {plain} + {share}."
         mean /= 1 - Fraction(adding, sides)
     if rules.settings.rote:
-        again = Share(throw.target - throw.rote_from, sides)
+        again = Ways(throw.target - throw.rote_from, sides)
         yield f"Rote gives {again} of the dice a second try: {mean} + {again} x {mean}."
-        mean += again.chance * mean
+        mean += again.fraction * mean
     pool = "" if throw.size == 1 else f", and {worked(throw.size * mean)} for {spelled(throw.size)}"
     yield f"That makes the average {mean} for one die{pool}."
 
@@ -105,15 +106,11 @@ def blades(rules: Blades) -> Iterator[str]:
         yield "The other 27/36 are bad: 75%."
         return
     rolls, bad, no_six, one_six = 6**size, 3**size, 5**size, size * 5 ** (size - 1)
-
-    def share(ways: int) -> str:
-        return Share(ways, rolls).with_percent()
-
-    yield f"It is bad if every die is 3 or less: {raised('3/6', size)} = {share(bad)}."
+    yield f"It is bad if every die is 3 or less: {raised('3/6', size)} = {counted(bad, rolls)}."
     yield (
-        f"No die is a 6 {raised('5/6', size)} = {Share(no_six, rolls)} of the time. Less the bad"
-        f" rolls, that leaves {share(no_six - bad)} partial."
+        f"No die is a 6 {raised('5/6', size)} = {Ways(no_six, rolls)} of the time. Less the bad"
+        f" rolls, that leaves {counted(no_six - bad, rolls)} partial."
     )
     others = f" x {raised('5/6', size - 1)}" if size > 1 else ""
-    yield f"Exactly one 6 is a full success: {size} x 1/6{others} = {share(one_six)}."
-    yield f"The rest are critical: {share(rolls - no_six - one_six)}."
+    yield f"Exactly one 6 is a full success: {size} x 1/6{others} = {counted(one_six, rolls)}."
+    yield f"The rest are critical: {counted(rolls - no_six - one_six, rolls)}."

@@ -6,9 +6,10 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from boxcars.core.words import listed, number, percent, plural
+from boxcars.core.words import listed, number, plural
+from boxcars.engine.working.figures import Ways
 from boxcars.games.rules.warhammer_settings import NO_SAVE, Test
-from boxcars.games.wording import Share, figure, worked
+from boxcars.games.wording import figure, worked
 from boxcars.games.working import binomial
 
 if TYPE_CHECKING:
@@ -31,14 +32,14 @@ def _shot_by_shot(rules: Shooting, shots: int, to_kill: int) -> Iterator[str]:
     """Each shot gets through or not, and a fixed number of them kills a model."""
     unit = rules.settings
     hurdles = _hurdles(rules.volleys[0])
-    through = math.prod(hurdles.values(), start=Share(1, 1))
-    reduced = "" if str(through) == str(through.chance) else f" = {through.chance}"
+    through = math.prod(hurdles.values(), start=Ways(1, 1))
+    reduced = "" if str(through) == str(through.fraction) else f" = {through.fraction}"
     yield (
         f"One shot must {listed(f'{name} ({share})' for name, share in hurdles.items())}:"
-        f" {through}{reduced}, or {percent(through.chance)}."
+        f" {through}{reduced}, or {through.percent}."
     )
     if not unit.models:
-        mean = f"{number(shots)} x {figure(through.chance)} = {worked(shots * through.chance)}"
+        mean = f"{number(shots)} x {figure(through.fraction)} = {worked(shots * through.fraction)}"
         yield f"Each one that gets through slays a model, so the average is {mean}."
         return
     if to_kill > 1:
@@ -46,7 +47,7 @@ def _shot_by_shot(rules: Shooting, shots: int, to_kill: int) -> Iterator[str]:
     yield from binomial.at_least(
         unit.models * to_kill,
         shots,
-        through.chance,
+        through.fraction,
         rules.chance_of(rules.wiped),
         of=("kill", "kills") if to_kill == 1 else ("wound", "wounds"),
         by=("shot", "shots"),
@@ -54,23 +55,23 @@ def _shot_by_shot(rules: Shooting, shots: int, to_kill: int) -> Iterator[str]:
     )
 
 
-def _hurdles(volley: Volley) -> dict[str, Share]:
+def _hurdles(volley: Volley) -> dict[str, Ways]:
     weapon, unit = volley.weapon, volley.unit
     hurdles = {} if weapon.torrent else {"hit": _passing(weapon.hit_test(unit))}
     hurdles["wound"] = _passing(weapon.wound_test(unit))
     if (save := weapon.save_needed(unit)) < NO_SAVE:
-        hurdles["get past the save"] = Share(save - 1, 6)
+        hurdles["get past the save"] = Ways(save - 1, 6)
     if unit.feel_no_pain:
-        hurdles["get past Feel No Pain"] = Share(unit.feel_no_pain - 1, 6)
+        hurdles["get past Feel No Pain"] = Ways(unit.feel_no_pain - 1, 6)
     return hurdles
 
 
-def _passing(test: Test) -> Share:
+def _passing(test: Test) -> Ways:
     good, again = 7 - test.passes, test.rerolls_below - 1
     if not again:
-        return Share(good, 6)
+        return Ways(good, 6)
     kept = 7 - max(test.passes, test.rerolls_below)
-    return Share(6 * kept + again * good, 36)
+    return Ways(6 * kept + again * good, 36)
 
 
 def _stage_by_stage(rules: Shooting) -> Iterator[str]:
