@@ -129,12 +129,12 @@ class Recorder(Roller):
         if not sources:
             return operator(*values)
         result = operator(*map(plain, values))
-        if self.record.is_full or (operator in _SELECTORS and result == values[0]):
-            return result if self.record.is_full else values[0]
+        if self.record.is_full:
+            return result
         if operator in _SELECTORS:
             from_the_top = operator in (operators.HIGHEST, operators.DROP_LOWEST)
             return bag(self._select(elements(values[0]), elements(result), from_the_top))
-        if operator in (operators.MIN, operators.MAX):
+        if operator in (operators.MIN, operators.MAX) and len(sources) == len(values):
             return self._select(tuple(values), (result,), from_the_top=False)[0]
         result = traced(result, sources)
         if not isinstance(result, Traced):
@@ -145,7 +145,8 @@ class Recorder(Roller):
         self, atoms: tuple[Value, ...], wanted: tuple[Value, ...], from_the_top: bool
     ) -> list[Value]:
         """The traced atoms that equal the wanted ones. The others are left out."""
-        needed, kept = Counter(wanted), []
+        needed = Counter(wanted)
+        kept: list[Value] = []
         for atom in reversed(atoms) if from_the_top else atoms:
             needed[atom] -= 1
             (kept if needed[atom] >= 0 else self.record.left_out).append(atom)

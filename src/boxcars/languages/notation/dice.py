@@ -15,6 +15,9 @@ from boxcars.tree import powers
 from boxcars.tree.nodes import Const, Fail, Node, Origin, Table, Uniform
 from boxcars.tree.values import Number
 
+Row = tuple[Number, Number, Number]
+"""The first and last of some faces, and the weight of each."""
+
 _BYTES_A_FACE = 250
 _SECONDS_A_FACE = 1e-6
 
@@ -66,7 +69,7 @@ def _listed_die(term: Dice, listed: list[Faces], context: Context) -> Die:
     return Die(Table(_odds(rows, is_exact, context)), lowest, highest, stretches)
 
 
-def _row(faces: Faces, nodes: list[Node], context: Context) -> tuple[Number, Number, Number]:
+def _row(faces: Faces, nodes: list[Node], context: Context) -> Row:
     low, high, weight = (_constant(node, context) for node in nodes)
     if weight < 0:
         raise context.refusal(faces, "the weight of a face cannot be negative")
@@ -88,7 +91,7 @@ def _constant(node: Node, context: Context) -> Number:
     return roller.value(node, Random(0), context.budget)  # type: ignore[no-any-return]
 
 
-def _odds(rows: list[tuple[Number, ...]], is_exact: bool, context: Context) -> Distribution:
+def _odds(rows: list[Row], is_exact: bool, context: Context) -> Distribution:
     size = float(min(sum(high - low + 1 for low, high, _ in rows), 10**30))
     context.budget.charge("this die", memory=size * _BYTES_A_FACE, seconds=size * _SECONDS_A_FACE)
     odds = Distribution.weighted(

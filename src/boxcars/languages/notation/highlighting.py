@@ -18,7 +18,8 @@ _TOKEN = re.compile(
       (?P<space>[ \n]+)
     | (?P<comment>\#.*|(?<!\[)\[[^][\n]*+\]|(?i:{"|".join(map(str.strip, COMMANDS))})(?=\ ))
     | (?P<string>"[^"\n]*"?)
-    | (?P<dice>(?:[0-9]++|[A-Z](?=d))?(?={DIE}).{_SIDES}{_MODIFIERS}|(?<=[)}}])(?=[a-z!])(?!else)(?={_KEY}){_MODIFIERS})
+    | (?P<dice>(?:[0-9]++|[A-Z](?=d))?(?={DIE}).{_SIDES}{_MODIFIERS}
+        | (?<=[)}}])(?=[a-z!])(?!else)(?={_KEY}){_MODIFIERS})
     | (?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
     | (?P<keyword>(?i:{_WORDS})\b)
     | (?P<name>\w+|{AT_NAME})
@@ -31,7 +32,7 @@ _TOKEN = re.compile(
 
 def tokens(text: str) -> list[Token]:
     source = Source(text)
-    found = []
+    found: list[Token] = []
     for token in scan(_TOKEN, source.text):
         start, end = source.span(token.start, token.end)
         if token.kind != "space" and (not found or found[-1].end <= start):

@@ -78,7 +78,8 @@ class Notes:
         written = self.context.source.text[modifier.start : modifier.number.start].lower()
         whole = self.quote(Part(term.start, modifier.end))
         if not modifier.key and (not self._is_one_die(term) or modifier is not term.modifiers[0]):
-            yield f"{whole} counts dice. To compare the total, write {before} {modifier.sign} {number}."
+            comparing = f"{before} {modifier.sign} {number}"
+            yield f"{whole} counts dice. To compare the total, write {comparing}."
         elif written == "!=":
             yield f"{whole} explodes on {number}. For 'not equal', write {before} != {number}."
         elif written == "x":

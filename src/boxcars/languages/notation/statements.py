@@ -173,7 +173,8 @@ class _Lowering:
                 backwards += one_line(text[part.end : end]), self.context.origin(part)
                 end = part.start
         wording = (one_line(text[statement.start : end]), *reversed(backwards))
-        return node.replace(origin=Display(**structs.asdict(node.origin) | {"wording": wording}))
+        shown = Display(*structs.astuple(node.origin))
+        return node.replace(origin=structs.replace(shown, wording=wording))
 
 
 def _is_term(expr: Expr) -> bool:
