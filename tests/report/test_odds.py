@@ -127,3 +127,9 @@ def test_the_interval_for_a_mean():
     reach = 1.96 * statistics.stdev(faces) / 10
     found = Odds(Distribution.equally(faces), sampled=True).mean_interval()
     assert found == pytest.approx((3.2 - reach, 3.2 + reach), abs=1e-4)
+
+
+def test_the_spread_of_outcomes_that_all_but_coincide():
+    unit = Fraction(1, 7**5000)
+    found = figures(odds({Fraction(1, 3) + face * unit: 1 for face in range(1, 7)}))
+    assert found.stdev / unit == pytest.approx(math.sqrt(35 / 12), rel=1e-14)

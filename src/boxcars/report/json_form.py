@@ -185,16 +185,18 @@ def _setting(value: Any) -> Any:
     match value:
         case None | bool() | str() | float():
             return value
+        case int() if -_SAFE <= value <= _SAFE:
+            return value
+        case list() | tuple() | range():
+            return [_setting(part) for part in value]
         case Fraction() if value.denominator > 1 and _is_short_decimal(value):
             return float(value)
         case int() | Fraction():
             return outcome_data(value)
         case msgspec.Struct():
-            return _setting(msgspec.structs.asdict(value))
+            return {name: _setting(getattr(value, name)) for name in value.__struct_fields__}
         case Mapping():
             return {str(name): _setting(part) for name, part in value.items()}
-        case list() | tuple() | range():
-            return [_setting(part) for part in value]
     return str(value)
 
 

@@ -11,6 +11,9 @@ from operator import mul
 
 from boxcars.tree.values import Number
 
+Terms = list[tuple[int, int]]
+"""Numerators and denominators."""
+
 _PRECISION = 256
 """Bits that are kept where exact work would take too long."""
 
@@ -27,66 +30,63 @@ class Statistics:
 
     def __init__(self, outcomes: Sequence[Number], weights: Sequence[int], exact: bool = False):
         self.outcomes = outcomes
-        self.weights = weights
-        self.mass = int(sum(weights))
+        self._weights = weights
+        self._mass = int(sum(weights))
+        self._is_exact = exact
         denominators = {outcome.denominator for outcome in outcomes}
-        self._is_whole = denominators == {1}
-        self._square = _exact_square if exact or self._span_is_short() else _rounded_square
-        self.mean_is_exact = exact or _have_short_multiple(denominators)
+        self._denominator_bits = max(denominators).bit_length()
+        self.mean_is_exact = exact or _share_a_multiple(
+            denominators, self._denominator_bits + _SHORT
+        )
 
     @cached_property
     def mean(self) -> Fraction:
-        return self._sum_below(len(self.outcomes)) / self.mass
+        return self._sum_below(len(self.outcomes)) / self._mass
 
     @cached_property
     def median(self) -> Number:
-        return self.outcomes[reaching(self.weights, (self.mass + 1) // 2)]
+        return self.outcomes[reaching(self._weights, (self._mass + 1) // 2)]
 
     @cached_property
     def variance(self) -> Fraction:
         # The median is within one deviation of the mean, so little cancels in the difference.
-        centre = math.floor(self.median)
-        square = self._square
-        sums: dict[int, int] = {}
-        for outcome, weight in zip(self.outcomes, self.weights, strict=True):
+        centre, scale = self.median.as_integer_ratio()
+        square = _exact_square if self._is_exact else _rounded_square
+        squares: dict[int, int] = {}
+        for outcome, weight in zip(self.outcomes, self._weights, strict=True):
             top, bottom = outcome.as_integer_ratio()
-            sums[bottom] = sums.get(bottom, 0) + square(top - centre * bottom) * weight
-        squares = self._add({square(bottom): int(top) for bottom, top in sums.items()})
-        offset = self.mean - centre
-        shift = Fraction(square(offset.numerator), square(offset.denominator))
-        return max(squares / self.mass - shift, Fraction(0))
+            if bottom == scale:
+                top -= centre
+            else:
+                top, bottom = top * scale - centre * bottom, bottom * scale
+            squares[bottom] = squares.get(bottom, 0) + square(top) * weight
+        terms = [(int(top), square(bottom)) for bottom, top in squares.items()]
+        top, bottom = (self.mean - self.median).as_integer_ratio()
+        terms.append((-square(top) * self._mass, square(bottom)))
+        is_cheap = self.mean_is_exact and max(bottom for _, bottom in terms).bit_length() < _SHORT
+        total = _exact_sum(terms) if self._is_exact or is_cheap else _rounded_sum(terms)
+        return max(total / self._mass, Fraction(0))
 
     @cached_property
     def stdev(self) -> Fraction:
-        return square_root(self.variance)
+        return _square_root(self.variance)
 
     @cached_property
     def mean_deviation(self) -> Fraction:
         # Deviations above the mean balance those below it.
         below = bisect_left(self.outcomes, self.mean)
-        weight = int(sum(self.weights[:below]))
-        return 2 * (self.mean * weight - self._sum_below(below)) / self.mass
-
-    def _span_is_short(self) -> bool:
-        span = math.ceil(self.outcomes[-1]) - math.floor(self.outcomes[0])
-        return span.bit_length() <= _SHORT
+        weight = int(sum(self._weights[:below]))
+        return 2 * (self.mean * weight - self._sum_below(below)) / self._mass
 
     def _sum_below(self, end: int) -> Fraction:
-        if self._is_whole:
-            return Fraction(int(sum(map(mul, self.outcomes[:end], self.weights))))
+        if self._denominator_bits == 1:
+            return Fraction(int(sum(map(mul, self.outcomes[:end], self._weights))))
         sums: dict[int, int] = {}
-        for outcome, weight in zip(self.outcomes[:end], self.weights, strict=False):
+        for outcome, weight in zip(self.outcomes[:end], self._weights, strict=False):
             top, bottom = outcome.as_integer_ratio()
             sums[bottom] = sums.get(bottom, 0) + top * weight
-        return self._add(sums)
-
-    def _add(self, sums: dict[int, int]) -> Fraction:
-        """Add fractions, given as the numerator for each denominator."""
-        if self.mean_is_exact or not sums:
-            return sum((Fraction(top, bottom) for bottom, top in sums.items()), Fraction(0))
-        size = max(top.bit_length() - bottom.bit_length() for bottom, top in sums.items())
-        places = _PRECISION + abs(min(size, _SHORT))
-        return Fraction(sum((top << places) // bottom for bottom, top in sums.items()), 1 << places)
+        terms = [(top, bottom) for bottom, top in sums.items()]
+        return _exact_sum(terms) if self.mean_is_exact else _rounded_sum(terms)
 
 
 def reaching(weights: Sequence[int], wanted: int) -> int:
@@ -98,14 +98,6 @@ def reaching(weights: Sequence[int], wanted: int) -> int:
     return len(weights)
 
 
-def square_root(value: Fraction) -> Fraction:
-    """To `_PRECISION` bits, also far outside the range of a float."""
-    top, bottom = value.as_integer_ratio()
-    half = (top.bit_length() - bottom.bit_length()) // 2 - _PRECISION
-    scaled = top // (bottom << 2 * half) if half > 0 else (top << -2 * half) // bottom
-    return math.isqrt(scaled) * Fraction(2) ** half
-
-
 def as_float(value: Number | float | None) -> float | None:
     """The nearest float, or None if there is no number or it is too large for one."""
     try:
@@ -114,15 +106,24 @@ def as_float(value: Number | float | None) -> float | None:
         return None
 
 
-def _have_short_multiple(denominators: set[int]) -> bool:
-    """Whether a common denominator is not much longer than the longest of them."""
-    most = max(denominators).bit_length() + _SHORT
+def _share_a_multiple(numbers: set[int], most_bits: int) -> bool:
     common = 1
-    for denominator in denominators:
-        common = math.lcm(common, denominator)
-        if common.bit_length() > most:
+    for number in numbers:
+        common = math.lcm(common, number)
+        if common.bit_length() > most_bits:
             return False
     return True
+
+
+def _exact_sum(terms: Terms) -> Fraction:
+    return sum((Fraction(top, bottom) for top, bottom in terms), Fraction(0))
+
+
+def _rounded_sum(terms: Terms) -> Fraction:
+    """In fixed point, with places to spare for small differences between large numbers."""
+    size = max((top.bit_length() - bottom.bit_length() for top, bottom in terms if top), default=0)
+    places = _PRECISION + abs(min(size, _SHORT))
+    return Fraction(sum((top << places) // bottom for top, bottom in terms), 1 << places)
 
 
 def _exact_square(number: int) -> int:
@@ -132,3 +133,11 @@ def _exact_square(number: int) -> int:
 def _rounded_square(number: int) -> int:
     dropped = max(number.bit_length() - _SHORT, 0)
     return _exact_square(number >> dropped) << 2 * dropped
+
+
+def _square_root(value: Fraction) -> Fraction:
+    """To `_PRECISION` bits, also far outside the range of a float."""
+    top, bottom = value.as_integer_ratio()
+    half = (top.bit_length() - bottom.bit_length()) // 2 - _PRECISION
+    scaled = top // (bottom << 2 * half) if half > 0 else (top << -2 * half) // bottom
+    return math.isqrt(scaled) * Fraction(2) ** half
