@@ -1,0 +1,2 @@
+\ One ability score: the best three of four six-sided dice.
+sum largest 3 4d6
