@@ -1,0 +1,82 @@
+"""The working: short steps that reach an answer as one would on paper.
+
+Each method is a function of the `Study` and a node. It says its steps and gives the figure that
+they lead to, or None if it does not fit. The first that fits is used.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from boxcars.core import words
+from boxcars.core.budget import Budget
+from boxcars.engine.working import (
+    averages,
+    binomial,
+    cases,
+    counting,
+    independent,
+    open_ended,
+    stages,
+)
+from boxcars.engine.working.figures import amount
+from boxcars.engine.working.study import Methods, Study
+from boxcars.tree.program import Output, Program
+
+_CHANCES = Methods(
+    (
+        stages.stated_chance,
+        cases.given,
+        independent.opposite,
+        independent.all_or_any,
+        cases.either_of_one_roll,
+        cases.chance_by_roll,
+        cases.chance_by_test,
+        counting.without_modifier,
+        independent.best_or_worst,
+        binomial.none_or_all,
+        binomial.formula,
+        open_ended.reaching,
+        open_ended.any_success,
+        counting.grid,
+        counting.opposed_rolls,
+        counting.favourable_rolls,
+    ),
+    last_resort=stages.chance,
+)
+_AVERAGES = Methods(
+    (
+        averages.of_fair_die,
+        averages.of_yes_or_no,
+        averages.of_sum,
+        averages.of_product,
+        averages.of_like_dice,
+        open_ended.average,
+        cases.average_by_roll,
+        cases.average_by_test,
+        counting.average,
+    ),
+    last_resort=stages.average,
+)
+
+
+def explain(program: Program, output: Output, budget: Budget) -> list[str]:
+    """The steps, unnumbered. The last one gives the answer."""
+    return derive(program, output, budget)[0]
+
+
+def derive(program: Program, output: Output, budget: Budget) -> tuple[list[str], Fraction | None]:
+    """The steps and the figure that they reach: the chance of yes, or the average of numbers."""
+    node, yes_no = program.closed(output), output.yes_no
+    study = Study(node, budget, _CHANCES, _AVERAGES)
+    odds = study.odds(node)
+    if not odds.is_numeric:
+        return stages.likeliest(odds, program.show), None
+    if yes_no or (odds.size == 2 and odds.weights.keys() == {0, 1}):
+        ways = study.chance(node)
+        answer = f"So the chance{'' if yes_no else ' of a 1'} is {ways.in_full()}."
+        return [*study.steps, answer], ways.fraction
+    average = study.average(node)
+    exactly, rounded = amount(average), words.number(average)
+    figure = f"{exactly}, or about {rounded}" if "/" in exactly else exactly
+    return [*study.steps, f"So the average is {figure}."], average
