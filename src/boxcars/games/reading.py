@@ -19,7 +19,6 @@ from boxcars.games.reckoner import Reckoner
 from boxcars.games.wording import exactly, rate
 from boxcars.languages.numbers import plain_signs, read_number
 
-_DIGITS = 100
 _SWITCH = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
 )
@@ -76,8 +75,8 @@ def _quoted(given: object) -> str:
 
 
 def _short(number: int | Fraction) -> Fraction:
-    if max(abs(number.numerator), number.denominator) >= 10**_DIGITS:
-        message = f"this number passes the limit of {_DIGITS} digits for a parameter"
+    if max(abs(number.numerator), number.denominator) >= 10**limits.PARAMETER_DIGITS:
+        message = f"this number is longer than the limit of {limits.PARAMETER_DIGITS} digits"
         raise DiceError("limit", message, "this limit is fixed")
     return Fraction(number)
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from msgspec import structs
 
+from boxcars import limits
 from boxcars.errors import DiceError
 from boxcars.games import reading
 from boxcars.games.parameters import Parameter
@@ -17,7 +18,6 @@ from boxcars.languages.numbers import plain_signs
 Idle = Iterator[tuple[str, str]]
 """Names of parameters, with spaces between them, and the reason that they change nothing."""
 
-_MOST_PROFILES = 100
 _LIKE = "write it like 'attacks=2 damage=1d6+3', with no spaces inside a value"
 
 
@@ -122,8 +122,8 @@ class Settings:
     def _profiles(self, given: object, reckoner: Reckoner) -> Iterator[Settings]:
         assert self.PROFILE is not None
         listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
-        if len(listed) > _MOST_PROFILES:
-            message = f"then holds more than the limit of {_MOST_PROFILES} profiles"
+        if len(listed) > limits.PROFILES:
+            message = f"then holds more than the limit of {limits.PROFILES} profiles"
             raise DiceError("limit", message, "this limit is fixed; merge those that are alike")
         for number, entry in enumerate(listed, start=1):
             try:

@@ -14,9 +14,9 @@ from boxcars.tree.values import Number, simplest
 _DONE = -1
 
 
-def steady_wait(rate: Number | Die) -> Die:
-    """The number of the first try that succeeds, if each has the same chance, above 0."""
-    return 1 + chance(1 - rate).explode(1)
+def steady_wait(rate: Number | Die, successes: int = 1) -> Die:
+    """The tries until so many succeed, if each has the same chance, above 0."""
+    return successes + chance(1 - rate).pool(successes).explode(1).sum()
 
 
 def rising_wait(rate: Callable[[int], Number], failed: int = 0, most: int | None = None) -> Die:

@@ -23,7 +23,7 @@ def evaluate(
 ) -> Distribution:
     if isinstance(node, nodes.Accumulate):
         return _accumulate(evaluator, node, scope)
-    return _chain(evaluator, node, scope)
+    return _running_sum(evaluator, node, scope) or _chain(evaluator, node, scope)
 
 
 def _accumulate(evaluator: Evaluator, node: nodes.Accumulate, scope: Scope) -> Distribution:
@@ -51,6 +51,28 @@ def _accumulate(evaluator: Evaluator, node: nodes.Accumulate, scope: Scope) -> D
     evaluator.budget.charge("following a loop to this depth", memory=memory)
     extra = {n: stop * again**n * total ** (most - 1 - n) for n in range(most)}
     return unrolled.joined([last, unrolled.repeated(Distribution(extra, total**most), earlier)])
+
+
+def _running_sum(evaluator: Evaluator, node: nodes.Chain, scope: Scope) -> Distribution | None:
+    """The steps of a chain that adds up rolls until they reach a goal, if it is one."""
+    match node:
+        case nodes.Chain(
+            name,
+            start,
+            nodes.Op(operators.ADD, (nodes.Var(added_to), roll)),
+            nodes.Op(operators.AT_LEAST, (nodes.Var(tested), nodes.Const(int(goal)))),
+            None,
+            "steps",
+        ) if evaluator.settings.fast and name == added_to == tested and name not in roll.facts.free:
+            from boxcars.core import passage
+
+            begun = evaluator.values(start, scope)
+            if not begun.is_whole or begun.lowest >= goal:
+                return None  # the roll may never be made
+            if passage.fits(goal, die := evaluator.values(roll, scope), begun):
+                allowance = evaluator.settings.allowance
+                return passage.rolls_to_reach(goal, die, begun, evaluator.budget, allowance)
+    return None
 
 
 def _chain(evaluator: Evaluator, node: nodes.Chain, scope: Scope) -> Distribution:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from types import MappingProxyType
+from typing import NamedTuple
 
 from boxcars.core.words import number, percent, plural
-from boxcars.dice import Die, chance, lowest
+from boxcars.dice import Die, chain, chance, lowest
 from boxcars.errors import DiceError
 from boxcars.games.calculator import Calculator
 from boxcars.games.game import Rules, output
@@ -67,6 +68,10 @@ class Banner(Settings):
     def is_steady(self) -> bool:
         return not self.hard_pity and not self.soft_step
 
+    @property
+    def drops_per_copy(self) -> Fraction:
+        return 2 - self.featured if self.guarantee else 1 / self.featured
+
     def chance_on(self, attempt: int) -> Fraction:
         """The chance of a drop on this try since the last one."""
         if attempt == self.hard_pity:
@@ -101,38 +106,53 @@ class Banner(Settings):
             yield "hard_pity", "an earlier try is certain to drop"
 
 
+class Progress(NamedTuple):
+    failed: int = 0
+    """Tries since the last drop."""
+    is_guaranteed: bool = False
+    copies: int = 0
+
+
 class Pity(Rules[Banner]):
     MAIN = ("success", "tries_needed")
 
-    def drop_after(self, failed: int) -> Die:
-        """Tries until a drop of any kind."""
+    def attempt(self, now: Progress) -> Die:
         s = self.settings
-        return steady_wait(s.chance) if s.is_steady else rising_wait(s.chance_on, failed)
+        drops, wanted = s.chance_on(now.failed + 1), 1 if now.is_guaranteed else s.featured
+        nothing = now._replace(failed=0 if s.is_steady else now.failed + 1)
+        win, loss = Progress(copies=now.copies + 1), Progress(0, s.guarantee, now.copies)
+        dropped = Die({win: wanted, loss: 1 - wanted})
+        return chance(drops).map(lambda has_dropped: dropped if has_dropped else nothing)
+
+    def wait(self, copies: int, start: Progress, most: int | None = None) -> Die:
+        """Tries until so many copies have dropped, counting no further than `most`."""
+        s = self.settings
+        if not s.is_steady and (s.guarantee or s.featured == 1):
+            total = self._with_an_end(copies, start)
+            return total if most is None else lowest(total, most)
+        is_memoryless = s.is_steady and (
+            s.featured == 1 or not (s.guarantee or start.is_guaranteed)
+        )
+        if is_memoryless and most is None:
+            return steady_wait(s.chance * s.featured, copies)
+        return chain(self.attempt, start, until=lambda now: now.copies == copies, times=most).steps
+
+    def _with_an_end(self, copies: int, start: Progress) -> Die:
+        """No copy takes more than two drops, and adding those up beats following every try."""
+        s = self.settings
+        first = rising_wait(s.chance_on, start.failed) if start.failed else self.drop
+        may_miss = copies - start.is_guaranteed
+        return first + (copies - 1 + may_miss @ chance(1 - s.featured)) @ self.drop
 
     @cached_property
     def drop(self) -> Die:
-        return self.drop_after(0)
+        """Tries from one drop to the next, wanted or not."""
+        s = self.settings
+        return steady_wait(s.chance) if s.is_steady else rising_wait(s.chance_on)
 
-    @cached_property
-    def first_drop(self) -> Die:
-        failed = self.settings.start_pity
-        return self.drop_after(failed) if failed else self.drop
-
-    @cached_property
-    def unwanted(self) -> Die:
-        """The drops that come before a wanted one."""
-        miss = chance(1 - self.settings.featured)
-        return miss if self.settings.guarantee else miss.explode(1)
-
-    @cached_property
-    def first_copy(self) -> Die:
-        if self.settings.start_guaranteed:
-            return self.first_drop
-        return self.first_drop + self.unwanted @ self.drop
-
-    @cached_property
-    def later_copy(self) -> Die:
-        return self.drop + self.unwanted @ self.drop
+    @property
+    def start(self) -> Progress:
+        return Progress(self.settings.start_pity, self.settings.start_guaranteed)
 
     @property
     def budget(self) -> int:
@@ -141,18 +161,18 @@ class Pity(Rules[Banner]):
     @output(wait=True)
     def tries_needed(self) -> Die:
         """Further tries until all the copies have dropped."""
-        return self.first_copy + (self.settings.copies - 1) @ self.later_copy
+        return self.wait(self.settings.copies, self.start)
 
     @output(needs="tries", yes_no=True)
     def success(self) -> Die:
         """The tries are enough."""
-        return self.tries_needed <= self.budget
+        return self.wait(self.settings.copies, self.start, self.budget + 1) <= self.budget
 
     @output(needs="tries")
     def copies_won(self) -> Die:
         """The copies that drop if every try is spent."""
         too_late = self.budget + 1
-        first, later = lowest(self.first_copy, too_late), lowest(self.later_copy, too_late)
+        first, later = (self.wait(1, start, too_late) for start in (self.start, Progress()))
         return later.rolls_to_reach(too_late, start=first)
 
     def summary(self) -> str:
@@ -177,15 +197,16 @@ class Pity(Rules[Banner]):
         else:
             yield f"Weighting each wait by its chance, a drop takes {drop} tries on average."
         if s.start_pity and not s.is_steady:
-            first = self.average(self.first_drop)
+            first = self.average(rising_wait(s.chance_on, s.start_pity))
             yield f"You have made {number(s.start_pity)} already, so the next drop takes {first}."
         if s.featured < 1:
             yield self._unwanted_drops()
-        total = self.average(self.tries_needed)
-        if s.copies > 1:
-            first, later = self.average(self.first_copy), self.average(self.later_copy)
-            total = f"{first} + {number(s.copies - 1)} x {later} = {total}"
-        yield f"The average number of tries for {plural(s.copies, 'copy', 'copies')} is {total}."
+        total = self.mean_of(self.tries_needed)
+        later = s.drops_per_copy * self.mean_of(self.drop)
+        first = total - (s.copies - 1) * later
+        added = f"{number(first)} + {number(s.copies - 1)} x {number(later)} = " * (s.copies > 1)
+        copies = plural(s.copies, "copy", "copies")
+        yield f"The average number of tries for {copies} is {added}{number(total)}."
         if self.has("tries"):
             within = f"every wait of {number(self.budget)} or fewer"
             yield f"Adding the chances of {within} gives {self.how_often(self.success)}."
@@ -209,7 +230,7 @@ class Pity(Rules[Banner]):
         now = " Your first is guaranteed." if s.start_guaranteed else ""
         return (
             f"{rate(1 - s.featured)} of drops are unwanted{then}, so a copy takes"
-            f" {formula} = {self.average(self.unwanted + 1)} drops.{now}"
+            f" {formula} = {number(s.drops_per_copy)} drops.{now}"
         )
 
 

@@ -65,9 +65,6 @@ class Prd(Rules[Rate]):
             return Die([self.constant])
         return irrational(self.constant, float(self.constant) * _PRECISION)
 
-    def wait(self, most: int | None = None) -> Die:
-        return self.rise.map(lambda rise: rising_wait(lambda n: rise * n, most=most))
-
     @output(yes_no=True)
     def first_try(self) -> Die:
         """The first try procs; its chance is the constant."""
@@ -81,13 +78,13 @@ class Prd(Rules[Rate]):
     @output(wait=True)
     def first_proc(self) -> Die:
         """The number of the first try that procs."""
-        return self.wait()
+        return self.rise.map(_wait)
 
     @output()
     def procs(self) -> Die:
         """How many of the tries proc."""
         too_late = self.settings.tries + 1
-        return self.wait(most=too_late).rolls_to_reach(too_late) - 1
+        return self.rise.map(lambda rise: _wait(rise, too_late).rolls_to_reach(too_late) - 1)
 
     @property
     def longest_wait(self) -> int:
@@ -121,6 +118,10 @@ class Prd(Rules[Rate]):
             f"The average of these waits is {number(odds.mean())}, so in the long run a try procs"
             f" {percent(1 / odds.mean())} of the time."
         )
+
+
+def _wait(constant: Fraction, most: int | None = None) -> Die:
+    return rising_wait(lambda attempt: constant * attempt, most=most)
 
 
 def _constant_for(long_run: Fraction, budget: Budget) -> Fraction:

@@ -1,0 +1,110 @@
+"""How many rolls it takes for a running sum to reach a goal.
+
+The sum is still short after k rolls with the chance that `start * die**k` has below the goal.
+Only about 2 * sqrt(k) of those powers are formed: each chance is the dot product of a small
+power with a large one (Paterson and Stockmeyer's baby and giant steps).
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from operator import mul
+
+from flint import fmpz_poly
+
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+
+_SECONDS_PER_BIT = 4e-9
+_WIDEST_GAP = 50
+
+
+def fits(goal: int, die: Distribution, start: Distribution) -> bool:
+    """Whether the sum is of whole numbers, never falls, and rises by steps that leave few gaps."""
+    if not all(each.is_whole and not each.is_cut for each in (die, start)) or die.lowest < 0:
+        return False
+    return 0 < min(die.highest, goal - start.lowest) <= _WIDEST_GAP * die.size
+
+
+def rolls_to_reach(
+    goal: int, die: Distribution, start: Distribution, budget: Budget, allowance: float
+) -> Distribution:
+    """If the die can give 0 there is no last roll, and at most `allowance` is left out."""
+    short: list[tuple[int, int]] = []
+    for weight, total in _still_short(goal, die, start, budget):
+        short.append((weight, total))
+        if weight == 0 or (die.lowest == 0 and weight / total <= allowance):
+            break
+    weights = [total, *(weight * (total // own) for weight, own in short)]
+    ends = {
+        k: before - after for k, (before, after) in enumerate(pairwise(weights)) if before > after
+    }
+    result = Distribution(ends, total, min(start.error + die.error * len(short), 1))
+    if die.lowest == 0:
+        result.rest_from = len(short)
+        # Each roll that counts comes after a geometric wait through those that do not.
+        rising = die.without(0)
+        mean = rolls_to_reach(goal, rising, start, budget, allowance).exact_mean()
+        result.true_mean = None if mean is None else mean * die.total / rising.total
+    return result
+
+
+def _still_short(
+    goal: int, die: Distribution, start: Distribution, budget: Budget
+) -> Iterator[tuple[int, int]]:
+    """The weight and total of falling short after 0, 1, 2... rolls. Each total divides the next."""
+    length = goal - start.lowest
+    typical = -(-length * die.total // sum(min(x, length) * w for x, w in die.weights.items()))
+    rolls = length // die.lowest + 1 if die.lowest else 2 * typical + 30 * typical // length
+    per_roll, per_point = _denominators(die, length, rolls, budget)
+    bits = rolls * (per_roll - 1).bit_length() + length * (per_point - 1).bit_length() + 64
+    stride = math.isqrt(rolls) + 1
+    work = min(2 * stride * length * bits, 10**30)
+    budget.charge("this many rolls", memory=work / 2, seconds=2 * work * _SECONDS_PER_BIT)
+
+    # Every polynomial starts at its lowest outcome, so the goal draws nearer with each roll.
+    least = die.lowest
+    step = fmpz_poly(_scaled(die, length, per_roll * per_point**least, per_point))
+    powers = [fmpz_poly([1])]
+    for _ in range(stride):
+        budget.tick()
+        powers.append(powers[-1].mul_low(step, length))
+    leap = powers.pop()
+    backwards = [power.coeffs()[::-1] for power in powers]
+    begun = _scaled(start, length, start.total, per_point)
+    spare = math.gcd(start.total, *begun)
+    at_most = fmpz_poly([*accumulate(begun, lambda below, here: below * per_point + here)]) / spare
+    total = start.total // spare * per_point ** (length - 1)
+    while True:
+        below = at_most.coeffs()
+        for power in backwards:
+            budget.tick()
+            terms = max(min(len(power), length), 0)
+            yield int(sum(map(mul, power[len(power) - terms :], below[length - terms :]))), total
+            total, length = total * per_roll, length - least
+        at_most = at_most.mul_low(leap, max(length, 0))
+
+
+def _scaled(die: Distribution, length: int, total: int, per_point: int) -> list[int]:
+    """The chances of the lowest outcomes as whole numbers: each is over `per_point` more."""
+    low, weights = die.lowest, die.weights
+    return [weights.get(low + x, 0) * total * per_point**x // die.total for x in range(length)]
+
+
+def _denominators(die: Distribution, length: int, rolls: int, budget: Budget) -> tuple[int, int]:
+    """Factors for each roll and for each point of the sum that make every chance whole.
+
+    A die that is itself a wait has a vast total, yet needs only one small factor for each try.
+    """
+    if die.lowest == 0:
+        return die.total, 1
+    per_point = 1
+    for outcome in sorted(x for x in die.weights if x < length):
+        budget.tick()
+        if spare := die.weights[outcome] * per_point**outcome % die.total:
+            per_point *= die.total // math.gcd(spare, die.total)
+        if length * per_point.bit_length() >= rolls * die.total.bit_length():
+            return die.total, 1
+    return 1, per_point
