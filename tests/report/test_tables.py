@@ -74,7 +74,7 @@ def test_a_small_roll_is_not_crushed_beside_a_large_one():
 
 def test_a_long_table_folds_its_tails_and_says_so():
     text = shown(answer(result("20d6", dice(20, 6))))
-    assert ["20 to 40", "<0.01%", "100.00%"] in cells(text)
+    assert ["40 or less", "<0.01%", "100.00%"] in cells(text)
     assert "folded" in text
     assert not re.search(r"\b0\.00%", text)
     assert text.count("100.00%") == 1

@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, count, pairwise
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -15,6 +15,8 @@ from boxcars.report.odds import Odds
 from boxcars.report.outcomes import in_short
 from boxcars.report.statistics import reaching
 from boxcars.tree.values import Value, in_order
+
+Tail = Literal["less", "more"]
 
 NEGLIGIBLE = 20_000
 """A tail is folded while its chance is at most one in this many, which a table rounds to 0."""
@@ -32,13 +34,17 @@ class Row(Struct, frozen=True):
 
     low: Value
     high: Value
-    is_folded: bool = False
+    tail: Tail | None = None
+    """Which tail it is, if it is one that was folded."""
 
     def label(self, view: str = "exactly") -> str:
-        if self.low is self.high or self.low == self.high or view == "at-least":
+        if self.low is self.high or view == "at-least":
             return in_short(self.low)
-        high = in_short(self.high)
-        return high if view == "at-most" else f"{in_short(self.low)} to {high}"
+        if view == "at-most":
+            return in_short(self.high)
+        if self.tail:
+            return f"{in_short(self.high if self.tail == 'less' else self.low)} or {self.tail}"
+        return f"{in_short(self.low)} to {in_short(self.high)}"
 
 
 class Grid(Struct, frozen=True):
@@ -95,10 +101,11 @@ def grid(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Grid:
     starts = ranges or (marks[:: -(-len(marks) // (most // 2))] if is_grouped else marks)
     high = ranges[-1] + ranges.step - 1 if ranges else marks[-1]
     spans = [_spans(odds, starts, high) for odds in rolls]
+    tails: dict[int, Tail] = {0: "less", len(starts) + 1: "more"}
     rows = {
         i: row
         for i, places in enumerate(zip(*spans, strict=True))
-        if (row := _row(rolls, places, is_tail=i in (0, len(starts) + 1)))
+        if (row := _row(rolls, places, tails.get(i)))
     }
     weights = [
         [int(sum(odds._counts[slice(*places[i])])) for i in rows]
@@ -158,7 +165,7 @@ def _spans(odds: Odds, starts: Sequence[Value], high: Value) -> list[tuple[int, 
     return list(pairwise([0, *edges, bisect_right(odds._outcomes, high), len(odds)]))
 
 
-def _row(rolls: Sequence[Odds], places: Sequence[tuple[int, int]], is_tail: bool) -> Row | None:
+def _row(rolls: Sequence[Odds], places: Sequence[tuple[int, int]], tail: Tail | None) -> Row | None:
     ends = [
         (odds._outcomes[start], odds._outcomes[end - 1])
         for odds, (start, end) in zip(rolls, places, strict=True)
@@ -167,7 +174,7 @@ def _row(rolls: Sequence[Odds], places: Sequence[tuple[int, int]], is_tail: bool
     if not ends:
         return None
     low, high = min(end[0] for end in ends), max(end[1] for end in ends)
-    return Row(low, high, is_tail and low != high)
+    return Row(low, low) if low == high else Row(low, high, tail)
 
 
 def _likeliest(rolls: Sequence[Odds], most: int) -> Grid:

@@ -116,7 +116,8 @@ def _group(
 def _calculator(answer: Answer, view: str, fractions: bool) -> list[Section]:
     """The main output in full, and the others in brief."""
     main = answer.main_output or ""
-    results = sorted(answer.outputs, key=lambda result: result.label != main)
+    labels = list(dict.fromkeys([main, *(result.label for result in answer.outputs)]))
+    results = sorted(answer.outputs, key=lambda result: labels.index(result.label))
     if view == "summary":
         return in_brief(_named(results), fractions)
     amounts = [result for result in results if not result.yes_no and result.odds]
@@ -153,16 +154,16 @@ def _caveats(answer: Answer) -> Iterator[Block]:
     series = answer.sweep.series if answer.sweep else ()
     if is_approximate or any(one.accuracy == "approximate" for one in series):
         error = max((distribution.error for distribution in distributions), default=0)
-        bound = f", by at most {words.percent(error)} in any chance" if error else ""
+        bound = f", which moves no chance by more than {words.number(error)}" if error else ""
         yield Paragraph(f"Approximate: numbers were rounded along the way{bound}.", "aside")
 
 
 def _left_out(cut: Named, is_alone: bool) -> Paragraph:
     name, result = max(cut, key=lambda pair: pair[1].odds.left_out)
     most = result.odds.left_out
-    whose = "" if is_alone else f" from {name}" if len(cut) == 1 else ", at most"
+    whose = "" if is_alone else f" of {name}" if len(cut) == 1 else " of each endless output"
     chance = words.number(most) if most < 1e-6 else words.percent(most)
-    text = f"Cut short: a chance of {chance} is left out{whose}."
+    text = f"Cut short: a chance of {'up to ' * (len(cut) > 1)}{chance} is left out{whose}."
     if any(result.odds and is_partial(result.odds) for _, result in cut):
         return Paragraph(f"{text} That may hide much of the true mean and spread.", "note")
     return Paragraph(text, "aside")

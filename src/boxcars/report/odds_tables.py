@@ -133,7 +133,7 @@ def _interval(count: int, samples: int, places: int) -> str:
 
 def _asides(rows: Grid, view: str, fractions: bool) -> Iterator[Paragraph]:
     said = []
-    if any(row.is_folded for row in rows.rows):
+    if any(row.tail for row in rows.rows):
         said.append(f"Tails of at most {words.percent(1, NEGLIGIBLE)} are folded into one row.")
     if rows.is_grouped:
         verb = "grouped in ranges" if view == "exactly" else "shown in steps"

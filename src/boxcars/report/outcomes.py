@@ -13,7 +13,7 @@ from boxcars.report.style import shortened
 from boxcars.tree.values import Bag, Number, Pair, Value
 
 LONGEST = 60
-_LONG_NUMBER = 10**30
+_LONG_NUMBER = 10**20
 
 
 def in_full(value: Value) -> str:

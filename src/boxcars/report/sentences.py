@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from boxcars.core import words
 from boxcars.report import phrases
@@ -72,20 +71,19 @@ def _several(names: Sequence[str], results: Sequence[Result]) -> str:
     if len(known) < len(results):
         return f"The odds of {words.plural(len(results), 'output')}."
     say = words.percent if results[0].yes_no else words.number
-    what = "chance" if results[0].yes_no else "average"
-    if len({result.label for result in results}) == 1 and results[0].label not in names:
-        what += f" {'of' if results[0].yes_no else 'for'} {phrases.brief(results[0].label)}"
+    label = phrases.brief(results[0].label)
+    is_shared = len({result.label for result in results}) == 1 and label not in names
+    if results[0].yes_no:
+        lead = f"The chance of {label} is" if is_shared else "The chance is"
+    else:
+        lead = f"{label} averages" if is_shared else "The average is"
     if len(set(known)) == 1:
-        return f"{'Both' if len(known) == 2 else 'All'} have the same {what}: {say(known[0])}."
-    ranked = sorted(zip(known, names, strict=True), key=_highest_first)
-    if len(ranked) <= _FEW:
-        return f"The {what} is {words.listed(f'{say(x)} with {name}' for x, name in ranked)}."
-    (top, first), (bottom, last) = ranked[0], ranked[-1]
-    return f"The {what} runs from {say(bottom)} with {last} to {say(top)} with {first}."
-
-
-def _highest_first(pair: tuple[Fraction, str]) -> Fraction:
-    return -pair[0]
+        return f"{lead} {say(known[0])} with {'either' if len(known) == 2 else 'each'}."
+    ranked = sorted(zip(known, names, strict=True), key=lambda pair: -pair[0])
+    figures = [f"{say(value)} with {name}" for value, name in ranked]
+    if len(figures) <= _FEW:
+        return f"{lead} {words.listed(figures)}."
+    return f"{lead} between {figures[-1]} and {figures[0]}."
 
 
 def _rolled(rolls: Sequence[Roll]) -> str:

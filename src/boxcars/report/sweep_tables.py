@@ -40,7 +40,9 @@ def _curves(sweep: Sweep, solutions: Sequence[Solution], flipped: bool) -> Secti
     shown = _near(axis.values, solutions)
     names, places = phrases.series_names(sweep.series), _places(sweep.series)
     lines = [[axis.name, *(as_typed(axis.values[i]) for i in shown)]]
-    for name, series in zip(names, sweep.series, strict=True):
+    measures = list(dict.fromkeys(series.measure for series in sweep.series))
+    named = zip(names, sweep.series, strict=True)
+    for name, series in sorted(named, key=lambda pair: measures.index(pair[1].measure)):
         cells = _cells(series, places)
         lines.append([name, *(cells[i] for i in shown)])
     if (len(shown) <= _MOST_ACROSS) != flipped:

@@ -39,7 +39,8 @@ def sweep_summary(sweep: Sweep, solutions: Sequence[Solution]) -> str:
 
 
 def _subject(series: Series) -> str:
-    return f"{'the chance of' if series.is_chance else 'the mean of'} {brief(series.measure)}"
+    verb = "rolling " if series.measure.startswith(tuple("<=>!")) else ""
+    return f"the {'chance' if series.is_chance else 'mean'} of {verb}{brief(series.measure)}"
 
 
 def _sentence(text: str) -> str:

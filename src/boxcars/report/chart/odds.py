@@ -102,7 +102,7 @@ def _places(table: Grid, view: str) -> list[float] | None:
     """Where on a number line each row that is drawn belongs, if one would not mislead."""
     if not table.is_ordered or (table.is_grouped and not table.width and view == "exactly"):
         return None
-    rows = [row for row in table.rows if not row.is_folded]
+    rows = [row for row in table.rows if not row.tail]
     if table.width and view == "exactly":
         return parts.positions([table.middle(row) for row in rows])
     return parts.positions([row.high if view == "at-most" else row.low for row in rows])
@@ -112,7 +112,7 @@ def _rows(table: Grid, roll: int, name: str, view: str, places: list[float] | No
     """Folded tails are too small to see, and what cannot happen gets no point."""
     odds = table.rolls[roll]
     cells = zip(table.rows, table.weights[roll], table.column(roll, view), strict=True)
-    drawn = [cell for cell in cells if not cell[0].is_folded]
+    drawn = [cell for cell in cells if not cell[0].tail]
     gap = min((abs(b - a) for a, b in pairwise(places or [])), default=1)
     reach = gap * (0.43 if len(drawn) <= 100 else 0.55)
     rows = []
