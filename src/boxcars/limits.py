@@ -1,6 +1,6 @@
 """Every stated limit and default, in one place. `docs/limits.md` explains them."""
 
-from boxcars.errors import DiceError
+from boxcars.errors import DiceError, Span
 
 PROGRAM_BYTES = 1_000_000
 NESTING = 100
@@ -14,6 +14,12 @@ POOL_DICE = 10_000_000
 
 CALL_DEPTH = 200_000
 """Calls that may be open at once."""
+
+ROLLED_ROUNDS = 1_000_000
+"""Rounds of one loop in one roll, unless the exact odds show that it stops often enough."""
+
+SHOWN_DICE = 10_000
+"""Dice that one roll records. Past this only its value is given."""
 
 CHAIN_STATES = 2_000_000
 """States of one chain or loop."""
@@ -38,9 +44,9 @@ TAIL = 1e-12
 EXACT_TOTAL_BITS = 1 << 16
 """Weights are rounded when long totals multiply to more than this..."""
 EXACT_TABLE_BITS = 1 << 22
-"""...unless the whole table would take no more than this."""
+"""...though a table of no more bits than this may have a total twice as long."""
 
-ROUNDED_BITS = 320
+ROUNDED_BITS = 1000
 ROUNDING_ERROR = 1e-12
 """The most that rounding may move any chance."""
 
@@ -53,6 +59,14 @@ def check_number_bits(bits: float) -> None:
             f"a number here would pass the limit of {NUMBER_BITS:,} bits (about 315,000 digits)",
             "this limit is fixed; look for a power or a product that grows without end",
         )
+
+
+def check_nesting(depth: int, span: Span | None = None) -> None:
+    """Refuse brackets or blocks that are this many levels deep."""
+    if depth > NESTING:
+        message = f"this is nested deeper than the limit of {NESTING} levels"
+        hint = "this limit is fixed; give some of the inner parts names"
+        raise DiceError("limit", message, hint, span)
 
 
 def check_pool_size(size: int) -> None:

@@ -28,7 +28,8 @@ def fitted(dice: Sequence[Distribution]) -> Sequence[Distribution]:
 
 def too_long(bits: int, outcomes: int) -> bool:
     """Whether a table with a total of this many bits is past what is kept exact."""
-    return bits > limits.EXACT_TOTAL_BITS and bits * outcomes > limits.EXACT_TABLE_BITS
+    is_small = bits * outcomes <= limits.EXACT_TABLE_BITS
+    return bits > limits.EXACT_TOTAL_BITS * (2 if is_small else 1)
 
 
 def shortened(die: Distribution) -> Distribution:

@@ -101,8 +101,9 @@ def _add_two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     a, b = rounding.fitted((a, b))
     if a.size > b.size:
         a, b = b, a
-    if a.size == 1 and a.total == 1 and b.dense:
-        return Distribution(b.dense._replace(low=b.dense.low + a.only), b.total, a.error + b.error)
+    if a.size == 1 and a.total == 1 and (b.dense or _is_worth_a_polynomial(b)):
+        dense = dense_of(b)
+        return Distribution(dense._replace(low=dense.low + a.only), b.total, a.error + b.error)
     ways = a.size * b.size
     if ways <= _FEW_PAIRS or a.size == 1:
         return pairs.combine(operator.add, a, b, budget)
@@ -115,6 +116,12 @@ def _add_two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     poly = first.in_steps_of(step) * second.in_steps_of(step)
     product = first._replace(low=first.low + second.low, step=step, poly=poly)
     return Distribution(product, a.total * b.total, a.error + b.error)
+
+
+def _is_worth_a_polynomial(die: Distribution) -> bool:
+    """Whether the die looks like a step of a long calculation, whose next steps would gain."""
+    is_long = die.size < _FEW_PAIRS and die.total.bit_length() > _SHORT_BITS
+    return is_long and span_of(die) < 2 * die.size
 
 
 def _power(count: int, die: Distribution, budget: Budget) -> Distribution:

@@ -80,10 +80,7 @@ class Cursor:
     @contextmanager
     def nested(self) -> Iterator[None]:
         """One more level of brackets or blocks."""
-        if self._nesting >= limits.NESTING:
-            message = f"this is nested deeper than the limit of {limits.NESTING} levels"
-            hint = "this limit is fixed; give some of the inner parts names"
-            raise DiceError("limit", message, hint, self.next.span)
+        limits.check_nesting(self._nesting + 1, self.next.span)
         self._nesting += 1
         try:
             yield

@@ -107,6 +107,13 @@ def probability(value: Value) -> Fraction:
     return Fraction(value)
 
 
+def one_value(size: int) -> None:
+    """Refuse a bag of this size where one number is needed."""
+    if size != 1:
+        got = f"a collection of {size} values" if size else "an empty collection"
+        raise DiceError("value", f"expected one number here, but got {got}")
+
+
 def _filled(pool: Value) -> Value:
     if not elements(pool):
         raise DiceError("value", "expected at least one value here, but got an empty collection")
@@ -232,6 +239,7 @@ HIGHEST = Operator("highest", _highest, pools=1)
 LOWEST = Operator("lowest", _lowest, pools=1)
 DROP_HIGHEST = Operator("drop_highest", _drop_highest, pools=1)
 DROP_LOWEST = Operator("drop_lowest", _drop_lowest, pools=1)
+KEEPS = (HIGHEST, LOWEST, DROP_HIGHEST, DROP_LOWEST)
 DISTINCT = Operator("distinct", lambda pool: sorted_bag([*dict.fromkeys(elements(pool))]), pools=1)
 MAXIMAL = Operator("maximal", lambda pool: _copies_of_end(pool, -1), pools=1)
 MINIMAL = Operator("minimal", lambda pool: _copies_of_end(pool, 0), pools=1)
@@ -247,3 +255,11 @@ RANGE = Operator("range", _range)
 PAIR = Operator("pair", _paired)
 FIRST = Operator("first", lambda value: _pair(value).first)
 SECOND = Operator("second", lambda value: _pair(value).second)
+
+
+def kept_places(keep: Operator, places: range, count: int) -> range:
+    """What one of the `KEEPS` leaves of these places, which run from the highest die down."""
+    size = places.stop - places.start
+    from_top = keep in (HIGHEST, DROP_HIGHEST)
+    cut = min(count, size) if from_top else max(size - count, 0)
+    return places[:cut] if keep in (HIGHEST, DROP_LOWEST) else places[cut:]

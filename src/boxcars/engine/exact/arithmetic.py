@@ -37,6 +37,8 @@ def apply(
     if reader.fast and all(roll.is_numeric for roll in rolls):
         result = _of_numbers(operator, rolls, budget)
         if result:
+            if result.is_cut and (operator is ops.MIN or operator in ops.COMPARISONS.values()):
+                reader.shortfall = max(reader.shortfall, _shortfall(rolls))
             return result
     if len(rolls) == 2 or (operator in _ASSOCIATIVE and len(rolls) > 2):
         return reduce(lambda a, b: pairs.combine(function, a, b, budget), rolls)
@@ -68,7 +70,7 @@ def _of_numbers(
         return sums.add(rolls, budget)
     if operator is ops.NEGATE:
         return sums.negate(rolls[0])
-    if operator.name in ops.COMPARISONS and operator is ops.COMPARISONS[operator.name]:
+    if operator in ops.COMPARISONS.values():
         return pairs.compare(operator.name, rolls[0], rolls[1], budget)
     if operator is ops.MAX or operator is ops.MIN:
         better = pairs.higher if operator is ops.MAX else pairs.lower
@@ -80,6 +82,22 @@ def _of_numbers(
 
         return product(rolls, budget)
     return None
+
+
+def _shortfall(rolls: Sequence[Distribution]) -> float:
+    [cut, *others] = sorted(rolls, key=lambda roll: not roll.is_cut)
+    if any(roll.is_cut for roll in others):
+        return 0
+    return shortfall(cut, max(roll.highest for roll in others))
+
+
+def shortfall(cut: Distribution, outcome: Value) -> float:
+    """How many times further a roll must be followed for all that is cut to lie above this."""
+    if cut.rest_from is None or cut.rest_from <= cut.lowest:
+        return 0
+    return float(
+        min(Fraction(outcome + 1 - cut.lowest, cut.rest_from - cut.lowest), Fraction(10**6))
+    )
 
 
 def _reciprocal(number: Value) -> Value:

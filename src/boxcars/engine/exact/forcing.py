@@ -62,7 +62,7 @@ def for_each_case(
     )
 
 
-def pending_names(node: Node, scope: Scope) -> list[str]:
+def reused_names(node: Node, scope: Scope) -> list[str]:
     """Those that the node may use more than once, anywhere within it."""
     return _pending(node.facts.reused, scope)
 

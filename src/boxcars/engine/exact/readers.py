@@ -13,19 +13,19 @@ from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
 from boxcars.engine.exact import unrolled
 from boxcars.engine.exact.unrolled import Derived, Dice, Hand, Joined, Mapped, Rounds, Unrolled
-from boxcars.errors import DiceError
 from boxcars.tree import operators as ops
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import EMPTY, Bag, Value, bag, elements, in_order, sorted_bag
 
-KEEPS = (ops.HIGHEST, ops.LOWEST, ops.DROP_HIGHEST, ops.DROP_LOWEST)
-_SELECTIONS = (*KEEPS, ops.DISTINCT, ops.MAXIMAL, ops.MINIMAL, ops.MINUS)
+_SELECTIONS = (*ops.KEEPS, ops.DISTINCT, ops.MAXIMAL, ops.MINIMAL, ops.MINUS)
 _ONE = Distribution.certain(1)
 
 
 class Reader:
     def __init__(self, budget: Budget, allowance: float, fast: bool) -> None:
         self.budget, self.allowance, self.fast = budget, allowance, fast
+        self.shortfall = 0.0
+        """How many times further a cut roll would have to go for a comparison to be exact."""
         self._totals: dict[Unrolled, Distribution] = {}
         self._rolls: dict[Unrolled, Distribution] = {}
 
@@ -49,9 +49,8 @@ class Reader:
     def number(self, odds: Distribution) -> Distribution:
         """The odds of what must be one number. A pool is refused without being listed."""
         if unrolled.has_pools(odds):
-            for size in self.size(odds.part(_is_pool)).weights.keys() - {1}:
-                got = f"a collection of {size} values" if size else "an empty collection"
-                raise DiceError("value", f"expected one number here, but got {got}")
+            for size in self.size(odds.part(_is_pool)).weights:
+                ops.one_value(size)
             for value in odds.part(lambda outcome: not _is_pool(outcome)).weights:
                 ops.number(value)
             return self.total(odds)

@@ -31,11 +31,20 @@ _IMPORT_SECONDS = 0.1
 def seconds(plan: Plan) -> float:
     """How long `run` would take; infinite if it cannot hold this plan's numbers."""
     reach = [
-        sum(abs(k) * _reach(x) for k, x in parts_of(term)) if term.kind == "linear" else _reach(term)
+        sum(abs(k) * _reach(x) for k, x in parts_of(term))
+        if term.kind == "linear"
+        else _reach(term)
         for term in plan.terms
     ]
-    is_plain = all(type(x) is int and abs(x) < _MOST_VALUE or x in plan.terms for x in plan.outputs)
-    if plan.calls or plan.total > _MOST_TOTAL or max(reach, default=0) > _MOST_VALUE or not is_plain:
+    is_plain = all(
+        (type(x) is int and abs(x) < _MOST_VALUE) or x in plan.terms for x in plan.outputs
+    )
+    if (
+        plan.calls
+        or plan.total > _MOST_TOTAL
+        or max(reach, default=0) > _MOST_VALUE
+        or not is_plain
+    ):
         return math.inf
     steps = {source: sum(step.source is source for step in plan.steps) for source in plan.sources}
     rolls = math.prod(costs.multisets(source.count, many) for source, many in steps.items())
@@ -107,7 +116,9 @@ def _compute(formula: Formula, rows: Rows) -> Any:
     values = [rows[arg] if type(arg) is Variable else arg for arg in args]
     match kind:
         case "linear":
-            return sum((x if k == 1 else k * x for k, x in zip(data[1], values, strict=True)), data[0])
+            return sum(
+                (x if k == 1 else k * x for k, x in zip(data[1], values, strict=True)), data[0]
+            )
         case "max" | "min":
             return reduce(np.maximum if kind == "max" else np.minimum, values)
         case "lookup":

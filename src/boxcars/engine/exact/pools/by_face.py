@@ -75,11 +75,17 @@ class _Planner:
             # So many classes so far can hold the dice in C(count + number + 1, count) ways.
             branching = min((count + number + 1) / (number + 1), most + 1) if later else 1
             branching = max(branching, min(count / 4, most + 1)) if later else 1
-            yield faces[0], Step(source, [taken, placed], moves, count + 1 if later else 1, branching)
+            yield (
+                faces[0],
+                Step(source, [taken, placed], moves, count + 1 if later else 1, branching),
+            )
 
     def _leaves(self, leaves: LeafSum) -> Expr:
         parts = [
-            (factor, self._rank(*leaf.data) if leaf.kind == "rank" else self.taken.get(leaf.data, 0))
+            (
+                factor,
+                self._rank(*leaf.data) if leaf.kind == "rank" else self.taken.get(leaf.data, 0),
+            )
             for leaf, factor in leaves.items()
         ]
         return self.graph.linear(0, parts)

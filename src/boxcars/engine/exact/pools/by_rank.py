@@ -5,7 +5,6 @@ The dice beyond the last one that is read are never revealed: their ways are add
 
 from __future__ import annotations
 
-
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
@@ -58,7 +57,9 @@ def _plan(problem: Problem, depths: dict[Source, int], from_top: bool) -> Plan:
                 shown[source, turn] = face
                 cursors = faces * (depth - turn + 1) if turn < depth else 1
                 branching = faces * depth if turn == 1 else 1 + faces / 2
-                steps.append(Step(source, [face], partial(runs[source].moves, turn), cursors, branching))
+                steps.append(
+                    Step(source, [face], partial(runs[source].moves, turn), cursors, branching)
+                )
 
     def leaves(read: LeafSum) -> Expr:
         parts: list[tuple[int, Expr]] = []

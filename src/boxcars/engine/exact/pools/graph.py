@@ -82,7 +82,7 @@ class Graph:
     """Arithmetic takes whole numbers, and raises `Untraceable` on others: use `call` for those."""
 
     def __init__(self, most_terms: int = 200_000) -> None:
-        self.calls: list[Term] = []
+        self.calls: dict[Term, None] = {}
         """Every call is made whether or not its value is used, since it may fail."""
         self._terms: dict[tuple[Any, ...], Term] = {}
         self._room = most_terms
@@ -239,10 +239,8 @@ class Graph:
         """
         if type(when) is not Term and not (when and any(type(arg) is Term for arg in args)):
             return function(*args) if when else 0
-        known = len(self._terms)
         term = self.make("call", (when, *args), function, bounds, folds=False)
-        if len(self._terms) > known:
-            self.calls.append(term)
+        self.calls[term] = None
         return term
 
     def make(

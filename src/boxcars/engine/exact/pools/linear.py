@@ -28,7 +28,9 @@ def plan(problem: Problem, budget: Budget) -> Plan | None:
     value = graph.make("total", (), None, (total.lowest, total.highest), total.size, folds=False)
     moves = [(None, weight, outcome) for outcome, weight in total.weights.items()]
     step = Step(Source(1, total), [value], lambda _: moves, 1, total.size)
-    return problem.staged(graph, [step], lambda read: graph.multiply(read[first] // form[first], value))
+    return problem.staged(
+        graph, [step], lambda read: graph.multiply(read[first] // form[first], value)
+    )
 
 
 def _normal(leaves: LeafSum) -> LeafSum:

@@ -73,7 +73,7 @@ class Problem:
         """The plan in which each sum of leaves is worked out from the inputs of these steps."""
         new = graph.rewritten(self.terms, leaves)
         outputs = [leaves({x: 1}) if _is_leaf(x) else _copy(x, new) for x in self.outputs]
-        return Plan(steps, outputs, graph.calls)
+        return Plan(steps, outputs, [*graph.calls])
 
 
 class Formula(NamedTuple):
@@ -107,7 +107,7 @@ class Plan:
         for total in sorted(totals, key=variety_of, reverse=True):
             places = Packing(total, self.total).places
             fits = places * self.total.bit_length() <= _MOST_PACKED_BITS
-            if fits and 2 < total.variety and places <= 8 * total.variety:
+            if fits and total.variety > 2 and places <= 8 * total.variety:
                 return total
         return None
 
@@ -129,7 +129,9 @@ class Packing:
     def unpacked(self, packed: int) -> list[tuple[int, int]]:
         size = self.width // 8
         data = packed.to_bytes(-(-packed.bit_length() // self.width) * size, "little")
-        weights = (int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size))
+        weights = (
+            int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)
+        )
         return [(self.least + n * self.stride, w) for n, w in enumerate(weights) if w]
 
 

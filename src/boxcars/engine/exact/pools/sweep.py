@@ -82,7 +82,9 @@ def _outcomes(program: Program, states: dict[tuple[Any, ...], int]) -> Weights:
     weights: Weights = {}
     for state, weight in states.items():
         results = dict(zip(program.live[-1], state, strict=True))
-        for total, its_weight in program.packing.unpacked(weight) if program.packing else [(0, weight)]:
+        for total, its_weight in (
+            program.packing.unpacked(weight) if program.packing else [(0, weight)]
+        ):
             weights[program.outcome(results, total)] = its_weight
     return weights
 
@@ -123,7 +125,9 @@ def _compiled(program: Program, place: int) -> Callable[..., None]:
         before=listed([*cursors.values(), *held]),
         inputs=listed([variable.name for variable in program.inputs[place]]),
         cursor=cursors.get(source),
-        formulas="; ".join(f"{f.target.name} = {_python(f, name)}" for f in program.formulas[place]),
+        formulas="; ".join(
+            f"{f.target.name} = {_python(f, name)}" for f in program.formulas[place]
+        ),
         kept=listed([*kept, *(variable.name for variable in program.live[place])]),
         shift=f" << {shift.name}" if shift else "",
     )

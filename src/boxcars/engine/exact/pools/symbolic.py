@@ -9,7 +9,7 @@ from typing import Any
 from boxcars.engine.exact.pools.graph import Expr, Graph, Source, Term, Untraceable, bounds_of
 from boxcars.tree import operators as ops
 from boxcars.tree.operators import Operator
-from boxcars.tree.values import Value, elements, in_order
+from boxcars.tree.values import Pair, Text, Value, elements, in_order
 
 Entry = tuple[Expr, Expr]
 """An atom, and how many copies of it there are."""
@@ -36,6 +36,8 @@ class Pool:
 
     @classmethod
     def of_sources(cls, graph: Graph, sources: Sequence[Source]) -> Pool:
+        if any(source.die.kinds & {Pair, Text} for source in sources):
+            raise Untraceable
         entries = [
             (atom, graph.multiply(copies, graph.count(source, face)))
             for source in sources
@@ -47,6 +49,11 @@ class Pool:
         size = sum(source.count for source in sources)
         whole = cls(graph, entries, sources, range(1, size + 1))
         return whole.window(whole.places) if size == 1 else whole
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is every die of its sources, as they fell."""
+        return bool(self.sources) and len(self.places) == sum(s.count for s in self.sources)
 
     def window(self, places: range) -> Pool:
         entries = [(self.graph.rank(self.sources, place), 1) for place in places]
@@ -74,9 +81,8 @@ class Pool:
 
     def mapped(self, table: dict[Value, Value]) -> Pool:
         graph, bags = self.graph, {atom: elements(value) for atom, value in table.items()}
-        if all(type(x) is int for atom, held in bags.items() for x in (atom, *held)):
-            if all(len(held) == 1 for held in bags.values()):
-                return Pool(graph, [(graph.lookup(table, x), copies) for x, copies in self.entries])
+        if all(type(atom) is int and type(value) is int for atom, value in table.items()):
+            return Pool(graph, [(graph.lookup(table, x), copies) for x, copies in self.entries])
         return Pool(graph, [(x, n) for atom, n in self.tally() for x in bags.get(atom, ())])
 
     def applied(self, operator: Operator, args: Sequence[Any]) -> Any:
@@ -86,9 +92,8 @@ class Pool:
             return self.total()
         if operator is ops.SIZE or operator is ops.ANY:
             return self.size() if operator is ops.SIZE else graph.positive(self.size())
-        if operator in (ops.HIGHEST, ops.LOWEST, ops.DROP_HIGHEST, ops.DROP_LOWEST):
-            from_top = operator in (ops.HIGHEST, ops.DROP_HIGHEST)
-            return self._split(args[0], from_top, keep=operator in (ops.HIGHEST, ops.LOWEST))
+        if operator in ops.KEEPS:
+            return self._kept(operator, *args)
         if operator is ops.MEDIAN and self.places:
             return graph.rank(self.sources, self.places[(len(self.places) - 1) // 2])
         if operator is ops.CONTAINS:
@@ -117,23 +122,21 @@ class Pool:
             return state
         raise Untraceable
 
-    def _split(self, count: Expr, from_top: bool, keep: bool) -> Pool:
-        """Keep or drop so many dice from one end."""
-        graph = self.graph
+    def _kept(self, operator: Operator, count: Expr) -> Pool:
+        graph, from_top = self.graph, operator in (ops.HIGHEST, ops.DROP_HIGHEST)
+        keep = operator in (ops.HIGHEST, ops.LOWEST)
         if (bounds_of(count) or (-1, -1))[0] < 0:
             raise Untraceable
         if self.places and type(count) is int:
-            cut = min(count, len(self.places))
-            cut = cut if from_top else len(self.places) - cut
-            places = self.places[:cut] if keep == from_top else self.places[cut:]
+            places = ops.kept_places(operator, self.places, count)
             return self if places == self.places else self.window(places)
         if keep and count == 1 and self.entries and all(type(n) is int for _, n in self.entries):
             atoms = (atom for atom, _ in self.entries)
             return Pool(graph, [(graph.extreme("max" if from_top else "min", *atoms), 1)])
         entries, wanted = [], count
         for atom, copies in self.tally()[:: -1 if from_top else 1]:
-            taken = graph.extreme("min", copies, wanted)
-            entries.append((atom, taken if keep else graph.extreme("max", graph.subtract(copies, wanted), 0)))
+            spare = graph.extreme("max", graph.subtract(copies, wanted), 0)
+            entries.append((atom, graph.extreme("min", copies, wanted) if keep else spare))
             wanted = graph.extreme("max", graph.subtract(wanted, copies), 0)
         return Pool(graph, entries)
 

@@ -1,0 +1,82 @@
+"""How far to follow endless rolls.
+
+The tail is not shared out in advance. Weights are lower bounds, so a result shows what it lacks
+in all, even where a condition has magnified that; if it is too much, the tree is run again.
+"""
+
+from __future__ import annotations
+
+from boxcars.core.distribution import Distribution
+from boxcars.engine.exact.arithmetic import shortfall
+from boxcars.engine.exact.evaluator import Endless, Evaluator, Settings
+from boxcars.errors import DiceError
+from boxcars.tree.nodes import Node
+
+FIRST_SHARE = 1 / 16
+"""Of the tail, for each open-ended part."""
+
+_LEAST_ALLOWANCE = 1e-280
+_FIRST_DEPTH = 16
+_HOPELESS_DEPTH = 1024
+_POWER_ERROR = 1e-29
+_SHORT_TABLE = 200  # worth running again to make every listed chance exact
+
+
+def within(tail: float, node: Node, settings: Settings) -> Distribution:
+    lacked = 1.0
+    while True:
+        evaluator = Evaluator(settings)
+        try:
+            result = _listed(evaluator, node)
+        except Endless as endless:
+            if settings.calls is not None:
+                raise endless.error from None
+            settings = settings.changed(calls=_FIRST_DEPTH)
+            continue
+        if settings.rounds is not None or not result.is_cut:
+            return result
+        if (lacks := _lacking(result)) <= tail:
+            return _sharpened(result, evaluator, node, tail)
+        settings = _further(settings, tail / lacks, is_stuck=lacks > 0.999 * lacked)
+        lacked = lacks
+
+
+def _listed(evaluator: Evaluator, node: Node) -> Distribution:
+    result = evaluator.listed(node)
+    if evaluator.plain.has_rounded:
+        return Distribution(result.weights, result.total, result.error + _POWER_ERROR)
+    return result
+
+
+def _lacking(result: Distribution) -> float:
+    return (result.total - result.mass) / result.total
+
+
+def _further(settings: Settings, excess: float, is_stuck: bool) -> Settings:
+    allowance = max(settings.allowance * max(excess / 4, 1e-30), _LEAST_ALLOWANCE)
+    if settings.calls is None:
+        if settings.allowance > _LEAST_ALLOWANCE:
+            return settings.changed(allowance=allowance)
+        raise DiceError("value", "this is never possible, or has too small a chance to compute")
+    if is_stuck and settings.calls >= _HOPELESS_DEPTH:
+        hint = "check that each function stops calling itself"
+        raise DiceError("value", "these calls have a real chance of never ending", hint)
+    allowance = max(settings.allowance / 16, _LEAST_ALLOWANCE)
+    return settings.changed(calls=2 * settings.calls, allowance=allowance)
+
+
+def _sharpened(result: Distribution, last: Evaluator, node: Node, tail: float) -> Distribution:
+    """Go further where that makes the answer exact, or at least each chance that it lists."""
+    is_short = result.size <= _SHORT_TABLE and not result.error
+    highest = result.highest if result.rest_from is not None else None
+    times = shortfall(result, highest) if is_short and highest is not None else 0
+    times = max(times, last.reader.shortfall)
+    if times > 1 and (allowance := last.settings.allowance ** (1.25 * times)) > _LEAST_ALLOWANCE:
+        result = _listed(Evaluator(last.settings.changed(allowance=allowance)), node)
+    if is_short and result.rest_from is not None and highest is not None:
+        limit = min(result.rest_from, highest + 1)
+        exact = result.part(lambda outcome: outcome < limit)
+        if _lacking(exact) <= tail:
+            exact.true_mean, exact.rest_from = result.true_mean, limit
+            return exact
+    return result

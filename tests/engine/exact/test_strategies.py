@@ -1,0 +1,121 @@
+"""Every strategy that accepts a body gives exactly what plain listing gives."""
+
+import itertools
+import math
+import operator
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+from boxcars.engine.exact.pools import arrays, by_face, linear, strategies, sweep
+from boxcars.engine.exact.pools.graph import Graph, Source
+from boxcars.engine.exact.pools.stages import Problem, Program
+from tests.trees import chances
+
+SIGNS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
+
+
+def any_source(rng):
+    faces = rng.choice([[1, 2, 3, 4], [1, 2, 3], [-2, 0, 0, 5], [2, 3, 3, 3, 6]])
+    drawn = rng.random() < 0.25
+    return Source(rng.randint(1, 4), Distribution.equally(faces * (1 + drawn)), drawn)
+
+
+def rolls(source):
+    faces = [face for face, weight in source.die.weights.items() for _ in range(weight)]
+    if source.drawn:
+        return Counter(map(descending, itertools.combinations(faces, source.count)))
+    return Counter(map(descending, itertools.product(faces, repeat=source.count)))
+
+
+def descending(roll):
+    return tuple(sorted(roll, reverse=True))
+
+
+def any_leaf(rng, graph, sources):
+    """A term, with the plain function of the rolls that it stands for."""
+    source = rng.choice(sources)
+    if rng.random() < 0.5:
+        worth = {face: rng.choice([0, 0, 1, 1, -1, 3]) for face in source.die.weights}
+        term = graph.linear(0, [(k, graph.count(source, face)) for face, k in worth.items()])
+        return term, lambda roll: sum(map(worth.get, roll[source]))
+    among = sources if rng.random() < 0.2 else [source]
+    first = rng.randint(1, size := sum(each.count for each in among))
+    last = min(first + rng.choice([0, 0, 1, 2]), size)
+    term = graph.add(*(graph.rank(among, place) for place in range(first, last + 1)))
+    return term, lambda roll: sum(descending(x for s in among for x in roll[s])[first - 1 : last])
+
+
+def any_body(rng, graph, leaves, depth):
+    if depth == 0:
+        constant = rng.randint(-1, 4)
+        return rng.choice([*leaves, *leaves, (constant, lambda roll: constant)])
+    (a, f), (b, g), (c, h) = (any_body(rng, graph, leaves, rng.randrange(depth)) for _ in range(3))
+    sign, divisor = rng.choice(list(SIGNS)), rng.choice([2, 3, -2])
+    holds = getattr(operator, SIGNS[sign])
+    return rng.choice(
+        [
+            lambda: (graph.add(a, b, c), lambda r: f(r) + g(r) + h(r)),
+            lambda: (graph.subtract(a, b), lambda r: f(r) - g(r)),
+            lambda: (graph.multiply(a, b), lambda r: f(r) * g(r)),
+            lambda: (graph.compare(sign, a, b), lambda r: int(holds(f(r), g(r)))),
+            lambda: (graph.extreme("max", a, b, c), lambda r: max(f(r), g(r), h(r))),
+            lambda: (graph.extreme("min", a, b), lambda r: min(f(r), g(r))),
+            lambda: (graph.select(a, b, c), lambda r: g(r) if f(r) else h(r)),
+            lambda: (graph.select(a, graph.add(b, c), b), lambda r: g(r) + h(r) * bool(f(r))),
+            lambda: (
+                graph.select(graph.compare(sign, a, b), a, b),
+                lambda r: f(r) if holds(f(r), g(r)) else g(r),
+            ),
+            lambda: (graph.floor_divide(a, divisor), lambda r: f(r) // divisor),
+            lambda: (graph.modulo(a, divisor), lambda r: f(r) % divisor),
+            lambda: (graph.lookup({1: 7, 2: -1}, a), lambda r: {1: 7, 2: -1}.get(f(r), 0)),
+            lambda: (
+                graph.call(operator.floordiv, [12, a], graph.truth(a), (-12, 12)),
+                lambda r: f(r) and 12 // f(r),
+            ),
+        ]
+    )()
+
+
+def answers(problem):
+    if plan := linear.plan(problem, Budget()):
+        yield linear.NAME, plan, sweep.run(Program(plan), Budget())
+    for name, plan in strategies.sweeps(problem):
+        for packed in {None, plan.packable()}:
+            yield name + " packed" * bool(packed), plan, sweep.run(Program(plan, packed), Budget())
+    if arrays.seconds(plan := next(by_face.plans(problem))) < math.inf:
+        yield arrays.NAME, plan, arrays.run(Program(plan), Budget())
+
+
+@pytest.mark.parametrize("batch", range(6))
+def test_each_strategy_equals_listing(batch):
+    used = set()
+    for seed in range(batch * 50, batch * 50 + 50):
+        rng, graph = random.Random(seed), Graph()
+        sources = [any_source(rng) for _ in range(rng.randint(1, 2))]
+        leaves = [any_leaf(rng, graph, sources) for _ in range(rng.randint(1, 3))]
+        bodies = [any_body(rng, graph, leaves, 3) for _ in range(rng.randint(1, 2))]
+        expected = Counter()
+        for case in itertools.product(*(rolls(source).items() for source in sources)):
+            roll = {source: shown for source, (shown, _) in zip(sources, case, strict=True)}
+            expected[tuple(body(roll) for _, body in bodies)] += math.prod(n for _, n in case)
+        expected = {x: Fraction(ways, expected.total()) for x, ways in expected.items()}
+        terms = [term for term, _ in bodies]
+        assert chances(strategies.joint(graph, terms, Budget())) == expected, seed
+        if (problem := Problem(graph, terms)).leaves:
+            for name, plan, (weights, _) in answers(problem):
+                assert chances(Distribution(weights, plan.total)) == expected, (seed, name)
+                used.add(name)
+    assert len(used) == 6
+
+
+def test_numpy_adds_weights_beyond_64_bits_exactly():
+    graph, source = Graph(), Source(35, Distribution.equally(range(1, 7)))
+    counts = [graph.count(source, face) for face in range(1, 7)]
+    plan = next(by_face.plans(Problem(graph, [graph.extreme("max", *counts)])))
+    assert arrays.run(Program(plan), Budget())[0] == sweep.run(Program(plan), Budget())[0]
