@@ -29,8 +29,14 @@ ORDINARY = [
     {"program": "3d6!", "mode": "roll"},
     {"game": "dnd5e", "params": {"ac": 15, "bonus": 5, "damage": "2d6+3"}},
 ]
+ENDLESS = """set "maximum function depth" to 99
+function: branch N from A {
+  if N = 0 { result: A }
+  result: [branch N - 1 from 2 * A] + [branch N - 1 from 2 * A + 1]
+}
+output [branch 60 from 0]"""
 RUNAWAY = [
-    {"program": "X: 0 loop A over {1..99999} { loop B over {1..99999} { X: X + A * B } } output X"},
+    {"program": ENDLESS},
     {"program": "d(10^12)"},
     {"program": "1000d6!kh500", "mode": "simulate", "times": 10**12},
 ]

@@ -27,19 +27,20 @@ def url(needs_web, environment):
 
 
 @pytest.fixture(scope="module")
-def browser(needs_web):
+def profile(needs_web):
+    """A browser window, shared so that the page's files stay in its cache."""
     require(find_spec("playwright") and shutil.which("chromium"), "Playwright and Chromium")
-    with launch() as running:
-        yield running
+    with launch() as browser:
+        yield browser.new_context(viewport={"width": 1280, "height": 900})
 
 
 @pytest.fixture
-def bench(browser, url):
+def bench(profile, url):
     """The page. Any console error, or request off this server, fails the test."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-        page = Workbench(context, url)
-        yield page
-        assert page.faults == []
+    workbench = Workbench(profile, url)
+    yield workbench
+    workbench.page.close()
+    assert workbench.faults == []
 
 
 def require(is_present, what):

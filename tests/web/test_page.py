@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import boxcars
+from benchmarks.load import ENDLESS
 from tests.web.workbench import fragment, question_in
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -45,9 +46,8 @@ def test_typing_against_slow_replies_loses_nothing(bench):
 
 def test_typing_on_abandons_a_calculation_that_would_not_end(bench):
     page = bench.open({"program": "d6"})
-    endless = "loop A over {1..99999} { loop B over {1..99999} { X: A * B } } output X"
     with page.expect_event("requestfailed"):
-        page.locator("#program").fill(endless)
+        page.locator("#program").fill(ENDLESS)
         expect(page.locator("#language option:checked")).to_have_text("AnyDice (detected)")
         page.locator("#program").fill("d8")
     assert bench.tile("Mean") == "4.50"
@@ -101,17 +101,17 @@ def test_a_form_is_filled_in(bench):
 def test_attacks_are_mixed(bench):
     rifle = {"attackers": 9, "skill": 3, "wound_on": 4}
     page = bench.open({"game": "warhammer", "params": rifle})
-    assert bench.tile("Mean") == "3.00"
+    assert bench.tile("Mean slain") == "3.00"
     press(page, "+ Add another attack")
     page.get_by_role("group", name="Attack 2").get_by_role("textbox").first.fill("3")
-    assert bench.tile("Mean") == "4.00"
+    assert bench.tile("Mean slain") == "4.00"
     press(page, "Remove Attack 2")
-    assert bench.tile("Mean") == "3.00"
+    assert bench.tile("Mean slain") == "3.00"
 
 
 def test_a_preset_brings_its_own_fields(bench):
     page = bench.open({"game": "pool", "params": {"size": 2, "sides": 6, "target": 4}})
-    box(page, "Preset").select_option("blades")
+    box(page, "Game").select_option("blades")
     assert (
         bench.text("#summary")
         == boxcars.ask(game="pool", params={"preset": "blades", "size": 2}).summary

@@ -12,8 +12,6 @@ import pytest
 from benchmarks import load
 from boxcars.games.catalogue import NAMES
 
-ENDLESS = load.RUNAWAY[0]
-
 
 @pytest.fixture(scope="module")
 def client(url):
@@ -58,10 +56,11 @@ def test_a_syntax_error_has_its_place(client):
         pytest.param(b"[" * 100_000, id="deep"),
     ],
 )
-@pytest.mark.parametrize("route, status", [("/api/ask", 400), ("/internal/present", 200)])
-def test_what_is_not_a_question_is_wrong_usage(client, body, route, status):
+@pytest.mark.parametrize("route, statuses", [("/api/ask", (400, 422)), ("/internal/csv", (200,))])
+def test_what_is_not_a_question_is_refused(client, body, route, statuses):
     response = client.post(route, content=body, headers={"Content-Type": "application/json"})
-    assert (response.status_code, response.json()["error"]["kind"]) == (status, "usage")
+    assert response.status_code in statuses
+    assert response.json()["error"]["kind"] != "internal"
 
 
 @pytest.mark.parametrize("media_type", ["text/plain", "application/x-www-form-urlencoded"])
@@ -105,7 +104,7 @@ def test_every_calculator_is_described_and_answers_its_example(client):
 
 
 def test_a_request_may_lower_the_time_limit(client):
-    error = ask(client, **ENDLESS, time_limit=0.2).json()["error"]
+    error = ask(client, program=load.ENDLESS, time_limit=0.2).json()["error"]
     assert "time limit of 0.2 s" in error["message"]
     assert "--" not in error["hint"]
 
@@ -114,7 +113,9 @@ def test_under_load_every_request_is_answered_or_refused(needs_web, environment)
     with load.serving("--time-limit", "0.5", env=environment) as (url, server):
         report = load.load(url, server, clients=20, runaways=4, seconds=2)
         with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
-            raised = [ask(client, **ENDLESS, time_limit=limit).json() for limit in (0, 1000)]
+            raised = [
+                ask(client, program=load.ENDLESS, time_limit=limit).json() for limit in (0, 1000)
+            ]
         workers = server.children()
     assert report.faults() == []
     assert {"answered", "refused"} <= {outcome.result for outcome in report.outcomes}

@@ -13,6 +13,7 @@ QUIET = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
 ]
 
@@ -46,11 +47,11 @@ class Workbench:
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("dialog", lambda dialog: (self.faults.append("a dialog"), dialog.dismiss()))
-        context.route(lambda address: not address.startswith((url, "blob:", "file:")), self._stop)
+        page.on("request", self._check_request)
 
-    def _stop(self, route):
-        self.faults.append(f"a request for {route.request.url}")
-        route.abort()
+    def _check_request(self, request):
+        if not request.url.startswith((self.url + "/", "blob:", "file:")):
+            self.faults.append(f"a request for {request.url}")
 
     def open(self, question=None, **more):
         return self.visit(self.url + "/" + (fragment(question, **more) if question else ""))

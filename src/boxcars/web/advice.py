@@ -8,7 +8,7 @@ FEWER_DICE = "ask about fewer dice, or simulate the roll"
 
 _LIMIT_OPTIONS = re.compile(r"--(?:time|memory)-limit|`boxcars simulate`")
 _REWORDINGS = {
-    r"--set(?: \S+=\S+)?": "a parameter",
+    r"--set(?: \S+=\S+)?": "a slider",
     r"--format csv": "The CSV",
     r"--(?=measure|sweep|seed|solve|dialect|language|tail|output)": "",
 }

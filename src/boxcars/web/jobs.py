@@ -82,8 +82,8 @@ class Jobs:
         found = self._recalled(question, budget)
         if question.mode == "roll":
             return answer_data(found, budget=budget)
-        parameters = presenting.parameters(question, found, budget)
-        return parameters | presenting.page(found, showing.view, showing.output)
+        controls = presenting.controls(question, found, budget)
+        return controls | presenting.page(found, showing.view, showing.output)
 
     def _csv(self, body: bytes) -> object:
         showing = _decode(body, Showing)

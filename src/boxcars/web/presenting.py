@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -31,16 +33,16 @@ def page(answer: Answer, view: str, output: str | None) -> Json:
     """A calculator's outputs measure different things, so only the chosen `output` is charted."""
     amounts = [result for result in answer.outputs if not result.yes_no]
     labels = list(dict.fromkeys(result.label for result in amounts))
-    chosen = next((x for x in (output, answer.main_output, *labels) if x in labels), None)
+    chosen = output if output in labels else _nearest_to_main(answer)
     chosen = chosen if answer.main_output else None
     charted = [result for result in amounts if chosen in (None, result.label)]
-    drawn = _narrowed(answer, charted or answer.outputs)
+    drawn = _narrowed(answer, charted or answer.outputs, chosen)
     has_chart = bool(answer.sweep) or any(result.odds for result in drawn.outputs)
     return {
         "summary": answer.summary,
         "notes": [advice.reworded(note) for note in answer.notes],
-        "readings": _readings(charted if chosen else answer.outputs, answer),
-        "tiles": [*_chance_tiles(answer), *_statistics_tiles(charted)],
+        "readings": [] if answer.main_output else _readings(answer),
+        "tiles": [*_chance_tiles(answer), *_statistics_tiles(charted, chosen)],
         "outputs": labels,
         "output": chosen,
         "has_views": bool(charted),
@@ -51,17 +53,16 @@ def page(answer: Answer, view: str, output: str | None) -> Json:
     }
 
 
-def parameters(question: Question, answer: Answer, budget: Budget) -> Json:
-    """The parameters of the program in the editor, which is the last build."""
-    if question.game:
-        return {}
-    settings, language = answer.settings, answer.language
-    if question.builds:  # the answer lists only the settings that all builds share
-        start = {name: axis(name, values).values[-1] for name, values in question.sweep.items()}
-        last = subject(question, budget, builds_of(question)[-1], start)
-        settings, language = last.settings, last.language
-    values = {name: as_typed(value) for name, value in settings.items()}
-    return {"parameters": values, "language": language}
+def controls(question: Question, answer: Answer, budget: Budget) -> Json:
+    """What the sliders and the sweep can work with in the build being edited, which is the last."""
+    settings, language, labels = answer.settings, answer.language, []
+    if question.builds or question.sweep:  # the answer has only what all its parts share
+        point = {name: axis(name, values).values[-1] for name, values in question.sweep.items()}
+        with suppress(DiceError):  # a sweep may have gaps
+            last = subject(question, budget, builds_of(question)[-1], point)
+            settings, language, labels = last.settings, last.language, last.labels
+    values = {} if question.game else {name: as_typed(x) for name, x in settings.items()}
+    return {"parameters": values, "language": language, "measures": labels}
 
 
 def problem(error: DiceError) -> Json:
@@ -76,18 +77,36 @@ def problem(error: DiceError) -> Json:
     return {"error": found}
 
 
-def _narrowed(answer: Answer, results: Sequence[Result]) -> Answer:
+def _nearest_to_main(answer: Answer) -> str | None:
+    """A calculator lists a chance beside the amount that it is about, as `wiped` follows `slain`."""
+    is_chance = {result.label: result.yes_no for result in answer.outputs}
+    labels = list(is_chance)
+    if answer.main_output not in labels:
+        return None
+    main = labels.index(answer.main_output)
+    amounts = [label for label in labels if not is_chance[label]]
+    return min(amounts, key=lambda label: abs(labels.index(label) - main), default=None)
+
+
+def _narrowed(answer: Answer, results: Sequence[Result], main: str | None = None) -> Answer:
     """These results, or the sweep, with none of the words that the page shows elsewhere."""
     return Answer(
-        None, "", outputs=results, seed=answer.seed, sweep=answer.sweep, solutions=answer.solutions
+        None,
+        "",
+        outputs=results,
+        seed=answer.seed,
+        sweep=answer.sweep,
+        solutions=answer.solutions,
+        main_output=main,
     )
 
 
-def _readings(results: Sequence[Result], answer: Answer) -> list[tuple[str, str]]:
+def _readings(answer: Answer) -> list[tuple[str, str]]:
     """Troll and AnyDice give the source as its own reading, which the editor already shows."""
+    results = answer.outputs
     if answer.language != "notation" or len(results) > _MOST_READINGS:
         return []
-    names = phrases.names(results) if len(results) > 1 else ["Read as"]
+    names = phrases.names(results) if len(results) > 1 else ["Read as"] * len(results)
     pairs = zip(names, results, strict=True)
     return [(name, phrases.brief(one.reading, 400)) for name, one in pairs if one.reading != name]
 
@@ -99,15 +118,16 @@ def _chance_tiles(answer: Answer) -> Iterator[Json]:
     for name, result in zip(phrases.names(chances), chances, strict=True):
         figure, _, aside = phrases.chance_of_yes(result.odds).partition(" (")
         name = _in_words(name) if answer.main_output else name
-        yield {"name": name, "figure": figure, "aside": aside[:-1], "is_chance": True}
+        aside = re.sub(r"^\d+/\d{6,},? ?", "", aside[:-1])  # a long fraction is no help at a glance
+        yield {"name": name, "figure": figure, "aside": aside, "is_chance": True}
 
 
-def _statistics_tiles(charted: Sequence[Result]) -> Iterator[Json]:
+def _statistics_tiles(charted: Sequence[Result], label: str | None) -> Iterator[Json]:
     if len(charted) != 1:
         return
     mean, spread, mean_deviation, median, extent = statistics(charted[0].odds)
     if mean:
-        yield {"name": "Mean", "figure": mean}
+        yield {"name": _in_words(f"mean {label}") if label else "Mean", "figure": mean}
         yield {"name": "Spread", "figure": spread, "aside": f"mean deviation {mean_deviation}"}
         yield {"name": "Median", "figure": median}
         yield {"name": "Range", "figure": extent}

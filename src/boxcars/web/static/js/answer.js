@@ -15,6 +15,7 @@ const panel = byId("answer");
 const send = newestOnly("present", receive);
 
 let asked = null;
+let isAnswered = false; // since the draft was opened: that answer stays, dimmed, during an error
 
 export function startAnswer() {
   byId("views").addEventListener("change", ({ target }) => change({ view: target.value }));
@@ -22,6 +23,7 @@ export function startAnswer() {
   byId("working").addEventListener("toggle", ask);
   onOpen(() => {
     asked = null;
+    isAnswered = false;
     panel.classList.add("stale");
     showProblem(null);
   });
@@ -45,8 +47,9 @@ async function receive(reply, request, newest) {
   showProblem(isBlank ? null : reply.error);
   panel.classList.toggle("stale", Boolean(reply.error) && !isBlank);
   if (isBlank) invite("Type a roll, such as 2d6 + 3, or open an example.");
-  else if (reply.error) peek(reply.error.message);
-  else show(reply);
+  else if (!reply.error) show(reply);
+  else if (!isAnswered) invite("No answer yet.");
+  if (reply.error && !isBlank) peek(reply.error.message);
   if (newest) followAnswer(isBlank ? { parameters: {} } : reply);
   if (!reply.error) await drawChart(reply.chart);
   if (JSON.stringify(request) === asked) panel.setAttribute("aria-busy", false);
@@ -61,6 +64,7 @@ function invite(words) {
 function show(reply) {
   const { summary, readings, notes, tiles, outputs, output, working, blocks } = reply;
   byId("summary").textContent = summary;
+  isAnswered = true;
   byId("findings").hidden = false;
   byId("views").hidden = !reply.has_views;
   byId("working").hidden = !reply.has_working;
@@ -77,6 +81,7 @@ function show(reply) {
   );
   fill(byId("tables"), tables(blocks));
   offerOutputs(outputs, output);
+  suggestMeasures(reply.measures);
 }
 
 function reading([label, words]) {
@@ -90,11 +95,10 @@ function tile({ name, figure, aside, is_chance }) {
 
 function offerOutputs(labels, chosen) {
   const menu = byId("output");
-  menu.hidden = chosen === null;
+  menu.hidden = chosen === null || labels.length < 2;
   fill(
     menu,
     labels.map((value) => element("option", { value }, value.replaceAll("_", " "))),
   );
   menu.value = chosen;
-  suggestMeasures(labels);
 }

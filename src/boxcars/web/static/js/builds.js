@@ -1,14 +1,14 @@
 // Builds pinned for comparison.
 
 import { byId, element, fill, iconButton } from "./dom.js";
+import { inHand } from "./draft.js";
 import { change, draft, onOpen, open } from "./store.js";
 
 const LONGEST_NAME = 28;
 
 export function startBuilds() {
   byId("pin").addEventListener("click", () => {
-    const { program, params } = draft;
-    setPinned([...draft.pinned, { name: suggestedName(), program, params }]);
+    setPinned([...draft.pinned, { ...inHand(draft), name: suggestedName() }]);
   });
   byId("build-name").addEventListener("input", ({ target }) => change({ name: target.value }));
   onOpen(render);
@@ -27,7 +27,7 @@ function render() {
 
 function row({ name, program, params }, index) {
   const oninput = ({ target }) =>
-    change({ pinned: draft.pinned.with(index, { name: target.value, program, params }) });
+    change({ pinned: draft.pinned.with(index, { ...draft.pinned[index], name: target.value }) });
   const unpin = () => {
     setPinned(draft.pinned.toSpliced(index, 1));
     byId("pin").focus();
@@ -49,8 +49,8 @@ function row({ name, program, params }, index) {
 
 /** Take a pinned build in hand, and pin the one in hand in its place. */
 function swapWith(index) {
-  const { name, program, params, pinned } = draft;
-  open({ ...draft, ...pinned[index], pinned: pinned.with(index, { name, program, params }) });
+  const { pinned } = draft;
+  open({ ...draft, ...pinned[index], pinned: pinned.with(index, inHand(draft)) });
   byId("build-name").focus();
 }
 

@@ -53,7 +53,8 @@ export async function chartAsSvg() {
 async function draw() {
   const shown = spec;
   if (!shown || frame.clientWidth === 0) return;
-  const { datasets, ...design } = fitted(shown, frame);
+  const { datasets, ...rest } = shown;
+  const design = fitted(rest, frame);
   const key = JSON.stringify(design);
   if (drawn?.key === key && drawn.shown === shown) return;
   hideTooltip();

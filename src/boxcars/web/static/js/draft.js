@@ -5,23 +5,20 @@ const UNNAMED = "Current";
 
 /** The draft for a question. Of several builds, the last is the one in hand. */
 export function toDraft({ question, view, output }) {
-  const { game, program, params, builds, sweep, measure, solve, ...others } = question;
-  const { language = "auto", dialect = "default", mode, times, seed, ...rest } = others;
-  const variants = Object.entries(builds ?? {}).map(([name, build]) => ({
+  const { game, program, params, language, builds, sweep, measure, solve, ...others } = question;
+  const { dialect = "default", mode, times, seed, ...rest } = others;
+  const variant = ([name, own]) => ({
     name,
-    program: asTyped(build.program ?? program),
-    params: { ...params, ...build.params },
-  }));
-  const inHand = variants.pop() ?? {
-    name: UNNAMED,
-    program: asTyped(program),
-    params: { ...params },
-  };
+    program: asTyped(own.program ?? program),
+    params: { ...params, ...own.params },
+    language: own.language ?? language ?? "auto",
+  });
+  const variants = Object.entries(builds ?? {}).map(variant);
+  const last = variants.pop() ?? variant([UNNAMED, {}]);
   return {
-    ...inHand,
+    ...last,
     pinned: variants,
     game: game ?? null,
-    language,
     dialect,
     sweep: { ...sweep },
     measure: measure ?? "",
@@ -50,19 +47,25 @@ export function toRollRequest(draft, outputs) {
   return { question: { ...subject(draft), ...build(draft, draft), outputs, mode: "roll" } };
 }
 
+export const inHand = ({ name, program, params, language }) => ({
+  name,
+  program,
+  params,
+  language,
+});
 export const isSwept = (draft) => Object.keys(draft.sweep).length > 0;
 
 export function without(object, name) {
   return Object.fromEntries(Object.entries(object).filter(([key]) => key !== name));
 }
 
-function subject({ game, language, dialect }) {
+function subject({ game, dialect }) {
   if (game) return { game };
-  return { ...(language !== "auto" && { language }), ...(dialect !== "default" && { dialect }) };
+  return dialect === "default" ? {} : { dialect };
 }
 
-function build({ game }, { program, params }) {
-  return game ? { params } : { program, params };
+function build({ game }, { program, params, language }) {
+  return game ? { params } : { program, params, ...(language !== "auto" && { language }) };
 }
 
 function builds(draft) {

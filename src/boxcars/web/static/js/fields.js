@@ -63,6 +63,6 @@ function scale({ kind, usual, minimum, maximum, positive }, fallback) {
 }
 
 function labelled({ label, help }, control) {
-  const caption = element("span", { class: "caption", title: help }, label);
-  return element("label", { class: "field" }, caption, control);
+  const caption = element("span", { class: "caption" }, label);
+  return element("label", { class: "field", title: help }, caption, control);
 }

@@ -1,5 +1,9 @@
 // Fits a chart's spec, which is made for a white page of fixed width, to an element.
 
+const BLUES = new Map([
+  ["#0072b2", "#56b4e9"],
+  ["#56b4e9", "#0072b2"],
+]);
 const NARROW = 520;
 const STACKED_MARGIN = 90; // Vega-Lite cannot fit stacked panels by itself
 
@@ -16,7 +20,15 @@ export function fitted(spec, frame) {
     : { ...resized(spec, 0), autosize: { type: "fit-x", contains: "padding" } };
   const style = getComputedStyle(frame);
   const config = restyled(spec.config, style, isNarrow);
-  return { ...sized, config, padding: 4, background: style.backgroundColor };
+  const whole = { ...sized, config, padding: 4, background: style.backgroundColor };
+  return style.colorScheme === "dark" ? JSON.parse(JSON.stringify(whole), forDark) : whole;
+}
+
+/** The palette's two blues change places, since the first is dim on a dark page. */
+function forDark(key, value) {
+  const swapped = (color) => BLUES.get(color) ?? color;
+  if (key === "range" && Array.isArray(value)) return value.map(swapped);
+  return key === "color" || key === "stroke" ? swapped(value) : value;
 }
 
 function restyled(config, { color, borderTopColor: line, fontFamily: font }, isNarrow) {

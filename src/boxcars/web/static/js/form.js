@@ -5,13 +5,21 @@ import { without } from "./draft.js";
 import { field } from "./fields.js";
 import { change, draft, onChange, onOpen } from "./store.js";
 
+const SWEEP_TIP = "To chart a whole range of values, press the curve beside a slider.";
+
 let game = null;
 let updates = [];
 
 export function startForm(games) {
   onOpen(() => {
     game = games.find(({ name }) => name === draft.game);
+    byId("help").hidden = !game;
+    byId("help").textContent = game ? SWEEP_TIP : "";
     if (game) build();
+  });
+  // A title shows only to a mouse.
+  byId("form").addEventListener("focusin", ({ target }) => {
+    byId("help").textContent = target.closest(".field, label")?.title ?? SWEEP_TIP;
   });
   onChange(() => game && update());
 }

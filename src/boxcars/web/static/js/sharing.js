@@ -13,6 +13,7 @@ let timer = null;
 /** Open the link in the address bar, or else the fallback. */
 export async function startSharing(fallback, gameNames) {
   async function openLink() {
+    const before = draft ?? toDraft(fallback);
     clearTimeout(timer);
     try {
       const linked = toDraft(location.hash ? await fromFragment(location.hash) : fallback);
@@ -20,7 +21,7 @@ export async function startSharing(fallback, gameNames) {
       open(linked);
     } catch (error) {
       toast(`Could not open the link: ${error.message}.`);
-      if (!draft) open(toDraft(fallback));
+      open(before);
     }
   }
 

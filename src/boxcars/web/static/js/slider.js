@@ -32,8 +32,16 @@ export function slider({ label, name, scale, placeholder, help, set }) {
   });
   const toggle =
     name && iconButton("sweep", `Sweep ${label}`, () => toggleSweep(name, range, unit));
-  const caption = element("span", { class: "caption", title: help }, label);
-  const node = element("div", { class: "field slider" }, caption, range, box, values, toggle);
+  const caption = element("span", { class: "caption" }, label);
+  const node = element(
+    "div",
+    { class: "field slider", title: help },
+    caption,
+    range,
+    box,
+    values,
+    toggle,
+  );
 
   range.addEventListener("input", () => {
     box.value = range.value + unit;

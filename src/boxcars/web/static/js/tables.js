@@ -10,26 +10,35 @@ export function tables(blocks) {
 
 function table({ header, rows, bars }) {
   const hasBars = bars.length > 0;
-  const titles = header.map((title) =>
-    element(title ? "th" : "td", { scope: title && "col" }, title),
-  );
-  const head = element("thead", {}, element("tr", {}, titles, hasBars && element("td")));
-  const body = rows.map(([label, ...cells], index) =>
+  const cell = hasBars ? (text) => element("td", {}, text) : shadedCells(rows);
+  const row = ([label, ...texts], index) =>
     element(
       "tr",
       {},
       element("th", { scope: "row" }, label),
-      cells.map((cell) => element("td", {}, cell)),
-      hasBars && bar(bars[index]),
-    ),
+      texts.map(cell),
+      hasBars && element("td", { class: "bar" }, withShare(element("div"), bars[index])),
+    );
+  const titles = [...header, ...(hasBars ? [""] : [])].map((title) =>
+    title ? element("th", { scope: "col" }, title) : element("td"),
   );
-  const whole = element("table", {}, header.length > 0 && head, element("tbody", {}, body));
+  const head = header.length > 0 && element("thead", {}, element("tr", {}, titles));
+  const whole = element("table", {}, head, element("tbody", {}, rows.map(row)));
   // It scrolls, so the keyboard must be able to reach it.
   return element("div", { tabindex: 0, role: "group", "aria-label": "Table" }, whole);
 }
 
-function bar(share) {
-  const shape = element("div");
-  shape.style.setProperty("--share", share);
-  return element("td", { class: "bar" }, shape);
+/** With several columns of chances there is no room for bars, so each cell holds its own. */
+function shadedCells(rows) {
+  const percent = (text) => Number(/([\d.]+)%$/.exec(text)?.[1] ?? 0);
+  const most = rows.flatMap((row) => row.slice(1)).reduce((a, b) => Math.max(a, percent(b)), 0);
+  return (text) =>
+    percent(text) > 0
+      ? withShare(element("td", { class: "shaded" }, text), percent(text) / most)
+      : element("td", {}, text);
+}
+
+function withShare(node, share) {
+  node.style.setProperty("--share", share);
+  return node;
 }
