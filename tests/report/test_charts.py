@@ -121,3 +121,10 @@ def test_without_the_extra_a_file_is_refused_and_a_notebook_still_works(tmp_path
         BOTH.plot(tmp_path / "chart.png")
     assert "<table>" in BOTH._repr_html_()
     assert BOTH.plot().spec in BOTH.plot()._repr_mimebundle_().values()
+
+
+def test_a_limit_on_virtual_memory_refuses_the_chart_and_spares_the_process(tmp_path, monkeypatch):
+    resource = pytest.importorskip("resource")
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (4 << 30, 4 << 30))
+    with pytest.raises(DiceError, match="ulimit"):
+        BOTH.plot(tmp_path / "chart.png")

@@ -161,3 +161,7 @@ def test_a_listing_that_would_not_fit_is_refused(format_):
     huge = answer(result("x", {(1 << 10**6) + n: 1 for n in range(20)}))
     with pytest.raises(DiceError, match="memory limit"):
         render(huge, format_, budget=Budget(memory=10**7))
+
+
+def test_a_small_answer_is_written_even_when_the_time_is_up():
+    assert "0.91" in render(Answer(None, sweep=hit_sweep()), "json", budget=Budget(1e-9))

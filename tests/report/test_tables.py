@@ -118,7 +118,7 @@ def test_a_sample_beside_the_exact_odds():
     text = shown(answer(result("x", {1: 81, 2: 182}, sampled=True, check=check), seed=7))
     assert ["1", "30.80%", "25.53% to 36.62%", "30.00%"] in cells(text)
     assert ["3", "none", "<1.44%", "10.00%"] in cells(text)
-    assert text.endswith("It does not fit.\nSampled from 263 rolls; --seed 7 repeats them.")
+    assert text.endswith("It does not fit.\nSampled from 263 rolls; the seed 7 repeats them.")
 
 
 def test_a_calculator_shows_its_main_output_first_and_the_rest_in_brief():

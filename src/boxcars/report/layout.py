@@ -146,7 +146,7 @@ def _caveats(answer: Answer) -> Iterator[Block]:
         if result.check:
             yield Paragraph(f"{name}: " * (len(named) > 1) + result.check.verdict)
     if samples := max((result.odds.samples or 0 for result in answer.outputs), default=0):
-        seed = "" if answer.seed is None else f"; --seed {answer.seed} repeats them"
+        seed = "" if answer.seed is None else f"; the seed {answer.seed} repeats them"
         yield Paragraph(f"Sampled from {words.plural(samples, 'roll')}{seed}.", "aside")
     if cut := [(name, result) for name, result in named if result.odds.left_out]:
         yield _left_out(cut, is_alone=len(named) == 1)

@@ -19,6 +19,7 @@ _BYTES_PER_ROW = 150
 _COPIES = 4
 """Text is held as pieces, joined, and encoded."""
 
+_TRIFLE = 2_000_000
 _CHARACTERS_PER_SECOND = 2e7
 
 
@@ -36,6 +37,8 @@ def charge_listing(answer: Answer, fractions: bool, budget: Budget) -> None:
     characters = sum(_characters(result.odds, fractions, sizes) for result in answer.outputs)
     characters += sum(_size(roll.value, sizes) for roll in answer.rolls)
     memory = rows * _BYTES_PER_ROW + characters * _COPIES
+    if memory < _TRIFLE:  # even when the time is up, what was found in it is worth having
+        return
     try:
         budget.charge(
             "a list of every outcome", memory=memory, seconds=characters / _CHARACTERS_PER_SECOND

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import math
+import sys
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +16,9 @@ if TYPE_CHECKING:
     from boxcars.report.answer import Answer
 
 SUFFIXES = (".png", ".svg", ".pdf", ".html")
+
+_ADDRESS_SPACE = 128 << 30
+"""The JavaScript engine inside vl-convert aborts the process if it cannot reserve about this."""
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -103,4 +108,16 @@ def _converter() -> Any:
     except ImportError:
         message = "charts need the plot extra: pip install vl-convert-python"
         raise DiceError("value", message) from None
+    if _address_space() < _ADDRESS_SPACE:
+        message = "charts cannot be drawn under this limit on virtual memory"
+        raise DiceError("limit", message, "lift it with ulimit -v unlimited")
     return vl_convert
+
+
+def _address_space() -> float:
+    if sys.platform == "win32":
+        return math.inf
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return math.inf if limit == resource.RLIM_INFINITY else limit

@@ -15,6 +15,7 @@ from boxcars.report.chart.odds import odds_panels
 from boxcars.report.chart.parts import COLORS, Json, label
 from boxcars.report.chart.sweeps import sweep_panels
 
+_MOST_PANELS = 40
 _WIDTH = 640
 _HEIGHT = 320
 _INK, _SOFT_INK, _RULE = "#1f2328", "#59636e", "#e4e7eb"
@@ -41,6 +42,9 @@ def spec(answer: Answer, view: str = "exactly") -> Json:
         panels = odds_panels(answer.outputs, answer.main_output, view)
     if not panels:
         raise DiceError("value", "there is nothing to draw: no output has a result")
+    if len(panels) > _MOST_PANELS:
+        message = f"the chart would have more than the limit of {_MOST_PANELS} panels"
+        raise DiceError("limit", message, "this limit is fixed; plot fewer builds or measures")
     names = ["points", *(f"points{number}" for number in range(2, len(panels) + 1))]
     drawings = [
         {"data": {"name": name}, "width": _WIDTH, "height": _HEIGHT, **panel.drawing}

@@ -16,10 +16,12 @@ from boxcars.report.intervals import wilson
 
 _TITLES = {"exactly": "Chance", "at-least": "Chance of at least", "at-most": "Chance of at most"}
 _MOST_POINTS = 2400
+_FEWEST_BARS = 7
 _MOST_BARS = 400
 _MOST_NAMED_BARS = 60
 _MOST_LINES = 100
-_MOST_SUMMARIES = 1000
+_LABELS_ACROSS = 90
+"""Characters that fit along the axis without slanting."""
 
 
 def odds_panels(results: Sequence[Result], main: str | None, view: str) -> list[Panel]:
@@ -37,8 +39,7 @@ def odds_panels(results: Sequence[Result], main: str | None, view: str) -> list[
             _transposed(amounts) if view == "transposed" else _spread(amounts, view, main)
         )
     if chances:
-        shown = list(chances.items())[:_MOST_SUMMARIES]
-        panels.append(parts.ranking([_chance(name, result) for name, result in shown], "Chance"))
+        panels.append(parts.ranking([_chance(*pair) for pair in chances.items()], "Chance"))
     return panels
 
 
@@ -62,40 +63,43 @@ def _interval(count: int, samples: int) -> Json:
 
 def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
     """How the chance is spread over the outcomes."""
-    results = list(named.values())
-    check = results[0].check if len(results) == 1 else None
-    rolls = [result.odds for result in results] + ([check.exact] if check else [])
+    first, *others = named.values()
+    check = None if others else first.check
+    rolls = [result.odds for result in named.values()] + ([check.exact] if check else [])
     table = grid(rolls, min(max(_MOST_POINTS // len(rolls), _MOST_NAMED_BARS), _MOST_BARS))
     if _places(table, view) is None:
         table = grid(rolls, _MOST_NAMED_BARS)
     view = view if table.is_ordered else "exactly"
     places = _places(table, view)
     rows = [row for i, name in enumerate(named) for row in _rows(table, i, name, view, places)]
-    title = label(phrases.brief(results[0].label)) if main else "Result"
-    if places is None:
-        is_crowded = sum(len(row.label(view)) + 2 for row in table.rows) > 90
-        x = parts.name_axis("label", title, slanted=is_crowded)
-        x["sort"] = {"field": "order", "op": "min"}
+    x, y = _axes(table, view, phrases.brief(first.label) if main else "Result")
+    tips = parts.tooltip(series="Output", label="Result", text=_TITLES[view])
+    is_sample = bool(first.odds.samples)
+    all_tips = tips + parts.tooltip(interval="Sample") * is_sample
+    if others:
+        drawing = parts.lines(rows, x, y, all_tips)
     else:
-        x = parts.number_axis("x", title, whole=all(r._distribution.is_whole for r in rolls))
-    per = f" per range of {words.number(table.width)}" if table.width and view == "exactly" else ""
-    y = parts.value_axis("y", _TITLES[view] + per)
-    tips = {"series": "Output", "label": "Result", "text": _TITLES[view]}
-    is_sample = bool(rolls[0].samples)
-    tooltip = parts.tooltip(**tips, **({"interval": "Sample"} if is_sample else {}))
-    if len(results) > 1:
-        drawing = parts.lines(rows, x, y, tooltip)
-    else:
-        drawing = {"encoding": {"y": y}, "layer": [_bars(x, tooltip, is_faint=is_sample)]}
+        margins = [_margins(rows[0], places)] if places else []
+        drawing = {"encoding": {"y": y}, "layer": [_bars(x, all_tips, is_sample), *margins]}
     if is_sample:
-        whiskers = parts.whiskers("y")
-        whiskers["encoding"]["x"] = x
-        drawing["layer"].append(whiskers)
+        drawing["layer"].append(parts.whiskers("y", x=x))
     if check:
         exact = _rows(table, 1, "exact", view, places)
         rows += [{**row, "y": None, "exact": row["y"]} for row in exact]
-        drawing["layer"].append(_exact_dots(x, parts.tooltip(**tips)))
+        drawing["layer"].append(_exact_dots(x, tips))
     return Panel(rows, drawing)
+
+
+def _axes(table: Grid, view: str, title: str) -> tuple[Json, Json]:
+    if _places(table, view) is None:
+        is_crowded = sum(len(row.label(view)) + 2 for row in table.rows) > _LABELS_ACROSS
+        x = parts.name_axis("label", title, slanted=is_crowded)
+        x["sort"] = {"field": "order", "op": "min"}
+    else:
+        is_whole = all(odds._distribution.is_whole for odds in table.rolls)
+        x = parts.number_axis("x", title, whole=is_whole)
+    per = f" per range of {words.number(table.width)}" if table.width and view == "exactly" else ""
+    return x, parts.value_axis("y", _TITLES[view] + per)
 
 
 def _places(table: Grid, view: str) -> list[float] | None:
@@ -128,7 +132,7 @@ def _rows(table: Grid, roll: int, name: str, view: str, places: list[float] | No
     return rows
 
 
-def _bars(x: Json, tooltip: list[Json], *, is_faint: bool) -> Json:
+def _bars(x: Json, tooltip: list[Json], is_faint: bool) -> Json:
     mark: Json = {"type": "bar", **({"color": COLORS[4]} if is_faint else {})}
     if x["type"] == "nominal":
         return {"mark": mark, "encoding": {"x": x, "tooltip": tooltip}}
@@ -136,6 +140,14 @@ def _bars(x: Json, tooltip: list[Json], *, is_faint: bool) -> Json:
     mark |= {"type": "rect", "stroke": mark.get("color", COLORS[0]), "strokeWidth": 0.6}
     sides = {"x": x | {"field": "from"}, "x2": {"field": "to"}, "y2": {"datum": 0}}
     return {"mark": mark, "encoding": {**sides, "tooltip": tooltip}}
+
+
+def _margins(row: Json, places: list[float]) -> Json:
+    """An unseen line, kept in one row, that stretches the axis so that few bars stay narrow."""
+    margin = (row["to"] - row["from"]) * max(_FEWEST_BARS - len(places), 0) / 2
+    row |= {"left": places[0] - margin, "right": places[-1] + margin}
+    ends = {"x": {"field": "left", "type": "quantitative"}, "x2": {"field": "right"}}
+    return {"mark": {"type": "rule", "opacity": 0, "aria": False}, "encoding": ends}
 
 
 def _exact_dots(x: Json, tooltip: list[Json]) -> Json:
@@ -160,7 +172,9 @@ def _transposed(named: dict[str, Result]) -> Panel:
         for i, row in enumerate(table.rows)
         for name, odds, weights in zip(named, table.rolls, table.weights, strict=True)
     ]
-    x = parts.name_axis("label", None, slanted=sum(len(name) + 2 for name in named) > 90)
+    x = parts.name_axis(
+        "label", None, slanted=sum(len(name) + 2 for name in named) > _LABELS_ACROSS
+    )
     tooltip = parts.tooltip(label="Output", series="Result", text="Chance")
     return Panel(rows, parts.lines(rows, x, parts.value_axis("y", "Chance"), tooltip, "Result"))
 
@@ -168,7 +182,7 @@ def _transposed(named: dict[str, Result]) -> Panel:
 def _summary(named: dict[str, Result]) -> list[Panel]:
     """Each output's range, the mean, and one standard deviation on either side of it."""
     rows = []
-    for name, result in list(named.items())[:_MOST_SUMMARIES]:
+    for name, result in named.items():
         if found := figures(result.odds):
             low = max(found.mean - found.stdev, found.lowest)
             high = min(found.mean + found.stdev, found.highest)

@@ -131,10 +131,10 @@ def ranking(rows: list[Json], title: str, *, is_chance: bool = True) -> Panel:
     return Panel(rows, {"height": band_height(len(rows)), "encoding": encoding, "layer": layers})
 
 
-def whiskers(along: str) -> Json:
+def whiskers(along: str, **across: Json) -> Json:
     """A sample's intervals, from `low` to `high`."""
     ends = {along: {"field": "low", "type": "quantitative"}, f"{along}2": {"field": "high"}}
-    return {"mark": {"type": "rule", "strokeWidth": 1.5}, "encoding": ends}
+    return {"mark": {"type": "rule", "strokeWidth": 1.5}, "encoding": ends | across}
 
 
 def band_height(rows: int) -> int:

@@ -14,14 +14,12 @@ from boxcars.report.chart.parts import COLORS, Json, Panel, label
 from boxcars.report.outcomes import as_typed
 from boxcars.tree.values import Number
 
-_MOST_PANELS = 12
-
 
 def sweep_panels(sweep: Sweep, solutions: Sequence[Solution]) -> list[Panel]:
     names = list(map(label, phrases.series_names(sweep.series)))
     named = list(zip(names, sweep.series, strict=True))
     if len(sweep.axes) == 2:
-        return [_two_axes(sweep.axes, name, series) for name, series in named[:_MOST_PANELS]]
+        return [_two_axes(sweep.axes, name, series) for name, series in named]
     # Chances and means have different scales, and so have means of different things.
     has_rivals = len({series.build for series in sweep.series}) < len(named) > 1
     groups: dict[tuple[bool, str], dict[str, Series]] = {}
@@ -30,7 +28,7 @@ def sweep_panels(sweep: Sweep, solutions: Sequence[Solution]) -> list[Panel]:
         groups.setdefault((series.is_chance, series.measure * is_apart), {})[name] = series
     return [
         _curves(sweep.axes[0], group, solutions) if sweep.axes else _ranking(group)
-        for group in list(groups.values())[:_MOST_PANELS]
+        for group in groups.values()
     ]
 
 
