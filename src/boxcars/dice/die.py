@@ -14,7 +14,7 @@ from boxcars.dice.calls import Called, Test, test_tree
 from boxcars.dice.plain import count_tree, has_dice, number_tree, plain, tree_of, weighted
 from boxcars.dice.rollable import Rollable
 from boxcars.errors import DiceError
-from boxcars.tree import operators
+from boxcars.tree import display, operators
 from boxcars.tree.build import FACE, op
 from boxcars.tree.nodes import (
     Chain,
@@ -25,6 +25,7 @@ from boxcars.tree.nodes import (
     Native,
     Node,
     Op,
+    Origin,
     Repeat,
     Retry,
     Table,
@@ -39,6 +40,10 @@ if TYPE_CHECKING:
 
 Amount: TypeAlias = "Die | float | Fraction"
 """A number, or a die of numbers."""
+
+
+_CONDITION = Origin(role=display.CONDITION)
+_NEVER = "no roll can pass this test"
 
 
 def _unary(operator: Operator) -> Callable[[Die], Die]:
@@ -81,7 +86,7 @@ class Die(Rollable):
     def given(self, test: Test) -> Die:
         """The die, counting only the rolls that pass the test."""
         attempt = Let(FACE.name, self._node, If(test_tree(test), FACE, Const(AGAIN)))
-        return die_of(Retry(attempt, "no roll can pass this test"), yes_no=self._yes_no)
+        return die_of(Retry(attempt, _NEVER, origin=_CONDITION), yes_no=self._yes_no)
 
     def reroll(self, test: Test, *, times: int | None = None) -> Die:
         """Roll again while the face passes the test, at most `times` more times if given."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -70,7 +71,9 @@ class _Packer:
         return self.make(parts)
 
 
-TUPLE = Operator("tuple", _Packer(tuple))
+@cache
+def _packing(kind: type) -> Operator:
+    return Operator("tuple", _Packer(kind))
 
 
 def has_dice(value: object) -> bool:
@@ -86,9 +89,7 @@ def tree_of(value: Any) -> Node:
         return value._node
     if not has_dice(value):
         return Const(plain(value))
-    is_named = hasattr(value, "_make")
-    pack = Operator("tuple", _Packer(type(value))) if is_named else TUPLE
-    return Op(pack, tuple(map(tree_of, value)))
+    return Op(_packing(type(value)), tuple(map(tree_of, value)))
 
 
 def number_tree(value: Any) -> Node:

@@ -55,7 +55,7 @@ class Pool(Rollable):
 
     >>> from boxcars import d
     >>> Pool(d(6), d(8), d(10)).highest(2).sum().mean()
-    Fraction(1297, 120)
+    Fraction(355, 32)
     """
 
     _KIND = "Pool"

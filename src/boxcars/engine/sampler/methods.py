@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from boxcars import limits
-from boxcars.engine.sampler import branches, loops, throws
+from boxcars.engine.sampler import branches, loops, natives, throws
 from boxcars.engine.sampler.columns import Column, constant, is_count, matrix, simplified
 from boxcars.engine.sampler.joining import dice_of, pooled, union
 from boxcars.engine.sampler.keys import Ints
@@ -126,7 +126,7 @@ METHODS: dict[type, Method] = {
     nodes.Union: _union,
     nodes.If: branches.choose,
     nodes.Call: branches.call,
-    nodes.Native: branches.native,
+    nodes.Native: natives.native,
     nodes.Accumulate: loops.accumulate,
     nodes.Retry: loops.retry,
     nodes.Chain: loops.chain,

@@ -38,7 +38,7 @@ def _on_arrays(operator: Operator, args: Sequence[Column]) -> Column | None:
         return None
     pool, *rest = args
     if isinstance(pool, Whole):
-        pool = Matrix(pool.array[np.newaxis])
+        pool = pool.ragged()
     if not isinstance(pool, Matrix | Ragged):
         return None
     if isinstance(pool.atoms, Whole) or operator in pools.COUNTING:

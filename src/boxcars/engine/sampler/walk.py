@@ -25,6 +25,7 @@ Method = Callable[["Walk", Any, Names, int], Column | Steps]
 FEW = 6
 """Up to this many rows, the roller is faster than NumPy."""
 
+_DEEPEST_CALL = 1000
 _MEMO_ENTRIES = 20_000
 _BYTES_A_CELL = 32  # a cell, and the copies that one operation makes of it
 
@@ -41,12 +42,11 @@ class Walk:
     ) -> None:
         self.rng = np.random.default_rng(seed)
         self.budget = budget
-        self.open_calls = 0
         self.peak = 0
         """The most cells that the latest run held at once."""
         self._methods, self._memo = methods, memo
         self._roller_rng = random.Random(int(self.rng.integers(1 << 62)))
-        self._held = 0
+        self._held = self._open_calls = 0
 
     def run(self, node: Node, rows: int) -> Column:
         """Roll a tree that uses no names."""
@@ -78,6 +78,17 @@ class Walk:
             for place in (node, *(waiting for waiting, _, _ in reversed(stack))):
                 place.origin.blame(error)
             raise
+
+    def call(self, body: Node, names: Names, rows: int) -> Steps:
+        self._open_calls += 1
+        result = yield body, names, rows
+        self._open_calls -= 1
+        return result
+
+    @property
+    def is_too_deep(self) -> bool:
+        """Whether to leave a call to the roller, which knows when recursion has gone too far."""
+        return self._open_calls >= _DEEPEST_CALL
 
     def make_room(self, cells: int) -> None:
         """Note that this many more cells are needed, and refuse if they cannot be had."""
