@@ -77,6 +77,8 @@ def _trace(evaluator: Evaluator, node: Node, scope: Scope, named: dict[str, Case
     try:
         pools = {name: splitter.named(case) for name, case in named.items()}
         rest = splitter.rest(node, scope | pools, ())
+        for name, value in pools.items():
+            rest = _bound(name, value, rest)
         values = joint(splitter.tracer.graph, list(splitter.holes), evaluator.budget)
     except Untraceable:
         return None
@@ -145,9 +147,7 @@ class _Splitter:
             return kept  # type: ignore[no-any-return]
         else:
             value = self._another_source(node.value, scope)
-        if type(value) in SYMBOLIC:
-            return body(value)
-        return node.replace(value=nodes.Const(value), body=body(value))
+        return _bound(node.name, value, body(value))
 
     def _another_source(self, node: Node, scope: Scope) -> Any:
         """A roll that the pools are read by, such as a rolled target, joins them in the graph."""
@@ -198,6 +198,11 @@ class _Splitter:
         except Untraceable:
             self.holes, self.tracer.graph.calls = holes, made
             return None
+
+
+def _bound(name: str, value: Any, body: Node) -> Node:
+    """Holes stand for every use of a symbolic value, but a plain one still needs its name."""
+    return body if type(value) in SYMBOLIC else nodes.Let(name, nodes.Const(value), body)
 
 
 def _uses(node: Node, scope: Scope, kinds: tuple[type, ...]) -> bool:
