@@ -88,3 +88,9 @@ def test_a_goal_that_is_never_reached():
     assert solved(values, Solution(None, False, 1, values[0], None, GOAL)).summary == (
         "The chance of proc does not reach 90% for dice=1 to 2; it is highest at dice=1 (50%)."
     )
+
+
+def test_small_chances_get_more_places():
+    rare = Series(None, "x", "exact", [Fraction(n, 10**6) for n in (1, 2)], is_chance=True)
+    text = render(Answer(None, sweep=Sweep([Axis("n", [1, 2])], [rare])))
+    assert text.endswith("x  0.000100%  0.000200%")

@@ -45,8 +45,8 @@ def is_partial(odds: Odds) -> bool:
     left_out, found = odds.left_out, odds._statistics
     if not left_out or not found or odds._distribution.true_mean is not None:
         return left_out > _UNLIKELY
-    farthest = max(-Fraction(found.outcomes[0]), Fraction(found.outcomes[-1]))
-    return left_out * farthest > _UNLIKELY * max(abs(found.mean), 1) or left_out > _UNLIKELY
+    reach = found.outcomes[-1] - found.outcomes[0]
+    return left_out > _UNLIKELY or left_out * reach > _UNLIKELY * (1 + abs(found.mean))
 
 
 def mean(odds: Odds) -> Fraction | None:

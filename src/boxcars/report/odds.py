@@ -162,6 +162,8 @@ class Odds(Mapping[Any, Fraction]):
         result = Result(self._label, self._label, self, self._yes_no)
         return Answer(None, summary="", outputs=[result])
 
+    # What follows is private to the package: its views read it, but users cannot rely on it.
+
     @cached_property
     def _weights(self) -> dict[Any, int]:
         distribution = self._distribution

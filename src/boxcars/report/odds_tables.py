@@ -110,10 +110,9 @@ def _cells(rows: Grid, roll: int, view: str, places: int, *, blank: bool) -> lis
 
 
 def _places(rows: Grid, view: str) -> int:
-    """Enough for three figures of the likeliest row."""
     pairs = zip(rows.weights, rows.rolls, strict=True)
     peak = max((max(weights) / odds.total for weights, odds in pairs if odds), default=1)
-    return 2 if view != "exactly" or peak >= 0.01 else 3 if peak >= 0.001 else 4
+    return phrases.places_for(peak) if view == "exactly" else 2
 
 
 def _has_fractions(odds: Odds) -> bool:

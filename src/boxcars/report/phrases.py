@@ -79,6 +79,11 @@ def short_chance(odds: Odds) -> str:
     return words.column_percent(weight, odds.total or 1)
 
 
+def places_for(largest: words.Real) -> int:
+    """Decimal places for a column of percentages, so that its largest shows three figures."""
+    return next((places for places in range(2, 8) if largest * 10**places >= 1), 8)
+
+
 def percent_interval(low: float, high: float) -> str:
     if not low:
         return f"95% sure it is under {words.percent(high)}"

@@ -71,9 +71,11 @@ def _near(values: Sequence[object], solutions: Sequence[Solution]) -> Sequence[i
 
 
 def _places(series: Sequence[Series]) -> int:
-    """One place for percentages, if that loses nothing."""
-    chances = (value for one in series if one.is_chance for value in one.values if value)
-    return 1 if all(1000 % value.as_integer_ratio()[1] == 0 for value in chances) else 2
+    """For percentages: one if that loses nothing, and more than two if all are small."""
+    chances = [value for one in series if one.is_chance for value in one.values if value]
+    if all(1000 % value.denominator == 0 for value in chances):
+        return 1
+    return phrases.places_for(max(chances))
 
 
 def _cells(series: Series, places: int) -> list[str]:

@@ -91,6 +91,8 @@ def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
 
 
 def _axes(table: Grid, view: str, title: str) -> tuple[Json, Json]:
+    if table.unlisted:
+        title += f" (the likeliest {len(table.rows)} of {len(table.rows) + table.unlisted:,})"
     if _places(table, view) is None:
         is_crowded = sum(len(row.label(view)) + 2 for row in table.rows) > _LABELS_ACROSS
         x = parts.name_axis("label", title, slanted=is_crowded)
@@ -109,7 +111,14 @@ def _places(table: Grid, view: str) -> list[float] | None:
     rows = [row for row in table.rows if not row.tail]
     if table.width and view == "exactly":
         return parts.positions([table.middle(row) for row in rows])
-    return parts.positions([row.high if view == "at-most" else row.low for row in rows])
+    places = parts.positions([row.high if view == "at-most" else row.low for row in rows])
+    if places and len(places) <= _MOST_NAMED_BARS and len(table.rolls) == 1:
+        return places if places[-1] - places[0] <= _MOST_BARS * _gap(places) else None
+    return places
+
+
+def _gap(places: list[float]) -> float:
+    return min((b - a for a, b in pairwise(places)), default=1)
 
 
 def _rows(table: Grid, roll: int, name: str, view: str, places: list[float] | None) -> list[Json]:
@@ -117,8 +126,7 @@ def _rows(table: Grid, roll: int, name: str, view: str, places: list[float] | No
     odds = table.rolls[roll]
     cells = zip(table.rows, table.weights[roll], table.column(roll, view), strict=True)
     drawn = [cell for cell in cells if not cell[0].tail]
-    gap = min((abs(b - a) for a, b in pairwise(places or [])), default=1)
-    reach = gap * (0.43 if len(drawn) <= 100 else 0.55)
+    reach = _gap(places or []) * (0.43 if len(drawn) <= 100 else 0.55)
     rows = []
     for order, (row, own, weight) in enumerate(drawn):
         if not own:
