@@ -183,8 +183,6 @@ class FullGame(Game):
         """An output's odds, within the budget. The summary and the working reuse them."""
         return self._rules.reckoner.odds(self.outputs[name])
 
-    working = Game.explain
-
 
 class _Outputs(Mapping[str, Die]):
     def __init__(self, rules: Rules[Any]) -> None:

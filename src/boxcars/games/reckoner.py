@@ -1,19 +1,25 @@
-"""The odds that a game needs, found within the question's budget."""
+"""The odds that a game needs, each found once and within the question's budget."""
 
 from __future__ import annotations
 
 from boxcars import limits
 from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
 from boxcars.dice import Die
 from boxcars.dice.parsing import parsed
-from boxcars.dice.rollable import odds_of
+from boxcars.dice.plain import tree_of
+from boxcars.engine import exact
 from boxcars.report.odds import Odds
+from boxcars.tree.nodes import Node, Op, Table
+
+_REUSE_DEPTH = 6
 
 
 class Reckoner:
     def __init__(self, budget: Budget | None = None, tail: float = limits.TAIL) -> None:
         self._budget = budget
         self._tail = tail
+        self._known: dict[Node, Distribution] = {}
 
     @property
     def budget(self) -> Budget:
@@ -21,7 +27,20 @@ class Reckoner:
         return self._budget or Budget()
 
     def odds(self, die: Die) -> Odds:
-        return odds_of(die, self.budget, self._tail)
+        node = tree_of(die)
+        if node not in self._known:
+            shortened = self._reusing(node, _REUSE_DEPTH)
+            self._known[node] = exact.odds(shortened, self.budget, tail=self._tail)
+        return Odds(self._known[node])
 
     def parse(self, text: str) -> Die:
         return parsed(text, self.budget, language="notation")
+
+    def _reusing(self, node: Node, depth: int) -> Node:
+        """One output is often arithmetic on another, whose odds need not be found again."""
+        known = self._known.get(node)
+        if known and not known.is_cut:  # a comparison may need more of a cut roll than was listed
+            return Table(known)
+        if isinstance(node, Op) and not node.operator.pools and depth:
+            return node.with_children(lambda _, child: self._reusing(child, depth - 1))
+        return node

@@ -83,6 +83,10 @@ def raised(base: str, exponent: Number) -> str:
     return base if exponent == 1 else f"{_bracketed(base)}^{_bracketed(exactly(exponent))}"
 
 
+def every(count: Number) -> str:
+    return "both" if count == 2 else f"all {exactly(count)}"
+
+
 def spelled(count: int) -> str:
     return _COUNTS[count] if count < len(_COUNTS) else number(count)
 

@@ -52,7 +52,8 @@ class Binomial(Rules[Tries]):
         s = self.settings
         return (
             f"With {plural(s.tries, 'try', 'tries')} at {rate(s.chance)}, you get"
-            f" {number(s.need)} or more successes {self.how_often(self.at_least)} of the time,"
+            f" at least {plural(s.need, 'success', 'successes')}"
+            f" {self.how_often(self.at_least)} of the time,"
             f" and {number(s.tries * s.chance)} on average."
         )
 

@@ -252,8 +252,8 @@ class Turn(Rules[Target]):
 
     def summary(self) -> str:
         s = self.settings
-        which = "The first attack" if s.then else "An attack"
-        hits = f"{which} hits AC {s.ac} {self.how_often(self.hit)} of the time"
+        which = "the first attack" if s.then else "an attack"
+        hits = f"Against AC {s.ac}, {which} hits {self.how_often(self.hit)} of the time"
         if not s.deals_damage:
             made = sum(profile.attacks for profile in s.profiles)
             each = f", so {plural(made, 'attack')} land {self.average(self.hits)} on average"

@@ -197,8 +197,8 @@ class Pity(Rules[Banner]):
         else:
             yield f"Weighting each wait by its chance, a drop takes {drop} tries on average."
         if s.start_pity and not s.is_steady:
-            first = self.average(rising_wait(s.chance_on, s.start_pity))
-            yield f"You have made {number(s.start_pity)} already, so the next drop takes {first}."
+            rest = self.average(rising_wait(s.chance_on, s.start_pity))
+            yield f"You have made {number(s.start_pity)} already, so the next drop takes {rest}."
         if s.featured < 1:
             yield self._unwanted_drops()
         total = self.mean_of(self.tries_needed)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from boxcars.core.words import number, percent, plural
+from boxcars.core.words import percent, plural
 from boxcars.dice import Die, d, highest, lowest, rule
 from boxcars.games.calculator import Calculator
 from boxcars.games.game import Rules, output
@@ -51,7 +51,7 @@ class Counting(Rules[PoolSettings]):
 
     def summary(self) -> str:
         return (
-            f"The pool gets {number(self.settings.need)} or more successes"
+            f"The pool gets at least {plural(self.settings.need, 'success', 'successes')}"
             f" {self.how_often(self.success)} of the time, and {self.average(self.successes)}"
             " on average."
         )

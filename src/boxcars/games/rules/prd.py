@@ -78,7 +78,9 @@ class Prd(Rules[Rate]):
     @output(wait=True)
     def first_proc(self) -> Die:
         """The number of the first try that procs."""
-        return self.rise.map(_wait)
+        # The stated end spares the engine an exact mean, which only an exact constant has.
+        most = None if self.settings.constant else self.longest_wait
+        return self.rise.map(lambda rise: _wait(rise, most))
 
     @output()
     def procs(self) -> Die:

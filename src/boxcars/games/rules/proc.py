@@ -14,7 +14,7 @@ from boxcars.games.game import Rules, output
 from boxcars.games.parameters import parameter
 from boxcars.games.settings import Idle, Settings
 from boxcars.games.tries import irrational, steady_wait
-from boxcars.games.wording import exactly, figure, power
+from boxcars.games.wording import every, exactly, figure, power
 from boxcars.tree import powers
 
 
@@ -67,11 +67,11 @@ class Proc(Rules[Trigger]):
         s = self.settings
         if s.rolled <= 0:
             return Fraction(0), True
-        every, is_exact = powers.power(s.one_die if s.is_unlucky else 1 - s.one_die, s.rolled)
-        if every == 1 and not is_exact:
+        alike, is_exact = powers.power(s.one_die if s.is_unlucky else 1 - s.one_die, s.rolled)
+        if alike == 1 and not is_exact:
             message = f"chance: with part of a die, it must be above 1e-{powers.DIGITS}"
             raise DiceError("limit", message, "this limit is fixed; use a whole number of dice")
-        return Fraction(every if s.is_unlucky else 1 - every), is_exact
+        return Fraction(alike if s.is_unlucky else 1 - alike), is_exact
 
     @cached_property
     def rate(self) -> Fraction | Die:
@@ -114,7 +114,7 @@ class Proc(Rules[Trigger]):
 
     def working(self) -> Iterator[str]:
         s, rate = self.settings, self.one_try[0]
-        one, count = figure(s.one_die), exactly(s.rolled)
+        one, count, each = figure(s.one_die), exactly(s.rolled), every(s.rolled).capitalize()
         answer = f"{figure(rate)}, or {percent(rate)}"
         if s.scale != 1:
             capped = f", which counts as {one}" if s.chance * s.scale > 1 else ""
@@ -128,12 +128,12 @@ class Proc(Rules[Trigger]):
         elif s.rolled == 1:
             yield f"One die is rolled, so its chance is the answer: {answer}."
         elif s.is_unlucky:
-            yield f"All {count} must succeed: {power(one, s.rolled)} = {answer}."
+            yield f"{each} must succeed: {power(one, s.rolled)} = {answer}."
         else:
-            fails, every = figure(1 - s.one_die), figure(1 - rate)
+            fails, none = figure(1 - s.one_die), figure(1 - rate)
             yield f"One die fails with chance 1 - {one} = {fails}."
-            yield f"All {count} fail with chance {power(fails, s.rolled)} = {every}."
-            yield f"Anything else is a proc: 1 - {every.removeprefix('about ')} = {answer}."
+            yield f"{each} fail with chance {power(fails, s.rolled)} = {none}."
+            yield f"Anything else is a proc: 1 - {none.removeprefix('about ')} = {answer}."
 
 
 CALCULATOR = Calculator("proc", Trigger, Proc, {"chance": "50%", "dice": 1.5})

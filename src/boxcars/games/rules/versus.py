@@ -100,9 +100,8 @@ class Versus(Rules[Sides]):
             averages = f"{self.average(s.a.die)} and {self.average(s.b.die)}"
             yield f"The rolls average {averages}. Set each result of one against each of the other."
         if tie and s.ties != "stand":
-            settled = "roll again, so they do not count" if s.ties == "reroll" else "go to "
-            side = {"a": s.a.text, "b": s.b.text}.get(s.ties, "")
-            yield f"Ties are {counted(tie, total)}. They {settled}{side}."
+            settled = {"a": "count as wins", "b": "count as losses", "reroll": "are left out"}
+            yield f"Ties are {counted(tie, total)}. They {settled[s.ties]}."
             win, lose = win + tie * (s.ties == "a"), lose + tie * (s.ties == "b")
             tie, total = 0, total - tie * (s.ties == "reroll")
         wins, ties, loses = (counted(ways, total) for ways in (win, tie, lose))
@@ -111,9 +110,10 @@ class Versus(Rules[Sides]):
     def _counting(self, wins: int) -> Iterator[str]:
         a, b = self.settings.a, self.settings.b
         ours, theirs = self.reckoner.odds(a.die), self.reckoner.odds(b.die)
-        if theirs.total == 1:
-            yield f"The {a.text} has {plural(ours.total, 'equally likely roll')}."
-            yield f"Of these, {number(wins)} come to more than {b.text}."
+        if 1 in (ours.total, theirs.total):
+            rolled, side, fixed = (a, "above", b) if theirs.total == 1 else (b, "below", a)
+            rolls = plural(ours.total * theirs.total, "equally likely roll")
+            yield f"The {rolled.text} has {rolls}, with {number(wins)} {side} {fixed.text}."
             return
         pairs = (
             f"{number(ours.total)} x {number(theirs.total)} = {number(ours.total * theirs.total)}"

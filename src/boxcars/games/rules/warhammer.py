@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 
 from boxcars.dice import Die, chain, d, highest, lowest
 from boxcars.errors import DiceError
 from boxcars.games.calculator import Calculator
 from boxcars.games.game import Rules, output
+from boxcars.games.reckoner import Reckoner
 from boxcars.games.rules.warhammer_settings import Test, Unit, Weapon
 from boxcars.games.working import warhammer as steps
 
@@ -29,8 +31,8 @@ def either(test: Die, passed: Die, critical: Die) -> Die:
 class Volley:
     """All the attacks of one weapon profile."""
 
-    def __init__(self, weapon: Weapon, unit: Unit) -> None:
-        self.weapon, self.unit = weapon, unit
+    def __init__(self, weapon: Weapon, unit: Unit, reckoner: Reckoner) -> None:
+        self.weapon, self.unit, self.reckoner = weapon, unit, reckoner
         self.hit = Die([PASS]) if weapon.torrent else rolled(weapon.hit_test(unit))
         self.wound = rolled(weapon.wound_test(unit))
         self.fails_save = d(6) < weapon.save_needed(unit)
@@ -86,13 +88,44 @@ class Volley:
 
     def applied(self, count: int | Die, lost: Die) -> Die:
         """The wounds that the unit has lost, after this many more unsaved wounds."""
+        everything = self.unit.models and self.unit.models * self.unit.wounds
+        return chain(self._wounded, lost, until=everything, times=count).final
+
+    @cached_property
+    def _wounded(self) -> Callable[[int], Die]:
         each = self.unit.wounds
-        everything = self.unit.models and self.unit.models * each
+        capped = cache(lambda left: lowest(self.felt, left))
+        return cache(lambda lost: lost + capped(each - lost % each))
 
-        def wound(so_far: int) -> Die:
-            return so_far + lowest(self.felt, each - so_far % each)
+    @cached_property
+    def by_devastating(self) -> tuple[Die, dict[int, Die]]:
+        """The devastating wounds, and for each number of them, the ordinary unsaved wounds."""
+        unsaved = self.reckoner.odds(self.unsaved)
+        if unsaved.accuracy != "exact":
+            message = "devastating_wounds cannot wait for other profiles if the attacks have no end"
+            raise DiceError("value", message, "cap the roll, as in min(d6!, 18)")
+        # The two counts depend on each other, so they are rolled as two digits of one number.
+        base = max(unsaved) + 1
+        ways: dict[int, dict[int, int]] = defaultdict(dict)
+        for both, weight in self.reckoner.odds(self.over_unsaved(ONE, Die([base]))).weights.items():
+            ways[both // base][both % base] = weight
+        devastating = Die({count: sum(ordinary.values()) for count, ordinary in ways.items()})
+        return devastating, {count: Die(ordinary) for count, ordinary in ways.items()}
 
-        return chain(wound, lost, until=everything, times=count).final
+
+def in_order(lost: Die, volleys: Sequence[Volley], waiting: Sequence[tuple[Volley, int]]) -> Die:
+    """The wounds lost to each volley's ordinary wounds in turn, then to the devastating ones."""
+    if not volleys:
+        for held, count in waiting:
+            lost = held.applied(count, lost)
+        return lost
+    volley, *later = volleys
+    if not (volley.weapon.devastating_wounds and (later or waiting)):
+        return in_order(volley.applied(volley.unsaved, lost), later, waiting)
+    devastating, ordinary = volley.by_devastating
+    return devastating.map(
+        lambda n: in_order(volley.applied(ordinary[n], lost), later, [*waiting, (volley, n)])
+    )
 
 
 class Shooting(Rules[Unit]):
@@ -100,7 +133,7 @@ class Shooting(Rules[Unit]):
 
     @cached_property
     def volleys(self) -> list[Volley]:
-        return [Volley(weapon, self.settings) for weapon in self.settings.weapons]
+        return [Volley(weapon, self.settings, self.reckoner) for weapon in self.settings.weapons]
 
     @output()
     def attacks(self) -> Die:
@@ -136,7 +169,7 @@ class Shooting(Rules[Unit]):
         if unit.wounds == 1:
             kills = sum((each.over_unsaved(each.felt > 0) for each in self.volleys), NONE)
             return lowest(kills, unit.models) if unit.models else kills
-        return self._in_order(NONE, self.volleys, ())
+        return in_order(NONE, self.volleys, ())
 
     @output()
     def slain(self) -> Die:
@@ -148,44 +181,6 @@ class Shooting(Rules[Unit]):
     def wiped(self) -> Die:
         """The whole unit is destroyed."""
         return self.slain == self.settings.models
-
-    def _in_order(
-        self, lost: Die, volleys: Sequence[Volley], waiting: Sequence[tuple[Volley, int]]
-    ) -> Die:
-        """Apply each volley's ordinary wounds in turn, then the devastating ones that wait."""
-        for place, volley in enumerate(volleys, start=1):
-            later = volleys[place:]
-            if volley.weapon.devastating_wounds and (later or waiting):
-                return self._holding_back(lost, volley, later, waiting)
-            lost = volley.applied(volley.unsaved, lost)
-        for volley, count in waiting:
-            lost = volley.applied(count, lost)
-        return lost
-
-    def _holding_back(
-        self,
-        lost: Die,
-        volley: Volley,
-        later: Sequence[Volley],
-        waiting: Sequence[tuple[Volley, int]],
-    ) -> Die:
-        # The two counts depend on each other, so they are rolled as two digits of one number.
-        base = self._most_unsaved(volley) + 1
-        both = volley.over_unsaved(ONE, Die([base]))
-
-        def after(devastating: int) -> Die:
-            ordinary = both.given(range(devastating * base, (devastating + 1) * base)) % base
-            held = [*waiting, (volley, devastating)]
-            return self._in_order(volley.applied(ordinary, lost), later, held)
-
-        return (both // base).map(after)
-
-    def _most_unsaved(self, volley: Volley) -> int:
-        unsaved = self.reckoner.odds(volley.unsaved)
-        if unsaved.left_out:
-            message = "devastating_wounds cannot wait for other profiles if the attacks have no end"
-            raise DiceError("value", message, "cap the roll, as in min(d6!, 18)")
-        return max(unsaved)  # type: ignore[no-any-return]
 
     def notes(self) -> Iterator[str]:
         unit = self.settings

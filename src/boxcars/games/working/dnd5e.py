@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from boxcars.core.words import number, percent, plural
+from boxcars.core.words import listed, number, percent, plural
 from boxcars.engine.working.figures import Ways
 from boxcars.games.reading import Dice
 from boxcars.games.rules.d20 import CRITICAL, D20, HIT, MISS
@@ -88,7 +88,7 @@ def _damage(rules: Turn, attack: Attack) -> str:
     counted = [kind for kind, mean in means.items() if mean]
     if not counted:
         return "By itself, one attack averages 0."
-    cases = ", ".join(f"{names[kind]} deals {number(means[kind])}" for kind in counted)
+    cases = listed(f"{names[kind]} deals {number(means[kind])}" for kind in counted)
     terms = " + ".join(f"{percent(results[kind])} x {number(means[kind])}" for kind in counted)
     mean = sum(results[kind] * means[kind] for kind in counted)
     return f"On average {cases}. So one attack averages {terms} = {number(mean)}."

@@ -32,10 +32,11 @@ def counting(rules: Pool) -> Iterator[str]:
         yield _adding_up(rules)
     elif s.need == 1:
         none = (1 - reaches) ** throw.size
-        every = "the die misses" if throw.size == 1 else f"all {spelled(throw.size)} dice miss"
+        every = "both" if throw.size == 2 else f"all {spelled(throw.size)}"
+        product = f"{every} dice miss, {raised(figure(1 - reaches), throw.size)} ="
         yield (
-            f"You fail only if {every}, {raised(figure(1 - reaches), throw.size)}"
-            f" = {percent(none)}, so you succeed {percent(1 - none)} of the time."
+            f"You fail only if {product if throw.size > 1 else 'the die misses,'}"
+            f" {percent(none)}, so you succeed {percent(1 - none)} of the time."
         )
     elif throw.again or throw.double:
         yield _adding_up(rules)
@@ -88,8 +89,8 @@ def year_zero(rules: YearZero) -> Iterator[str]:
     )
     if s.push != "never":
         yield (
-            "In a push, a base or gear die rolls again on 2 to 5, so it ends on a 6"
-            " 1/6 + 4/6 x 1/6 = 10/36 of the time. A skill die rolls its 1 again too: 11/36."
+            "In a push, a base or gear die rolls again on 2 to 5, so its chance of a 6"
+            " is 1/6 + 4/6 x 1/6 = 10/36. A skill die rolls its 1 again too: 11/36."
         )
         when = "every time" if s.push == "always" else "when you fall short"
         yield f"Pushing {when} makes the average {rules.average(rules.successes)}."
@@ -102,13 +103,13 @@ def blades(rules: Blades) -> Iterator[str]:
     if size == 0:
         yield "With no dice you roll two and keep the lower, so it is never critical."
         yield "Both must be 6 for a full success: 1/6 x 1/6 = 1/36 (2.78%)."
-        yield "Both are 4 or more 3/6 x 3/6 = 9/36 of the time, which leaves 8/36 (22.22%) partial."
+        yield "Both are 4 or more in 3/6 x 3/6 = 9/36 of rolls, leaving 8/36 (22.22%) partial."
         yield "The other 27/36 are bad: 75%."
         return
     rolls, bad, no_six, one_six = 6**size, 3**size, 5**size, size * 5 ** (size - 1)
     yield f"It is bad if every die is 3 or less: {raised('3/6', size)} = {counted(bad, rolls)}."
     yield (
-        f"No die is a 6 {raised('5/6', size)} = {Ways(no_six, rolls)} of the time. Less the bad"
+        f"The chance of no 6 is {raised('5/6', size)} = {Ways(no_six, rolls)}. Less the bad"
         f" rolls, that leaves {counted(no_six - bad, rolls)} partial."
     )
     others = f" x {raised('5/6', size - 1)}" if size > 1 else ""
