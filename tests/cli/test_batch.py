@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from boxcars.questions.files import MOST_BYTES
+from boxcars import limits
 from tests.command import BOXCARS, run
 
 
@@ -31,7 +31,7 @@ def test_a_bad_line_gets_an_error_and_the_rest_go_on():
         b'{"progam": "d6"}': "usage",
         b"\x81\xff": "syntax",
         b'{"params": ' + b"[" * 100_000: "limit",
-        b'{"program": "' + b"1" * 2 * MOST_BYTES + b'"}': "limit",
+        b'{"program": "' + b"1" * 2 * limits.FILE_BYTES + b'"}': "limit",
     }
     *errors, last = replies(b"\n".join([*lines, b"", b'{"program": "d2", "ask": "roll"}']))
     assert [each["error"]["kind"] for each in errors] == list(lines.values())

@@ -29,7 +29,7 @@ def test_no_parameter_shares_a_name_with_a_shared_option(name):
 def test_help_lists_the_commands_and_a_calculators_flags():
     assert {*COMMANDS, *NAMES} <= set(run("--help").stdout.split())
     words = run("warhammer", "--help").stdout.split()
-    assert {"--feel-no-pain", "--no-half-range", "--sweep", "wiped"} <= set(words)
+    assert {"--feel-no-pain", "--lethal-hits", "--sweep", "wiped"} <= set(words)
 
 
 def test_flags_reach_the_calculator():

@@ -94,6 +94,7 @@ def test_verbose_names_the_method_on_standard_error():
         (1, ["3000d100", "--memory-limit", "5MB"], "--memory-limit"),
         (1, ["100000d6", "--memory-limit", "900GB", "--time-limit", "0.1"], "--time-limit"),
         (2, ["odds"], "no program"),
+        (2, ["roll", "3d6", "+", "2"], "'3d6 + 2'"),
         (2, ["rol", "d6"], "did you mean 'roll'"),
         (2, ["d6", "--fraction"], "--fractions"),
         (2, ["d6", "--format"], "needs a value"),
@@ -144,3 +145,10 @@ def test_a_small_question_imports_nothing_heavy():
     heavy = {"flint", "numpy", "tomllib", "concurrent.futures", "boxcars.games", "boxcars.dice"}
     assert "boxcars.languages.notation" in loaded
     assert loaded & heavy == set()
+
+
+def test_a_sweep_that_runs_out_of_time_is_still_printed():
+    found = answer("Nd20", "--sweep", "N=1..9000", "--time-limit", "2")
+    values = found["sweep"]["series"][0]["values"]
+    assert (values[0], values[-1], len(values)) == (10.5, None, 9000)
+    assert "time limit" in " ".join(found["notes"])

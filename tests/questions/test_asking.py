@@ -10,7 +10,7 @@ def test_builds_report_what_they_share_and_how_they_differ():
     found = ask(program="dS + M", params={"M": Fraction(1, 2)}, builds=builds)
     assert [(each.build, each.odds.mean()) for each in found.outputs] == [("axe", 7), ("club", 3)]
     assert found.settings == {"M": Fraction(1, 2)}
-    assert found.notes == ["axe has S 12.", "club has S 4."]
+    assert found.notes == ["axe has S=12.", "club has S=4."]
 
 
 def test_an_error_names_its_build_and_points_into_its_program():

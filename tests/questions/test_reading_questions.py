@@ -21,6 +21,7 @@ FORMS = {
     "old Mac line ends": lambda text: text.replace("\n", "\r").encode(),
     "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "curly quotes": lambda text: text.replace('"', "”").encode("cp1252"),
+    "code block": lambda text: f"```text\n{text}```\n".encode(),
     "typographic minus": lambda text: text.replace("-", "−").encode(),
 }
 

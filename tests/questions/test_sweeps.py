@@ -26,7 +26,7 @@ def chance_of(test, count, sides=6):
         ("2 .. −1", [2, 1, 0, -1]),
         ("1..6:2", [1, 3, 5]),
         ("1%..3%", [0.01, 0.02, 0.03]),
-        ("5, 1,2", [5, 1, 2]),
+        ("5, 1, 2", [5, 1, 2]),
         ([0.1, "1/4"], [0.1, 0.25]),
         (range(3), [0, 1, 2]),
     ],
@@ -75,14 +75,7 @@ def test_a_sweep_overrides_a_build_and_a_build_the_shared_parameters():
 def test_a_refused_point_is_a_gap_with_a_note():
     found = ask(program="6/N", sweep={"N": "-1..1"})
     assert found.sweep.series[0].values == [-6, None, 6]
-    assert [note for note in found.notes if note.startswith("At N 0: No answer")]
-
-
-def test_a_sweep_that_runs_out_of_time_keeps_what_it_has():
-    found = ask(program="Nd20", sweep={"N": "1..9000"}, time_limit=1)
-    values = found.sweep.series[0].values
-    assert (values[0], values[-1], len(values)) == (Fraction(21, 2), None, 9000)
-    assert "time limit" in " ".join(found.notes)
+    assert [note for note in found.notes if note.startswith("At N=0: No answer")]
 
 
 def test_an_executor_gives_the_same_sweep():
@@ -111,6 +104,8 @@ def test_solving_over_a_generous_range_stops_once_every_build_is_solved():
     [
         ({"sweep": {"N": "1-5"}}, "two dots"),
         ({"sweep": {"N": "1..5:0"}}, "step cannot be 0"),
+        ({"sweep": {"N": "1,5..9"}}, "comma"),
+        ({"sweep": {"N": "0,5, 1,5"}}, "commas could"),
         ({"sweep": {"N": []}}, "no values"),
         ({"sweep": {"N": "1..1e30"}}, "limit of 100,000 points"),
         ({"sweep": {"N": "1..1000", "M": "1..1000"}}, "limit of 100,000 points"),

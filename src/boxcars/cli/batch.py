@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import click
 
+from boxcars import limits
 from boxcars.cli import options as shared
 from boxcars.cli.progress import abrupt_interrupts
 from boxcars.cli.running import budget_for
@@ -50,10 +51,10 @@ def _lines() -> Iterator[bytes]:
     with open(0, "rb", closefd=False) as raw:
         # Latin-1 leaves bytes as they are, so that each line can have an encoding of its own.
         wide = files.wide_encoding(raw.peek()[:4])
-        stream = io.TextIOWrapper(raw, wide or "latin-1", errors="replace")
-        while line := stream.readline(files.MOST_BYTES + 1):
+        stream = io.TextIOWrapper(raw, wide or "latin-1", errors="replace", newline="\n")
+        while line := stream.readline(limits.FILE_BYTES + 1):
             rest = line
             while rest and not rest.endswith("\n"):
-                rest = stream.readline(files.MOST_BYTES)
+                rest = stream.readline(limits.FILE_BYTES)
             if not line.isspace():
                 yield line.encode("utf-8" if wide else "latin-1")

@@ -63,7 +63,8 @@ class Commands(click.Group):
             return GameCommand(cmd_name)
         from boxcars.questions.mistakes import suggestion
 
-        hint = suggestion(cmd_name, self.list_commands(ctx))
+        otherwise = "see 'boxcars --help'; a program with spaces goes in single quotes"
+        hint = suggestion(cmd_name, self.list_commands(ctx), otherwise)
         raise DiceError("usage", f"there is no command '{cmd_name}'", hint)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -51,6 +51,9 @@ def _one_or_list(texts: tuple[str, ...]) -> str | list[str]:
 
 def _programs(texts: tuple[str, ...], paths: tuple[str, ...], language: str | None) -> Fields:
     """One program is the question's own; several are builds."""
+    if texts[1:] and any(re.fullmatch(r"[-+*/<>=]+|vs|and|or", text) for text in texts):
+        hint = f"put it all in single quotes: '{' '.join(texts)}'"
+        raise DiceError("usage", "the shell has split this program at its spaces", hint)
     named = [(text, {"program": _typed(text)}) for text in texts]
     named += [(path, _in_file(path, language)) for path in paths]
     if not named:

@@ -60,7 +60,9 @@ def _off(parameter: Parameter) -> str:
 
 
 def _help_row(parameter: Parameter) -> tuple[str, str]:
-    says = f"{parameter.help[:1].upper()}{parameter.help[1:].removesuffix('.')}."
+    says = parameter.help.removesuffix(".") + "."
+    if "_" not in says.split()[0]:  # it may start with another parameter's name
+        says = says[0].upper() + says[1:]
     if parameter.kind == "flag":
         return parameter.flag, f"{says} On unless {_off(parameter)}." if parameter.default else says
     facts = [

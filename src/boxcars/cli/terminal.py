@@ -9,6 +9,7 @@ import sys
 import click
 
 from boxcars.errors import DiceError
+from boxcars.questions.files import reason
 from boxcars.questions.guard import refusal
 from boxcars.report.style import Style, harmless
 
@@ -32,13 +33,16 @@ def show_error(error: Exception) -> DiceError:
     """Show any exception as a refusal, and give that."""
     from boxcars.report.errors import error_text
 
-    refused = _from_click(error) if isinstance(error, click.ClickException) else refusal(error)
+    refused = _as_refusal(error)
     print(error_text(refused, Style.of(sys.stderr)), file=sys.stderr)
     return refused
 
 
-def _from_click(mistake: click.ClickException) -> DiceError:
-    """One of click's complaints in the form of our own."""
-    context = getattr(mistake, "ctx", None)
-    hint = context and f"see '{context.command_path} --help'"
-    return DiceError("usage", mistake.format_message(), hint)
+def _as_refusal(error: Exception) -> DiceError:
+    if isinstance(error, click.ClickException):
+        context = getattr(error, "ctx", None)
+        hint = context and f"see '{context.command_path} --help'"
+        return DiceError("usage", error.format_message(), hint)
+    if isinstance(error, OSError):
+        return DiceError("limit", f"cannot read or write: {reason(error)}")
+    return refusal(error)

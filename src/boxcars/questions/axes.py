@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from boxcars import limits
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import plain_signs, read_number
 from boxcars.report.answer import Axis
 from boxcars.tree.values import simplest
 
-SWEEP_POINTS = 100_000
-_FORMS = "write 1..10, or 0..2:0.25 for another step, or a list such as 1,2,5"
+_BRACKETED = r"\{[^{}]*\}|\([^()]*\)"
+_FORMS = "write 1..10, or 0..2:0.25 for another step, or a list such as 1,2.5,10"
 
 
 def axis(name: str, given: object) -> Axis:
@@ -37,25 +38,33 @@ def axis(name: str, given: object) -> Axis:
 
 
 def check_points(count: int) -> None:
-    if count > SWEEP_POINTS:
-        message = f"that is more than the limit of {SWEEP_POINTS:,} points in a sweep"
+    if count > limits.SWEEP_POINTS:
+        message = f"that is more than the limit of {limits.SWEEP_POINTS:,} points in a sweep"
         raise DiceError("limit", message, "this limit is fixed; take a longer step")
 
 
 def _values(given: object) -> Iterable[Any]:
     if isinstance(given, str):
         text = plain_signs(given).replace("…", "..")
-        if ".." in re.sub(r"\{[^{}]*\}", "", text):
-            return _range(text)
-        if re.fullmatch(r"\d+ ?[-:] ?\d+", text):
-            raise DiceError("value", "a range is written with two dots")
-        return map(_value, re.findall(r"(?:\{[^{}]*\}|\([^()]*\)|[^,])+", text))
+        return _range(text) if ".." in re.sub(_BRACKETED, "", text) else _list(text)
     if isinstance(given, Iterable) and not isinstance(given, Mapping):
         return map(_value, given)
     return [_value(given)]
 
 
+def _list(text: str) -> Iterable[Any]:
+    outside = re.sub(_BRACKETED, "", text)
+    if re.fullmatch(r"\d+ ?[-:] ?\d+", text):
+        raise DiceError("value", "a range is written with two dots")
+    # As in 0,25, 0,5 or in 1,000,2,000.
+    if re.search(r"\d,0\d", outside) or (re.search(r"\d,\d", outside) and ", " in outside):
+        raise DiceError("value", "these commas could part values or be inside them")
+    return map(_value, re.findall(rf"(?:{_BRACKETED}|[^,])+", text))
+
+
 def _range(text: str) -> Iterable[Any]:
+    if "," in text:
+        raise DiceError("value", "a range cannot hold a comma")
     ends, _, stride = text.partition(":")
     start, _, end = ends.partition("..")
     if end.startswith("."):  # 1...5 could run to 5 or to .5

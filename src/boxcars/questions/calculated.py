@@ -48,10 +48,16 @@ class Calculated(Subject):
         )
 
     def odds(self, output: Output) -> Distribution:
-        return self._game.odds(output.label)._distribution
+        try:
+            return self._game.odds(output.label)._distribution
+        except DiceError as error:
+            if error.kind == "limit" and len(self._wanted) > 1:
+                error.message = f"for the output {output.label}, {error.message}"
+                error.hint = f"{error.hint}; --output picks the outputs to work out"
+            raise
 
     def working(self) -> list[str]:
-        return self._game.working()
+        return self._game.explain()
 
     def check_label(self, label: str) -> None:
         """The game knows why it lacks an output: a parameter is missing, or a wait is endless."""

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from typing import Any
 
 from msgspec import Struct
 
 from boxcars.errors import DiceError
+from boxcars.report import phrases
 from boxcars.report.answer import Answer
-from boxcars.report.outcomes import as_typed
 
 
 class Context(Struct, frozen=True):
@@ -18,6 +17,7 @@ class Context(Struct, frozen=True):
 
     build: str | None
     language: str | None
+    dialect: str | None
     settings: dict[str, Any]
     brief_settings: dict[str, Any]
     notes: list[str]
@@ -34,6 +34,7 @@ def answer(contexts: Sequence[Context], notes: Sequence[str] = (), **parts: Any)
     languages = dict.fromkeys(each.language for each in contexts if each.language)
     return Answer(
         ", ".join(languages) or None,
+        dialect=next((each.dialect for each in contexts if each.dialect), None),
         settings=shared,
         brief_settings={name: x for name, x in first.brief_settings.items() if name in shared},
         notes=[*_differences(contexts, shared), *_notes(contexts), *notes],
@@ -44,7 +45,7 @@ def answer(contexts: Sequence[Context], notes: Sequence[str] = (), **parts: Any)
 def _differences(contexts: Sequence[Context], shared: dict[str, Any]) -> Iterator[str]:
     for each in contexts:
         if own := {name: x for name, x in each.brief_settings.items() if name not in shared}:
-            yield f"{each.build} has {shown(own)}."
+            yield f"{each.build} has {phrases.settings(own)}."
 
 
 def _notes(contexts: Sequence[Context]) -> Iterable[str]:
@@ -71,21 +72,3 @@ def blame(build: str | None, error: DiceError) -> DiceError:
     if build is not None and build != error.source:
         error.message = f"in '{build}': {error.message}"
     return error
-
-
-def shown(setting: Any) -> str:
-    """A setting in words.
-
-    >>> shown({"bonus": 2, "advantage": True, "then": [{"damage": "d4"}]})
-    'bonus 2, advantage on, then (damage d4)'
-    """
-    match setting:
-        case bool():
-            return "on" if setting else "off"
-        case int() | Fraction():
-            return as_typed(setting)
-        case dict():
-            return ", ".join(f"{name} {shown(value)}" for name, value in setting.items())
-        case list() | tuple():
-            return " ".join(f"({shown(each)})" for each in setting)
-    return str(setting)

@@ -7,9 +7,6 @@ import codecs
 from boxcars import limits
 from boxcars.errors import DiceError
 
-MOST_BYTES = 8 * limits.PROGRAM_BYTES
-"""Room for the longest program in any encoding, or escaped inside a question."""
-
 # UTF-32 comes first, because one of its marks begins with one of UTF-16's.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -26,16 +23,23 @@ def read_text(path: str) -> str:
     name = "standard input" if path == "-" else f"'{path}'"
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise DiceError("usage", f"cannot read {name}: {reason(error)}") from None
     check_size(len(data), name)
-    return tidy(decode(data, name))
+    return _unfenced(tidy(decode(data, name)))
+
+
+def _unfenced(text: str) -> str:
+    """A code block copied whole from a chat, without its fences. Lines keep their numbers."""
+    before, fence, rest = text.partition("```")
+    code, end, after = rest.partition("\n")[2].rpartition("```")
+    return f"{before}\n{code}" if fence and end and not (before + after).strip() else text
 
 
 def check_size(size: int, name: str) -> None:
-    if size > MOST_BYTES:
-        message = f"{name} is larger than the limit of {MOST_BYTES:,} bytes"
+    if size > limits.FILE_BYTES:
+        message = f"{name} is larger than the limit of {limits.FILE_BYTES:,} bytes"
         hint = f"this limit is fixed, and a program may take {limits.PROGRAM_BYTES:,} of them"
         raise DiceError("limit", message, hint)
 

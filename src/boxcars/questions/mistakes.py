@@ -21,7 +21,7 @@ _TYPES = {
 }
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A hint for a word that is not among those known.
 
     >>> suggestion("slian", ["slain", "wiped"]), suggestion("dead", ["slain", "wiped"])
@@ -30,7 +30,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     choices = list(known)
     if close := difflib.get_close_matches(word[:100], choices, n=1):
         return f"did you mean '{close[0]}'?"
-    return f"choose from: {', '.join(choices[:25])}{', ...' if choices[25:] else ''}"
+    return otherwise or f"choose from: {', '.join(choices[:25])}{', ...' if choices[25:] else ''}"
 
 
 def in_fields(complaint: str, question: type[Struct], build: type[Struct]) -> DiceError:

@@ -6,7 +6,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import Executor, wait
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
@@ -42,8 +42,9 @@ def measure_all(
         return
     size = len(tasks) // _MOST_BATCHES + 1
     batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    light = structs.replace(question, sweep={})  # the tasks hold the values
     limits = (budget.seconds, budget.memory)
-    futures = [executor.submit(_work, question, batch, *limits) for batch in batches]
+    futures = [executor.submit(_work, light, batch, *limits) for batch in batches]
     try:
         for future in futures:
             while not wait([future], _SECONDS_BETWEEN_TICKS).done:

@@ -47,7 +47,7 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     time_limit: float | None = None
     sweep: dict[str, Any] = {}
     measure: str | list[str] | None = None
-    solve: str | int | float | None = None
+    solve: Any = None
 
     @property
     def is_measured(self) -> bool:

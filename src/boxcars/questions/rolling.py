@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import time
 from collections.abc import Iterator
 
 from boxcars.core.budget import Budget
@@ -15,6 +16,9 @@ from boxcars.report.outcomes import in_full
 
 _SEED_BITS = 53  # as many as JavaScript holds
 _BYTES_A_ROLL = 2000
+_ROUNDS_BETWEEN_ESTIMATES = 100
+_COST_OF_SHOWING = 0.5
+"""How long a roll takes to print, beside how long it took to make."""
 
 
 def roll(question: Question, budget: Budget) -> Answer:
@@ -25,7 +29,14 @@ def roll(question: Question, budget: Budget) -> Answer:
     times = question.times or 1
     count = times * sum(len(each.program.outputs) for each in rolled)
     budget.charge("the list of rolls", memory=count * _BYTES_A_ROLL)
-    rolls = [one for _ in range(times) for each in rolled for one in _rolls(each, rng, budget)]
+    rolls: list[Roll] = []
+    started = time.monotonic()
+    for done in range(1, times + 1):
+        for each in rolled:
+            rolls += _rolls(each, rng, budget)
+        if done % _ROUNDS_BETWEEN_ESTIMATES == 0 and (spent := time.monotonic() - started) > 0.5:
+            to_come = times - done + times * _COST_OF_SHOWING
+            budget.charge("the list of rolls", seconds=to_come * spent / done)
     return answer_about(rolled, rolls=rolls, seed=seed)
 
 

@@ -30,7 +30,7 @@ def parse(text: str) -> dict[str, Any]:
     >>> parse("program = “d6”"), parse('{"params": {"N": −1}}')
     ({'program': 'd6'}, {'params': {'N': -1}})
     """
-    decode = from_json if text.lstrip().startswith("{") else _from_toml
+    decode = from_json if text.lstrip().startswith(("{", "//", "/*")) else _from_toml
     try:
         return decode(text)
     except DiceError:
@@ -63,6 +63,8 @@ def save(question: Question, path: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise DiceError("usage", f"cannot save to '{path}': {reason(error)}") from None
+    except UnicodeError:
+        raise DiceError("usage", f"cannot save to '{path}': the question is not UTF-8") from None
 
 
 def check_replaceable(path: str) -> None:

@@ -15,7 +15,7 @@ _FEWEST_VALUES = 100
 class Search:
     """Watches a sweep's figures go by, for each build in turn at each value."""
 
-    def __init__(self, goal: str | float, builds: int) -> None:
+    def __init__(self, goal: object, builds: int) -> None:
         try:
             self._goal = Fraction(read_number(goal))
         except DiceError as error:

@@ -26,6 +26,7 @@ _AS_SHARED = Build()
 class Subject(ABC):
     build: str | None
     language: str | None = None
+    dialect: str | None = None
     settings: dict[str, Any]
     brief_settings: dict[str, Any]
     """Those that are worth repeating to a reader."""
@@ -63,7 +64,8 @@ class Subject(ABC):
 
     @property
     def context(self) -> Context:
-        return Context(self.build, self.language, self.settings, self.brief_settings, [*self.notes])
+        settings = (self.settings, self.brief_settings)
+        return Context(self.build, self.language, self.dialect, *settings, [*self.notes])
 
     def blame(self, error: DiceError) -> DiceError:
         """The error, told where it arose."""
@@ -94,6 +96,7 @@ class Written(Subject):
             budget=budget,
         )
         self.language, self.notes = self._whole.language, list(self._whole.notes)
+        self.dialect = question.dialect if self.language == "notation" else None
         self.settings = self.brief_settings = dict(self._whole.parameters)
         if question.outputs:
             for label in question.outputs:

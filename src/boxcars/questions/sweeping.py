@@ -21,6 +21,7 @@ from boxcars.questions.points import Measured, Task, measure_all
 from boxcars.questions.question import Question
 from boxcars.questions.solving import Search
 from boxcars.questions.subject import builds_of
+from boxcars.report import phrases
 from boxcars.report.answer import Answer, Axis, Series, Sweep
 from boxcars.report.odds import Accuracy
 
@@ -133,5 +134,5 @@ def _notes(axes: list[Axis], column: list[Found]) -> list[str]:
 
 
 def _place(points: list[dict[str, Any]]) -> str:
-    first = ", ".join(f"{name} {context.shown(value)}" for name, value in points[0].items())
+    first = phrases.settings(points[0])
     return f"{first} and {words.plural(len(points) - 1, 'other point')}" if points[1:] else first
