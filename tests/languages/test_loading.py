@@ -40,7 +40,9 @@ def test_a_note_says_when_a_comment_was_taken_for_troll():
     assert load("d6 # 2", budget=Budget()).notes[0].startswith("Read as Troll")
 
 
-@pytest.mark.parametrize("text", ["3d6", "3d6 >= 15", "2d6 > 2d10", "floor(d6/2)"])
+@pytest.mark.parametrize(
+    "text", ["3d6", "3d6 >= 15", "2d6 > 2d10", "floor(d6/2)", "3d6/2", "d20+5 >= 2d10"]
+)
 def test_no_note_where_troll_could_not_be_meant(text):
     assert load(text, budget=Budget()).notes == ()
 

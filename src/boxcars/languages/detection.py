@@ -19,8 +19,10 @@ _TROLL_SIGNS = (
     r"|pick|different|drop|keep|if|then|else|foreach|in|do|repeat|accumulate|while|until|function"
     r"|compositional|call|let)\s"
 )
-_TROLL_FILTER = r"(?<![\w.])(?:[0-9]+|[A-Za-z]+|d[0-9]+)\s*[<>=]=?\s*[0-9]+\s*d"
-_TROLL_FILTER_OF_ONE = r"(?<![\w.])[0-9]+\s*[<>=]=?\s*d"
+_FILTER = r"(?:\A|\() *(?:\w++ *[<>=]=? *[0-9]++ *d|[0-9]++ *[<>=]=? *d)"
+_SEVERAL_DICE = r"(?<![\w(])(?:[2-9]|[0-9]{2,}+) *d"
+"""Where Troll wants one number, it refuses these."""
+_ROLLED_SIDES = r"[0-9)] *[dz]\([^()dz]*+[dz]"
 
 
 def package(language: str) -> ModuleType:
@@ -34,12 +36,20 @@ def detect(text: str, names: Collection[str]) -> str:
     >>> detect("3d6", ()), detect("sum largest 3 4d6", ()), detect("output 3d6", ())
     ('notation', 'troll', 'anydice')
     """
+    if claimant := ahead_of_notation(text, names):
+        return claimant
+    return "notation" if notation.parses(text, names) else instead_of_notation(text, names)
+
+
+def ahead_of_notation(text: str, names: Collection[str]) -> str | None:
+    """The language that takes the text even if it is notation too."""
     if "output" in text and package("anydice").parses(text, names):
         return "anydice"
-    if "#" in text and package("troll").parses(text, names):
-        return "troll"
-    if notation.parses(text, names):
-        return "notation"
+    return "troll" if "#" in text and package("troll").parses(text, names) else None
+
+
+def instead_of_notation(text: str, names: Collection[str]) -> str:
+    """The language of a text that does not parse as notation."""
     if package("troll").parses(text, names):
         return "troll"
     if re.search(_ANYDICE_SIGNS, text):
@@ -59,13 +69,11 @@ def notes(text: str, names: Collection[str], detected: str) -> list[str]:
 
 def _what_troll_would_do(text: str) -> str | None:
     """Differences that could go unnoticed. That `3d6` is a total is said by its reading."""
-    compares = "<" in text or ">" in text or "=" in text
-    if compares and re.search(f"{_TROLL_FILTER}|{_TROLL_FILTER_OF_ONE}", text):
-        return "a comparison keeps those dice on its right that pass"
-    if "/" in text:
-        return "/ rounds down"
-    if "--" in text:
-        return "-- takes values out of a collection"
-    if "(" in text and re.search(r"[0-9)]\s*[dz]\([^()dz]*[dz]", text):
+    if any(sign in text for sign in "<>=") and (found := re.search(_FILTER, text)):
+        is_filter = not re.match(_SEVERAL_DICE, found.group().lstrip("( "))
+        return "a comparison keeps those dice on its right that pass" if is_filter else None
+    if "(" in text and re.search(_ROLLED_SIDES, text):
         return "rolled sides are rolled again for each die"
-    return None
+    if "/" in text and not re.search(_SEVERAL_DICE, text):
+        return "/ rounds down"
+    return "-- takes values out of a collection" if "--" in text else None

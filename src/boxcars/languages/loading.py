@@ -34,15 +34,15 @@ def load(
     _check_choice("dialect", dialect, DIALECTS)
     _check_size(text)
     given = {name: simplest(value) for name, value in (params or {}).items()}
-    notes: list[str] = []
+    notes = []
     try:
         if language == "auto" and dialect == "default":
-            language = detection.detect(text, given)
-            notes += detection.notes(text, given, language)
-        if language in ("auto", "notation"):
+            program = _load_any(text, given, budget)
+            notes = detection.notes(text, given, program.language)
+        elif language in ("auto", "notation"):
             program = notation.load(text, given, budget, dialect)
         else:
-            program = detection.package(language).load(text, given, budget)
+            program = _load_as(language, text, given, budget)
     except DiceError as error:
         raise error.at(source=text) from None
     notes += [
@@ -60,6 +60,23 @@ def highlight(text: str, language: str = "auto") -> tuple[str, list[Token]]:
     if language not in LANGUAGES:
         language = detection.detect(text, ())
     return language, detection.package(language).highlight(text)
+
+
+def _load_any(text: str, params: Mapping[str, Number], budget: Budget) -> Program:
+    """The same as detecting and then loading, but notation is parsed only once."""
+    if language := detection.ahead_of_notation(text, params):
+        return _load_as(language, text, params, budget)
+    try:
+        return notation.load(text, params, budget)
+    except DiceError as error:
+        if error.kind != "syntax":
+            raise
+    return _load_as(detection.instead_of_notation(text, params), text, params, budget)
+
+
+def _load_as(language: str, text: str, params: Mapping[str, Number], budget: Budget) -> Program:
+    program: Program = detection.package(language).load(text, params, budget)
+    return program
 
 
 def _check_choice(what: str, choice: str, choices: tuple[str, ...]) -> None:

@@ -1,7 +1,7 @@
 """What notation means, against every roll worked out in plain Python."""
 
 from collections import Counter
-from fractions import Fraction as F
+from fractions import Fraction
 from itertools import product
 
 import pytest
@@ -11,7 +11,7 @@ from tests.languages.notation.helpers import chances, distribution, program
 
 def every_roll(sides, rule):
     rolls = list(product(*(range(1, n + 1) for n in sides)))
-    return {x: F(n, len(rolls)) for x, n in Counter(rule(*roll) for roll in rolls).items()}
+    return {x: Fraction(n, len(rolls)) for x, n in Counter(rule(*roll) for roll in rolls).items()}
 
 
 def top(n, *dice):
@@ -32,7 +32,7 @@ DEFAULT = [
     ("z3 + d%", [4, 100], lambda a, b: a - 1 + b),
     ("2dF.2", [3, 3], lambda a, b: a + b - 4),
     ("dF.1", [6], lambda a: (a == 6) - (a == 1)),
-    ("d{1,1,2,3/2}", [4], lambda a: [1, 1, 2, F(3, 2)][a - 1]),
+    ("d{1,1,2,3/2}", [4], lambda a: [1, 1, 2, Fraction(3, 2)][a - 1]),
     ("d{-1..1:1/2, 7, 9:0}", [5], lambda a: [-1, 0, 1, 7, 7][a - 1]),
     ("0d0 + 0d1! + 0d{1:0}", [], total),
     ("(d2)d3", [2, 3, 3], lambda n, *dice: sum(dice[:n])),
@@ -69,9 +69,9 @@ DEFAULT = [
     ("{2d3+2-d2}kh1", [3, 3, 2], lambda a, b, c: max(a, b) + 2 - c),
     ("{2d6+1}>=8", [6, 6], lambda a, b: int(a + b >= 7)),
     ("{(2d3)}kh1", [3, 3], total),
-    ("d6/2 + d3//2", [6, 3], lambda a, b: F(a, 2) + b // 2),
+    ("d6/2 + d3//2", [6, 3], lambda a, b: Fraction(a, 2) + b // 2),
     ("(d6-4) % 3", [6], lambda a: (a - 4) % 3),
-    ("-2^2 + 2**3^0 + 0^0 + 0.25^1.5 + 2^-1*4", [], lambda: F(9, 8)),
+    ("-2^2 + 2**3^0 + 0^0 + 0.25^1.5 + 2^-1*4", [], lambda: Fraction(9, 8)),
     ("round(2.5) + round(-2.5) + ceil(.5) + abs(-7//2)", [], lambda: 6),
     ("10 - d4 - 2*d2/4*2", [4, 2], lambda a, b: 10 - a - b),
     ("d3 - 1 and d4 or 0", [3], lambda a: int(a > 1)),
@@ -166,17 +166,17 @@ def test_a_bare_test_counts_or_compares(text, spelled_out):
 @pytest.mark.parametrize(
     ("dialect", "text", "mean"),
     [
-        ("default", "d6!", F(21, 5)),
-        ("default", "2d6!!", F(42, 5)),
-        ("default", "d6!5!6", F(21, 4)),
-        ("default", "d6!=5", F(21, 5)),
-        ("default", "d10!cs>=8", F(1, 3)),
+        ("default", "d6!", Fraction(21, 5)),
+        ("default", "2d6!!", Fraction(42, 5)),
+        ("default", "d6!5!6", Fraction(21, 4)),
+        ("default", "d6!=5", Fraction(21, 5)),
+        ("default", "d10!cs>=8", Fraction(1, 3)),
         ("default", "6d10>=8!", 2),
         ("default", "d6!p", 4),
         ("default", "d6!!p", 4),
-        ("default", "d4r1!", 3 + F(1, 3) * F(10, 3)),
-        ("roll20", "d4!r1", F(9, 2)),
-        ("avrae", "d6e6+1", F(26, 5)),
+        ("default", "d4r1!", 3 + Fraction(1, 3) * Fraction(10, 3)),
+        ("roll20", "d4!r1", Fraction(9, 2)),
+        ("avrae", "d6e6+1", Fraction(26, 5)),
     ],
 )
 def test_exploding_dice_have_an_exact_mean(dialect, text, mean):
@@ -201,7 +201,7 @@ def test_a_parameter_replaces_its_definition():
 
 def test_defaults_and_given_values_are_the_parameters():
     loaded = program("N = 2; P = 1/4; M = N + 1; a = d6; a + M + K", K=3, spare=1)
-    assert loaded.parameters == {"N": 2, "P": F(1, 4), "K": 3}
+    assert loaded.parameters == {"N": 2, "P": Fraction(1, 4), "K": 3}
     assert loaded.notes == ("The parameter spare had no effect: the program does not use it.",)
 
 

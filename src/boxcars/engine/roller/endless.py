@@ -8,14 +8,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
 from boxcars.tree import operators
 from boxcars.tree.nodes import Accumulate, Chain, Const, If, Let, Node, Op, Retry
 from boxcars.tree.values import AGAIN, Value
-
-MOST_ROUNDS = 1_000_000
 
 _SUSPICIOUS_ROUNDS = 2_000
 _SUSPICIOUS_STEPS = 50_000
@@ -34,7 +33,7 @@ class Watch:
     ) -> None:
         self._loop, self._known, self._budget = loop, known, budget
         self._rounds = 0
-        self._patience: float = MOST_ROUNDS
+        self._patience: float = limits.ROLLED_ROUNDS
 
     def another_round(self, state: Value = None) -> None:
         self._rounds += 1
@@ -45,7 +44,7 @@ class Watch:
         elif self._rounds == _SUSPICIOUS_ROUNDS and (odds := self._ask(_stops(loop))):
             self._judge(odds, loop)
         if self._rounds > self._patience:
-            message = f"this loop has run past the limit of {MOST_ROUNDS:,} rounds"
+            message = f"this loop has run past the limit of {limits.ROLLED_ROUNDS:,} rounds"
             raise DiceError("limit", message, _ADVICE)
 
     def _ask(self, node: Node) -> Distribution | None:
@@ -68,8 +67,8 @@ class Watch:
                 loop.never if isinstance(loop, Retry) else "this always goes on, so it never ends"
             )
             raise DiceError("value", never)
-        if stopping * MOST_ROUNDS < odds.total:
-            message = f"this would need more tries than the limit of {MOST_ROUNDS:,}"
+        if stopping * limits.ROLLED_ROUNDS < odds.total:
+            message = f"this would need more tries than the limit of {limits.ROLLED_ROUNDS:,}"
             raise DiceError("limit", message, _ADVICE)
         self._patience = math.inf  # to give up on a run that is only unlucky would bias the dice
 

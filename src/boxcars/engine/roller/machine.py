@@ -91,14 +91,15 @@ class Roller:
             self.names[name] = hidden
         return result
 
-    def repeat(self, times: int, body: Node) -> Steps:
+    def repeat(self, node: nodes.Repeat, times: int) -> Steps:
         limits.check_pool_size(times)
         atoms: list[Value] = []
-        if times and type(body) is Uniform and not body.origin.role and _is_fixed(body):
-            first = yield body  # which also checks the faces
-            return bag([first, *self._throws(body, times - 1)])
+        match node.body:
+            case Uniform(Const(low), Const(high)) as die if times and not die.origin.role:
+                first = yield die  # which also checks the faces
+                return bag([first, *self._fair_throws(low, high, die, times - 1)])
         for _ in range(times):
-            _extend(atoms, (yield body))
+            _extend(atoms, (yield node.body))
         return bag(atoms)
 
     def attempt(self, loop: nodes.Retry) -> Steps:
@@ -125,15 +126,13 @@ class Roller:
         faces = operators.faces(low, high)
         return self.throw(self.rng.randrange(faces.start, faces.stop), die)
 
-    def _throws(self, die: Any, times: int) -> list[Value]:
-        """Many throws of a fair die with fixed faces."""
-        start, stop = die.low.value, die.high.value + 1
-        self.budget.charge("this pool", memory=times * (40 + stop.bit_length() // 8))
+    def _fair_throws(self, low: int, high: int, die: Uniform, times: int) -> list[Value]:
+        self.budget.charge("this pool", memory=times * (40 + high.bit_length() // 3))
         throw, randrange, atoms = self.throw, self.rng.randrange, []
         for done in range(0, times, _THROWS_BETWEEN_TICKS):
             self.budget.tick()
             batch = range(min(times - done, _THROWS_BETWEEN_TICKS))
-            atoms += [throw(randrange(start, stop), die) for _ in batch]
+            atoms += [throw(randrange(low, high + 1), die) for _ in batch]
         return atoms
 
     def _table(self, node: nodes.Table) -> Value:
@@ -170,7 +169,7 @@ class Roller:
     # Bags
 
     def _repeat(self, node: nodes.Repeat) -> Steps:
-        return (yield from self.repeat(operators.how_many((yield node.count)), node.body))
+        return (yield from self.repeat(node, operators.how_many((yield node.count))))
 
     def _union(self, node: nodes.Union) -> Steps:
         atoms: list[Value] = []
@@ -280,10 +279,6 @@ _WAYS: dict[type[Node], Callable[[Roller, Any], Value | Steps]] = {
     nodes.Native: Roller._native,
     nodes.Chain: Roller._chain,
 }
-
-
-def _is_fixed(die: Uniform) -> bool:
-    return type(die.low) is Const and type(die.high) is Const
 
 
 def _extend(atoms: list[Value], more: Value) -> None:

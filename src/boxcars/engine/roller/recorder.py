@@ -13,6 +13,7 @@ from types import GeneratorType
 
 from msgspec import Struct, structs
 
+from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.engine.roller.machine import Roller, Steps
 from boxcars.engine.roller.tracing import Throw, Traced, plain, throws_behind, traced, traces
@@ -21,8 +22,6 @@ from boxcars.tree.display import Display
 from boxcars.tree.nodes import If, Node, Var
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import AGAIN, EMPTY, Value, bag, elements
-
-SHOWN_DICE = 10_000
 
 _SELECTORS = frozenset(
     [
@@ -54,7 +53,7 @@ class Record(Struct):
 
     @property
     def is_full(self) -> bool:
-        return len(self.throws) > SHOWN_DICE
+        return len(self.throws) > limits.SHOWN_DICE
 
     def lists(self) -> tuple[list[Value], ...]:
         return structs.astuple(self)
@@ -91,11 +90,11 @@ class Recorder(Roller):
             self.record.terms.append((node, self._claim(first)))
         return result
 
-    def repeat(self, times: int, body: Node) -> Steps:
+    def repeat(self, node: nodes.Repeat, times: int) -> Steps:
         first = len(self.record.loose)
-        result = yield from super().repeat(times, body)
+        result = yield from super().repeat(node, times)
         if not self._open_terms and (throws := self._claim(first)):
-            self.record.terms.append((nodes.Union(()), throws))
+            self.record.terms.append((node, throws))
         return result
 
     def _claim(self, first: int) -> list[Throw]:

@@ -8,14 +8,16 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from boxcars import limits
 from boxcars.core.digits import digits
-from boxcars.engine.roller.recorder import SHOWN_DICE, Record
+from boxcars.engine.roller.recorder import Record
 from boxcars.engine.roller.tracing import Throw, plain, throws_behind
 from boxcars.tree.display import Display
 from boxcars.tree.nodes import Chance, Draw, Node, Origin, Table, Uniform
 from boxcars.tree.operators import COMPARISONS
 from boxcars.tree.values import Bag, Number, Value, describe
 
+_SHOWN_BITS = 1 << 21
 _SUFFIXES = {
     "exploded": "!",
     "rerolled": "r",
@@ -60,7 +62,9 @@ class Rolled(Struct, frozen=True):
 
 def rolled(value: Value, record: Record) -> Rolled:
     if record.is_full:
-        return Rolled(plain(value), f"more than {SHOWN_DICE:,} dice, too many to show", ())
+        return Rolled(plain(value), f"more than {limits.SHOWN_DICE:,} dice, too many to show", ())
+    if sum(t.face.bit_length() for t in record.throws if isinstance(t.face, int)) > _SHOWN_BITS:
+        return Rolled(plain(value), "the dice are too long to show", ())
     dropped = throws_behind(record.left_out) - throws_behind([value, *record.used])
     terms = [(origin, _term(origin, throws, dropped)) for origin, throws in _groups(record)]
     if record.statements:

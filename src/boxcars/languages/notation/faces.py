@@ -23,10 +23,12 @@ def verdicts(stretches: list[Stretch], tests: Collection[Test]) -> Iterator[bool
     ({False, True}, {False})
     """
     near = {math.floor(target) + step for _, target in tests for step in (-1, 0, 1)}
+    equals = {target for sign, target in tests if sign == "=="}
+    others = [(COMPARISONS[sign], target) for sign, target in tests if sign != "=="]
     for low, high in stretches:
         between = (face for face in near if low < face < high) if low < high else ()
         for face in (low, *between, high):
-            yield any(COMPARISONS[sign](face, target) for sign, target in tests)
+            yield face in equals or any(compare(face, target) for compare, target in others)
 
 
 def splits(stretches: list[Stretch], test: Test) -> bool:

@@ -12,7 +12,7 @@ from bisect import bisect_left
 from collections import Counter
 
 from boxcars.errors import DiceError
-from boxcars.languages.notation import precedence, syntax
+from boxcars.languages.notation import advice, precedence, syntax
 from boxcars.languages.notation.reader import TERM
 from boxcars.languages.notation.syntax import (
     Call,
@@ -31,12 +31,6 @@ from boxcars.languages.notation.syntax import (
 from boxcars.languages.notation.terms import ARITHMETIC, TEST_SIGNS, Setting, TermParser
 
 _INFIXES = ("!=", *TEST_SIGNS, *ARITHMETIC)
-_OPERAND_HINTS = {
-    "[": "if this is AnyDice, put `output` in front",
-    "if": "put the whole `if` in brackets",
-    "not": "put `not` and its operand in brackets",
-    "output": "notation needs no `output`; for AnyDice, choose that language",
-}
 
 
 class Parser(TermParser):
@@ -104,28 +98,13 @@ class Parser(TermParser):
         return self.text[start + 1 : end]
 
     def _end_statement(self, script: Script) -> None:
-        before = self.place
         self.skip_spaces()
         if self.at_trailing_text():
             start = self.place
             self.skip_comment()
             script.ignored.append(Part(start, self.place))
         if self.peek() not in ("", ";", "\n"):
-            raise self.unexpected("an operator or the end of the roll", self._advice(before))
-
-    def _advice(self, operand_end: int) -> str | None:
-        """What someone whose text goes on after a whole roll may have meant."""
-        if self.at_decimal_point():
-            return "dice and their modifiers take whole numbers"
-        if TERM.match(self.text, self.place):
-            return "join two rolls with + or a comma; a count must be digits, or touch its die"
-        if self.peek() == "!":
-            return "! must touch the dice that explode, as in 3d6!"
-        if self.word() and self.place > operand_end:
-            return "start free text with #"
-        if self.peek() == "(" or self.word():
-            return "to multiply, write *"
-        return "write dice without a space, as in d6" if self.peek().isdigit() else None
+            raise self.unexpected("an operator or the end of the roll", advice.after_a_roll(self))
 
     def _label_by_comments(self, queries: list[Query]) -> None:
         breaks = [place for place, character in enumerate(self.text) if character == "\n"]
@@ -225,8 +204,7 @@ class Parser(TermParser):
         if self.word().lower() in syntax.FUNCTIONS:
             return self._call()
         if not (operand := self.number() or self.name()):
-            hint = _OPERAND_HINTS.get(self.word().lower() or self.peek())
-            raise self.unexpected("dice, a number or a name", hint)
+            raise self.unexpected("dice, a number or a name", advice.for_an_operand(self))
         if isinstance(operand, Name) and self.peek() == "(":
             message = f"there is no function {self.source.quote(operand)!r}"
             hint = f"the functions are {', '.join(syntax.FUNCTIONS)}"

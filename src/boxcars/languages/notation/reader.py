@@ -132,10 +132,7 @@ class Reader:
     def enter(self) -> None:
         """Go one level of brackets or `if` deeper."""
         self.nesting += 1
-        if self.nesting > limits.NESTING:
-            message = f"this is nested deeper than the limit of {limits.NESTING} levels"
-            hint = "this limit is fixed; give some of the inner parts names"
-            raise self.source.error("limit", message, hint, Part(self.place - 1, self.place))
+        limits.check_nesting(self.nesting, self.source.span(self.place - 1, self.place))
 
     def open(self) -> None:
         self.enter()

@@ -6,7 +6,7 @@ from boxcars.languages.notation import syntax
 from boxcars.languages.notation.context import Context
 from boxcars.languages.notation.syntax import Expr, Modifier, Part, Query, having
 
-_MOST_PARTS = 12
+_MOST_PARTS = 30
 """Past this many, the rest of an expression is quoted rather than put into words."""
 
 _TESTS = {
@@ -121,6 +121,10 @@ class _Reader:
                 return (
                     f"how many of {self.quote(pool)} show {_TESTS[sign].format(self.value(target))}"
                 )
+            case syntax.Conditional() if self._has_room(len(expr.tests)):
+                cases = zip(expr.results, expr.tests, strict=True)
+                words = [f"{self.value(result)} if {self.claim(test)}" for result, test in cases]
+                return "; otherwise ".join([*words, self.value(expr.otherwise)])
             case syntax.Call() if self._has_room(len(expr.args)):
                 return self._call(expr)
         return self.quote(expr)

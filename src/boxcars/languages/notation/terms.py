@@ -222,15 +222,15 @@ class TermParser(Reader):
             faces = plain_faces(term.die)
             if faces is None or not splits(faces, (test.sign, target.value)):
                 return False
-        if following := self.accept_ahead(*ARITHMETIC):
+        if self.accept_ahead(*ARITHMETIC):
+            self.fault = self.fault or self._ambiguous(term, test, target)
             self.place = test.end
-            self.fault = self.fault or self._ambiguous(term, test, target, following)
         return True
 
-    def _ambiguous(self, term: Expr, test: Modifier, target: Numeral, following: str) -> DiceError:
-        dice, sign, number = self.source.quote(term), test.sign, self.source.quote(target)
-        hint = (
-            f"write {dice}cs{self.source.quote(test)}{following}... to count, "
-            f"or {dice} {sign} {number}{following}... to compare"
-        )
+    def _ambiguous(self, term: Expr, test: Modifier, target: Numeral) -> DiceError:
+        operand = re.match(r" *\w*", self.peek(30))
+        quote, end = self.source.quote, self.place + (operand.end() if operand else 0)
+        counting = f"{quote(term)}cs{quote(Part(test.start, end))}"
+        comparing = f"{quote(term)} {test.sign} {quote(Part(target.start, end))}"
+        hint = f"write {counting} to count, or {comparing} to compare"
         return self.source.error("value", "this could count dice or compare a total", hint, test)

@@ -1,0 +1,45 @@
+"""What someone probably meant, judged by the text around a syntax error."""
+
+from __future__ import annotations
+
+from boxcars.languages.notation.reader import TERM, Reader
+
+_BY_WHAT_FOLLOWS = {
+    "[": "if this is AnyDice, put `output` in front",
+    "'": "a label takes double quotes, and so does a whole roll in the Windows command prompt",
+    "&": "write `and`",
+    "|": "write `or`",
+    "!": "! must touch the dice that explode, as in 3d6!; for the opposite of a test, write `not`",
+    "if": "put the whole `if` in brackets",
+    "not": "put `not` and its operand in brackets",
+    "output": "notation needs no `output`; for AnyDice, choose that language",
+    "d": "a die needs its sides right after the d, as in 2d6",
+    "drop": "to drop the lowest die, write dl1, as in 4d6dl1",
+    "keep": "to keep the three highest dice, write kh3, as in 4d6kh3",
+}
+
+
+def for_an_operand(reader: Reader) -> str | None:
+    before = reader.text[: reader.place].rstrip()
+    if before.endswith("%"):
+        return "% is the remainder; write 30% as 0.3"
+    if before.endswith("=") and reader.peek() in ("<", ">"):
+        return f"write {reader.peek()}="
+    return _BY_WHAT_FOLLOWS.get(reader.word().lower() or reader.peek())
+
+
+def after_a_roll(reader: Reader) -> str | None:
+    before, word = reader.text[: reader.place], reader.word()
+    if reader.at_decimal_point():
+        return "dice and their modifiers take whole numbers"
+    if before.rstrip().endswith(("x", "X")) and reader.peek().isdigit():
+        return "to multiply, write *"
+    if TERM.match(reader.text, reader.place):
+        return "join two rolls with + or a comma; a count must be digits, or touch its die"
+    if hint := _BY_WHAT_FOLLOWS.get(word.lower() or reader.peek()):
+        return hint
+    if word and before.endswith(" "):
+        return "start free text with #"
+    if word or reader.peek() == "(":
+        return "to multiply, write *"
+    return "a dice term has no spaces inside, as in 4d6kh3" if reader.peek().isdigit() else None
