@@ -17,7 +17,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from boxcars.errors import DiceError
+from boxcars.errors import DiceError, Kind
 from boxcars.games import catalogue
 from boxcars.web import assets, guards
 from boxcars.web.allowance import Allowance
@@ -117,7 +117,7 @@ def _own_host_only(app: ASGIApp, names: Collection[str]) -> ASGIApp:
 
 async def _turned_away(_: Request, problem: Exception) -> Response:
     assert isinstance(problem, HTTPException)
-    kind = "limit" if problem.status_code == 413 else "usage"
+    kind: Kind = "limit" if problem.status_code == 413 else "usage"
     hint = "the routes are POST /api/ask and GET /api/games"
     error = DiceError(kind, problem.detail, hint if problem.status_code in (404, 405) else None)
     response = _response(refusal(error, problem.status_code))

@@ -78,7 +78,7 @@ def problem(error: DiceError) -> Json:
 
 
 def _nearest_to_main(answer: Answer) -> str | None:
-    """A calculator lists a chance beside the amount that it is about, as `wiped` follows `slain`."""
+    """A calculator lists a chance beside the amount that it is about: `slain`, then `wiped`."""
     is_chance = {result.label: result.yes_no for result in answer.outputs}
     labels = list(is_chance)
     if answer.main_output not in labels:
@@ -136,16 +136,18 @@ def _statistics_tiles(charted: Sequence[Result], label: str | None) -> Iterator[
 def _overview(answer: Answer) -> list[Block]:
     """A row for each output or build that the tiles do not cover."""
     if answer.main_output and _compares_builds(answer):
-        return [builds_compared(answer.outputs, answer.main_output)]
+        by_build = builds_compared(answer.outputs, answer.main_output)
+        header, *rows = zip(by_build.header, *by_build.rows, strict=True)
+        return [Table(header, [(_in_words(name), *cells) for name, *cells in rows])]
     chances = sum(result.yes_no for result in answer.outputs)
     is_listed = {True: chances > _MOST_TILES, False: len(answer.outputs) - chances > 1}
     named = zip(phrases.names(answer.outputs), answer.outputs, strict=True)
-    rows = [
+    listed = [
         (_in_words(name) if answer.main_output else name, result)
         for name, result in named
         if is_listed[result.yes_no]
     ]
-    return [block for section in in_brief(rows) for block in section]
+    return [block for section in in_brief(listed) for block in section]
 
 
 def _tables(answer: Answer, charted: Sequence[Result], view: str) -> Iterator[Block]:

@@ -30,12 +30,11 @@ def work(do: Callable[[Job, bytes], Reply]) -> None:
 
 
 def confine(allowance: Allowance) -> None:
-    """Have the system end us if we outgrow our budget unnoticed, and serve pages before us."""
+    """Have the system end us if we outgrow our budget unnoticed."""
     if sys.platform == "win32":
         return
     import resource
 
-    os.nice(5)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":  # elsewhere, address space says little about memory
         space = _LIBRARY_BYTES + allowance.memory * 3 // 2

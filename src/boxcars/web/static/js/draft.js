@@ -38,7 +38,7 @@ export function toRequest(draft) {
   if (isSwept(draft)) {
     question.sweep = draft.sweep;
     if (draft.measure) question.measure = draft.measure;
-    if (draft.solve) question.solve = draft.solve;
+    if (draft.solve && canSolve(draft)) question.solve = draft.solve;
   }
   return { question, view: draft.view, output: draft.output };
 }
@@ -53,6 +53,7 @@ export const inHand = ({ name, program, params, language }) => ({
   params,
   language,
 });
+export const canSolve = (draft) => Object.keys(draft.sweep).length === 1;
 export const isSwept = (draft) => Object.keys(draft.sweep).length > 0;
 
 export function without(object, name) {

@@ -75,7 +75,7 @@ export function toNumber(value) {
 export function scaleAround(value) {
   const reach = Math.max(10, Math.ceil(Math.abs(value) * 2) || 0);
   if (value > 0 && value < 1) return { min: 0, max: 1, step: 0.01, unit: "" };
-  const min = value < 0 ? -reach : Number(Number.isInteger(value) && value > 0);
+  const min = value < 0 ? -reach : Number(Number.isInteger(value) && value > 1);
   return { min, max: reach, step: value % 1 ? 0.25 : 1, unit: "" };
 }
 

@@ -1,7 +1,7 @@
 // What a sweep measures, and the chance that it should solve for.
 
 import { byId, element, fill, showUnlessTyping } from "./dom.js";
-import { isSwept } from "./draft.js";
+import { canSolve, isSwept } from "./draft.js";
 import { change, draft, onChange } from "./store.js";
 
 const FIELDS = ["measure", "solve"];
@@ -12,6 +12,7 @@ export function startSweep() {
   }
   onChange(() => {
     byId("sweep").hidden = !isSwept(draft);
+    byId("solve").parentElement.hidden = !canSolve(draft);
     for (const name of FIELDS) showUnlessTyping(byId(name), draft[name]);
   });
 }
