@@ -6,6 +6,7 @@ from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.languages import troll
 from boxcars.languages.troll.parser import parse
+from tests.troll_programs import chances
 
 
 def shape(form):
@@ -138,16 +139,15 @@ def test_nesting_past_the_limit_is_refused():
     assert refusal("if " * 5000 + "1").kind == "limit"
 
 
-def test_any_text_loads_or_is_refused():
+def test_any_text_is_answered_or_is_refused():
     pieces = """d z U sum count largest pick drop if then else foreach in do repeat accumulate while
         function compositional call x f 0 2 0.5 "a|>" " + - * / -- .. & # ? ! ~ ' := ; , ( ) { } [ ]
         = < %1 || \\ é""".split()  # noqa: SIM905
-    rng, loaded = random.Random(1), 0
+    rng, answered = random.Random(1), 0
     for _ in range(4000):
         program = rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randrange(1, 6)))
         try:
-            troll.load(program, {"x": 1}, Budget())
-            loaded += 1
+            answered += bool(chances(program, {"x": 1}))
         except DiceError as error:
-            assert error.kind == "syntax" and error.span.start <= len(program)
-    assert loaded > 50
+            assert error.kind in ("syntax", "value") and error.span.start <= len(program)
+    assert answered > 50
