@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from boxcars.errors import DiceError, Span
+from boxcars.languages.anydice.syntax import Call
 from boxcars.languages.anydice.tokens import KEYWORDS
 from boxcars.languages.scanner import Token
 
@@ -14,7 +16,6 @@ _REMAINDER = "there is no remainder operator: write X - X / N * N; for percentil
 
 _CHARACTERS = {
     "“”„‘’'`«»": 'use straight double quotes, as in named "attack"',
-    "−–—‐‑": "type the minus sign as a plain hyphen: -",
     "×·∗": "multiply with *",
     "÷": "divide with /",
     "≥≤≠": "write comparisons as >=, <= and !=",
@@ -76,11 +77,11 @@ def slip_near(tokens: list[Token], place: int, text: str) -> str | None:
         if word and not word[0].islower() and word[0].lower() in KEYWORDS:
             return f"keywords are in small letters: write {word[0].lower()}"
     if "D" in (before.text, token.text):
-        return capital_d(text[before.start : token.end + 1])
+        return _capital_d(text[before.start : token.end + 1])
     return None
 
 
-def capital_d(text: str) -> str | None:
+def _capital_d(text: str) -> str | None:
     """The fix, if this text seems to spell dice as in 2D6."""
     return _CAPITAL_D if re.search(r"D[0-9{(]|[0-9)]D", text) else None
 
@@ -122,3 +123,13 @@ def for_value(token: Token) -> str | None:
     if token.kind == "word" and token.text not in KEYWORDS:
         return "variables are in capitals, and functions are called in square brackets"
     return None
+
+
+def unknown_function(call: Call, text: str, patterns: Iterable[str]) -> DiceError:
+    from difflib import get_close_matches
+
+    pattern = call.pattern[:200]
+    close = [f"did you mean [{x}]?" for x in get_close_matches(pattern, patterns, 1, 0.75)]
+    hints = [*close, "define it with function: before the statement that calls it runs"]
+    hint = _capital_d(text[slice(*call.span)]) or hints[0]
+    return DiceError("value", f"there is no function [{pattern}]", hint, call.span)

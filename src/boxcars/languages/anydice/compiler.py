@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Callable
 
 from boxcars import limits
 from boxcars.errors import DiceError
-from boxcars.languages.anydice import advice, numbers, operators, syntax
+from boxcars.languages.anydice import numbers, operators, syntax
 from boxcars.languages.anydice.machine import Machine
 from boxcars.languages.anydice.values import (
     Scope,
@@ -29,9 +28,8 @@ _SHORT = 1 << 30  # work on longer numbers takes the way that watches the clock
 class Compiler:
     """Compiles all that may stand inside a function."""
 
-    def __init__(self, machine: Machine, text: str) -> None:
+    def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self.text = text
 
     # Statements
 
@@ -218,20 +216,13 @@ class Compiler:
         def run(scope: Scope) -> Value:
             values, function = arguments(scope), functions.get(pattern)
             if function is None:
-                raise self.unknown_function(node)
+                raise self.machine.unknown_function(node)
             try:
                 return function.call(values, scope)
             except DiceError as error:  # a traceback through deep recursion would fill memory
                 raise error.at(node.span).with_traceback(None) from None
 
         return run
-
-    def unknown_function(self, node: syntax.Call) -> DiceError:
-        hint = advice.capital_d(self.text[slice(*node.span)])
-        for close in difflib.get_close_matches(node.pattern[:200], self.machine.functions, 1, 0.75):
-            hint = hint or f"did you mean [{close}]?"
-        hint = hint or "define it with function: before the statement that calls it runs"
-        return DiceError("value", f"there is no function [{node.pattern[:200]}]", hint, node.span)
 
 
 def _variable(node: syntax.Variable) -> Evaluate:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from itertools import product
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from boxcars.core import costs, listing, rounding
 from boxcars.languages.anydice.mixtures import Mixture, Tally, mixture, tally
+from boxcars.languages.anydice.tracing import rolls
 from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Scope, Value
 
 if TYPE_CHECKING:
@@ -19,9 +19,12 @@ Case = tuple[Value, int]
 """One value that a die supplies to a parameter, and its weight."""
 
 _SECONDS_PER_RUN = 1e-6
-_FEW_RUNS = 1000
+_FEW_RUNS = 500  # listing these takes no longer than a trace
+_MANY_RUNS = 20_000
+_FEW_ROWS = 24
+_EFFORT_PER_RUN = 4  # statements and terms that a trace may take
+_MOST_EFFORT = 200_000
 _FEW_FACES = 3  # calls over so few can share too few runs to pay for remembering them
-_RUNS = attrgetter("runs")
 
 
 class Supply:
@@ -69,8 +72,13 @@ def expand(function: Function, inputs: Inputs, places: list[int]) -> Value:
         _fit(supplies)
     if not definition.assigned.isdisjoint(function.names[len(definition.names) : len(inputs)]):
         return _in_order(function, supplies, inputs)
-    supplies.sort(key=_RUNS)
+    supplies.sort(key=_fixed_last)
     return _in_any_order(function, supplies, inputs)
+
+
+def _fixed_last(supply: Supply) -> tuple[bool, int]:
+    """Rows fix the last die first: single dice before pools, and wide ones before narrow."""
+    return supply.size == 1, supply.runs
 
 
 def _fit(supplies: list[Supply]) -> None:
@@ -84,9 +92,11 @@ def _fit(supplies: list[Supply]) -> None:
 def _in_any_order(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
     supply = supplies[0]
     if len(supplies) > 1 or supply.runs > _FEW_RUNS:
+        if traced := _by_tracing(function, supplies, inputs):
+            return traced
+        if len(supplies) > 1:
+            return _by_rows(function, supplies, inputs)
         _charge(function, supplies)
-    if len(supplies) > 1:
-        return _by_rows(function, supplies, inputs)
     before, after = inputs[: supply.place], inputs[supply.place + 1 :]
     run, tick = function.run, function.machine.budget.tick
     is_cheap = function.definition.is_simple or supply.runs <= _FEW_FACES
@@ -102,12 +112,30 @@ def _in_any_order(function: Function, supplies: list[Supply], inputs: Inputs) ->
     return mixture(tally(results.items()), supply.ways, function.machine.budget, supply.error)
 
 
+def _by_tracing(function: Function, supplies: list[Supply], inputs: Inputs) -> Die | None:
+    """Run the body once for all rolls, if that is likely to pay and can be done."""
+    singles = [supply.runs for supply in supplies if supply.size == 1]
+    of_pools = math.prod([supply.runs for supply in supplies if supply.size > 1])
+    runs = of_pools * math.prod(singles)
+    if of_pools == 1:
+        is_worth_it = runs > _MANY_RUNS and runs // max(singles) > _FEW_RUNS
+    else:  # a few plain numbers are better taken one by one, as they may steer the body
+        by_rows = singles and of_pools > _FEW_RUNS and math.prod(singles) <= _FEW_ROWS
+        is_worth_it = runs > _FEW_RUNS and not by_rows
+    if not is_worth_it:
+        return None
+    found = rolls.results(function, supplies, inputs, min(_EFFORT_PER_RUN * runs, _MOST_EFFORT))
+    return found and _mixed(function, supplies, tally(found[0].items()), found[1])
+
+
 def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
     """Fix the widest die, and expand the others as a call of its own, which is remembered.
 
     A loop such as `HP: [wound HP by DAMAGE]` then runs the body once for each pair of values.
     """
     *others, widest = supplies
+    # A row with a pool may yet be traced, and one without can only be listed.
+    _charge(function, [widest] if any(supply.size > 1 for supply in others) else supplies)
     before, after = inputs[: widest.place], inputs[widest.place + 1 :]
 
     def row_of(inputs: Inputs) -> Die:

@@ -13,8 +13,8 @@ from collections.abc import Callable
 
 from boxcars.languages.anydice import syntax
 from boxcars.languages.anydice.expansion import expand
-from boxcars.languages.anydice.machine import Machine
-from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Scope, Unbound, Value, total_of
+from boxcars.languages.anydice.machine import Machine, as_die
+from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Scope, Unbound, Value, Wanted
 
 _TYPES = {"n": int, "s": tuple, "d": Die}
 
@@ -25,11 +25,11 @@ class Function:
     ) -> None:
         self.machine = machine
         self.definition = definition
+        self.kinds = definition.kinds
         self.outer: tuple[str, ...] = ()
-        """The callers' variables that it is known to read. This only ever grows at the end."""
         self.body = body
         self.names = list(definition.names)
-        """What each of the inputs is called."""
+        """What each of the inputs is called. Like `outer`, it only ever grows at the end."""
         self._types = [(i, _TYPES[kind]) for i, kind in enumerate(definition.kinds) if kind != "?"]
 
     def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
@@ -41,18 +41,25 @@ class Function:
         try:
             return self.recall(self._evaluate, inputs)
         except Unbound as missed:
-            if missed.name in outer or not self._learn(missed.name, scope):
-                raise missed.with_traceback(None) from None
+            self._learn(missed.name)
+            if missed.name in outer or not self._may_find(missed.name, arguments, scope):
+                raise
+        except Wanted as wanted:
+            self._learn(wanted.name)
         finally:
             machine.depth -= 1
         return self.call(arguments, scope)
 
-    def _learn(self, name: str, scope: Scope) -> bool:
-        """Add an outer variable, and say whether trying again could find a value for it."""
+    def _learn(self, name: str) -> None:
         if name not in self.outer:
             self.outer += (name,)
             self.names.append(name)
-        return scope.get(name) is not None or name in self.definition.assigned
+        self.machine.budget.tick()
+
+    def _may_find(self, name: str, arguments: tuple[Value, ...], scope: Scope) -> bool:
+        """Whether another try could get the variable from the caller, or from an earlier run."""
+        may_expand = any(isinstance(argument, Die) for argument in arguments)
+        return scope.get(name) is not None or (may_expand and name in self.definition.assigned)
 
     def recall(self, work: Callable[[Inputs], Value], inputs: Inputs) -> Value:
         """Do the work once. A result holds at any depth that leaves it the levels it needed;
@@ -88,13 +95,9 @@ class Function:
             if isinstance(value, wanted):
                 continue
             if not isinstance(value, Die):
-                value = (value,) if wanted is tuple else self.machine.once(_as_die, value)
+                # A sequence given to `:n` becomes a die too, since it makes the call expand.
+                value = (value,) if wanted is tuple else as_die(self.machine, value)
                 inputs = (*inputs[:place], value, *inputs[place + 1 :])
             if not isinstance(value, wanted):
                 places.append(place)
         return expand(self, inputs, places) if places else self.run(inputs)
-
-
-def _as_die(machine: Machine, value: Value) -> Die:
-    """A sequence given to `:n` becomes a die too, since it makes the call expand."""
-    return Die(total_of(value))

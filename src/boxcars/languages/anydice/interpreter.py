@@ -28,7 +28,7 @@ _TRUNCATED = (
 
 def run(script: syntax.Script, text: str, params: Mapping[str, Number], budget: Budget) -> Program:
     statements, given, parameters = _with_parameters(script, params)
-    top_level = _TopLevel(Machine(budget), text)
+    top_level = _TopLevel(Machine(budget, text))
     on_deep_stack(lambda: top_level.run(statements, given))
     notes = [_TRUNCATED] if top_level.machine.has_cut else []
     if not top_level.outputs:
@@ -71,11 +71,11 @@ def _whole(name: str, value: Number) -> int:
 class _TopLevel(Compiler):
     """Compiles also the statements that may not stand inside a function."""
 
-    def __init__(self, machine: Machine, text: str) -> None:
-        super().__init__(machine, text)
+    def __init__(self, machine: Machine) -> None:
+        super().__init__(machine)
         self.outputs: list[Output] = []
-        for pattern, work in library.BUILTINS.items():
-            machine.functions[pattern] = library.Builtin(machine, work)
+        for pattern, (kinds, work) in library.BUILTINS.items():
+            machine.functions[pattern] = library.Builtin(machine, kinds, work)
 
     def run(self, statements: syntax.Block, scope: Scope) -> None:
         try:
@@ -99,7 +99,7 @@ class _TopLevel(Compiler):
 
     def output(self, node: syntax.Output) -> Execute:
         value, origin = self.expression(node.value), Origin(node.value.span)
-        reading = " ".join(self.text[slice(*node.span)].removeprefix("output").split())
+        reading = " ".join(self.machine.text[slice(*node.span)].removeprefix("output").split())
 
         def run(scope: Scope) -> None:
             try:

@@ -8,15 +8,17 @@ from functools import partial
 
 from boxcars.core import costs, keeps, listing, mixing, pairs, sums
 from boxcars.core.distribution import Distribution
-from boxcars.languages.anydice.machine import Machine
+from boxcars.languages.anydice.machine import Machine, as_die
 from boxcars.languages.anydice.mixtures import mixture, tally
 from boxcars.languages.anydice.operators import elements
 from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value, is_empty, total_of
 
 
 class Builtin:
-    def __init__(self, machine: Machine, work: Callable[..., Value]) -> None:
+    def __init__(self, machine: Machine, kinds: str, work: Callable[..., Value]) -> None:
         self.machine = machine
+        self.kinds = kinds
+        self.outer: tuple[str, ...] = ()
         self.work = work
 
     def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
@@ -118,8 +120,7 @@ def skipped(end: str, size: int, keep: int) -> int:
 
 
 def keep_of_pool(end: str, machine: Machine, number: Value, pool: Value) -> Value:
-    die = pool if isinstance(pool, Die) else Die(total_of(pool))
-    return keep_of_several(end, machine, number, die)
+    return keep_of_several(end, machine, number, as_die(machine, pool))
 
 
 def keep_of_several(end: str, machine: Machine, number: Value, *pools: Value) -> Value:
@@ -179,21 +180,22 @@ def _expanded(die: Die) -> Die:
     return EMPTY if die.is_empty else Die(die.total())
 
 
-BUILTINS: dict[str, Callable[..., Value]] = {
-    "absolute ?": absolute,
-    "? contains ?": contains,
-    "count ? in ?": count,
-    "explode ?": explode,
-    "highest ? of ?": partial(keep_of_pool, "highest"),
-    "lowest ? of ?": partial(keep_of_pool, "lowest"),
-    "middle ? of ?": partial(keep_of_pool, "middle"),
-    "highest ? of ? and ?": partial(keep_of_several, "highest"),
-    "lowest ? of ? and ?": partial(keep_of_several, "lowest"),
-    "highest ? of ? and ? and ?": partial(keep_of_several, "highest"),
-    "lowest ? of ? and ? and ?": partial(keep_of_several, "lowest"),
-    "highest of ? and ?": higher,
-    "lowest of ? and ?": lower,
-    "maximum of ?": maximum,
-    "reverse ?": reverse,
-    "sort ?": sort,
+BUILTINS: dict[str, tuple[str, Callable[..., Value]]] = {
+    "absolute ?": ("n", absolute),
+    "? contains ?": ("sn", contains),
+    "count ? in ?": ("ss", count),
+    "explode ?": ("d", explode),
+    "highest ? of ?": ("nd", partial(keep_of_pool, "highest")),
+    "lowest ? of ?": ("nd", partial(keep_of_pool, "lowest")),
+    "middle ? of ?": ("nd", partial(keep_of_pool, "middle")),
+    "highest ? of ? and ?": ("nss", partial(keep_of_several, "highest")),
+    "lowest ? of ? and ?": ("nss", partial(keep_of_several, "lowest")),
+    "highest ? of ? and ? and ?": ("nsss", partial(keep_of_several, "highest")),
+    "lowest ? of ? and ? and ?": ("nsss", partial(keep_of_several, "lowest")),
+    "highest of ? and ?": ("nn", higher),
+    "lowest of ? and ?": ("nn", lower),
+    "maximum of ?": ("d", maximum),
+    "reverse ?": ("s", reverse),
+    "sort ?": ("s", sort),
 }
+"""The kinds of each one's parameters, and its work, which converts the arguments for itself."""

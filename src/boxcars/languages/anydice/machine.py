@@ -9,20 +9,28 @@ from typing import Any, Protocol
 from boxcars import limits
 from boxcars.core import costs
 from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
+from boxcars.languages.anydice import advice, syntax
 from boxcars.languages.anydice.mixtures import Mixture
-from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value
+from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value, summed
 
 _BYTES_PER_RESULT = 300
 
 
 class Callee(Protocol):
+    kinds: str
+    """A letter for each parameter: n, s, d or ?."""
+    outer: tuple[str, ...]
+    """The callers' variables that it is known to read."""
+
     def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value: ...
 
 
 class Machine:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, text: str) -> None:
         self.budget = budget
+        self.text = text
         self.functions: dict[str, Callee] = {}
         self.highest_first = True
         self.explode_depth = 2
@@ -49,6 +57,9 @@ class Machine:
         self.deepest, self.has_cut = self.depth_allowed + 1, True
         return EMPTY
 
+    def unknown_function(self, call: syntax.Call) -> DiceError:
+        return advice.unknown_function(call, self.text, self.functions)
+
     def once(self, work: Callable[..., Value], *values: Any) -> Value:
         """`work(self, *values)`, which calls none of the user's functions, or what it gave."""
         key = work, values
@@ -72,6 +83,15 @@ class Machine:
         """A setting or a function has changed, so past results no longer hold."""
         self.results.clear()
         self._bytes_held = 0
+
+
+def as_die(machine: Machine, value: Value) -> Value:
+    """The value as a `:d` parameter takes it."""
+    return value if isinstance(value, Die) else machine.once(_showing, summed(value))
+
+
+def _showing(machine: Machine, number: int) -> Die:
+    return Die(Distribution.certain(number))
 
 
 def too_many_calls() -> DiceError:

@@ -19,8 +19,7 @@ from boxcars.languages.anydice.values import EMPTY, Die, Value, total_of
 Tally = dict[int | Die, int]
 """The results of the runs that were not dropped, with their weights."""
 
-_WORTH_A_CHAIN = 30  # mixtures
-_FEW_ENDINGS = 4
+_COST_OF_PUSHING = 8  # along one move, where mixing one outcome costs 1
 _MOST_PASSES = 3  # after these it is shared widely enough to deserve its own table
 _SHORT_BITS = 1000
 _WORTH_REDUCING_BITS = range(64, 1 << 14)
@@ -52,18 +51,21 @@ class Mixture(Die):
 
     def _chain(self) -> list[Mixture] | None:
         """The unmixed mixtures that this one leads to, if pushing through them would pay."""
-        chain, seen, endings = [self], set[int | Die](), 0
+        chain, seen = [self], set[int | Die]()
+        moves = links = outcomes = 0
         for mixture in chain:
             if mixture._passes >= _MOST_PASSES or mixture.out_of.bit_length() > _SHORT_BITS:
                 return None
+            moves += len(mixture.parts)
             for part in mixture.parts:
-                if part not in seen:
-                    seen.add(part)
-                    if isinstance(part, Mixture) and part._mixed is None:
+                if isinstance(part, Mixture) and part._mixed is None:
+                    links += 1
+                    if part not in seen:
                         chain.append(part)
-                    else:
-                        endings += 1 if isinstance(part, int) else _FEW_ENDINGS
-        return chain if len(chain) >= _WORTH_A_CHAIN and endings > _FEW_ENDINGS else None
+                elif part not in seen:
+                    outcomes += 1 if isinstance(part, int) else part.size * part.faces().size
+                seen.add(part)
+        return chain if links * outcomes > _COST_OF_PUSHING * moves else None
 
     def _push_through(self, chain: list[Mixture]) -> Distribution:
         for mixture in chain:

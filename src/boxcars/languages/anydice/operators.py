@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import repeat
+from itertools import chain, repeat
+from operator import itemgetter
 
 from boxcars import limits
 from boxcars.core import fair, keeps, mixing, pairs, products, sums
 from boxcars.core.digits import digits
 from boxcars.core.distribution import Distribution
+from boxcars.engine.exact.pools.graph import Graph, Source
+from boxcars.engine.exact.pools.strategies import joint
 from boxcars.errors import DiceError
-from boxcars.languages.anydice import numbers, ranks
+from boxcars.languages.anydice import numbers
 from boxcars.languages.anydice.machine import Machine
 from boxcars.languages.anydice.values import (
     EMPTY,
@@ -82,6 +85,11 @@ def elements(item: Value, times: Value = 1) -> tuple[int, ...]:
     once = (item,) if isinstance(item, int) else item
     limits.check_pool_size(len(once) * times)
     return once * times if once and times > 0 else ()
+
+
+def joined(items: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    limits.check_pool_size(sum(map(len, items)))
+    return tuple(chain.from_iterable(items))
 
 
 def _number(value: int | tuple[int, ...]) -> int:
@@ -193,4 +201,6 @@ def _ranked(machine: Machine, positions: tuple[int, ...], die: Die) -> Die:
     if len(found) == len(times) == max(times) - min(times) + 1:
         groups = [(die.size, die.faces())]
         return Die(keeps.kept_sum(groups, min(times), len(times), machine.budget))
-    return Die(ranks.weighted_sum(die, times, machine.budget))
+    graph, pool = Graph(), [Source(die.size, die.faces())]
+    total = graph.linear(0, [(n, graph.rank(pool, skipped + 1)) for skipped, n in times.items()])
+    return Die(joint(graph, [total], machine.budget).map(itemgetter(0)))

@@ -12,6 +12,7 @@ KEYWORDS = frozenset(
     ["output", "named", "set", "to", "function", "result", "if", "else", "loop", "over"]
 )
 
+_DASHES = frozenset("−–—‐‑")  # what word processors make of a minus sign
 _TOKEN = re.compile(
     r"""(?P<space>[\s\u200b\ufeff]+)
     |(?P<comment>\\[^\\]*\\)
@@ -21,7 +22,7 @@ _TOKEN = re.compile(
     |(?P<dice>d(?![a-z]))
     |(?P<word>[a-z]+)
     |(?P<range>\.\s*\.)
-    |(?P<operator>[!<>]=|[-+*/^@\#!&|=<>(){}\[\],:?])
+    |(?P<operator>[!<>]=|[-−–—‐‑+*/^@\#!&|=<>(){}\[\],:?])
     |(?P<error>[\\"].*|.)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -29,7 +30,10 @@ _TOKEN = re.compile(
 
 def tokens(text: str) -> list[Token]:
     """The tokens that mean something."""
-    return [token for token in scan(_TOKEN, text) if token.kind not in ("space", "comment")]
+    found = [token for token in scan(_TOKEN, text) if token.kind not in ("space", "comment")]
+    if not text.isascii():
+        found = [token._replace(text="-") if token.text in _DASHES else token for token in found]
+    return found
 
 
 def highlight(text: str) -> list[Token]:

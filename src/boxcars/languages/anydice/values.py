@@ -63,6 +63,13 @@ class Unbound(DiceError):
         self.name = name
 
 
+class Wanted(Exception):
+    """A trace has come to an outer variable that was not supplied, and some roll may need it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
 def summed(value: Value) -> int | Die:
     return sum(value) if isinstance(value, tuple) else value
 

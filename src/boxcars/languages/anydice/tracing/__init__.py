@@ -1,0 +1,1 @@
+"""Running a body once for all rolls, with terms of a graph in place of what it reads from them."""

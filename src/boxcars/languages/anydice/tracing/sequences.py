@@ -1,0 +1,227 @@
+"""Sequences whose elements, and even whose length, may depend on the roll."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from boxcars.engine.exact.pools import symbolic
+from boxcars.engine.exact.pools.graph import Expr, Graph, Source, Term, Untraceable
+from boxcars.languages.anydice import numbers
+from boxcars.languages.anydice.tracing.terms import bounds, operate
+
+Entry = tuple[Expr, Expr]
+"""An element, and how many times in a row it stands there: often 0 or 1, by some condition."""
+
+_MOST_ENTRIES = 5000
+_MOST_SORTED_BY_SWAPS = 12
+
+
+class Series:
+    """A sequence given by its entries."""
+
+    def __init__(self, graph: Graph, entries: Iterable[Entry] = ()) -> None:
+        self.graph = graph
+        self._entries = [entry for entry in entries if entry[1] != 0]
+        _check_length(len(self._entries))
+
+    def entries(self) -> list[Entry]:
+        return self._entries
+
+    def tally(self) -> list[Entry]:
+        """The same entries in any order, in the form that is cheapest to count."""
+        return self.entries()
+
+    def size(self) -> Expr:
+        return self.graph.add(*[copies for _, copies in self.tally()])
+
+    def total(self) -> Expr:
+        return self.graph.add(*[self.graph.multiply(*entry) for entry in self.tally()])
+
+    def count(self, sign: str, number: Expr) -> Expr:
+        """How many elements x have `x sign number`."""
+        graph = self.graph
+        passing = [graph.multiply(n, _test(graph, sign, x, number)) for x, n in self.tally()]
+        return graph.add(*passing)
+
+    def element(self, position: Expr) -> Expr:
+        graph, before, found = self.graph, 0, []
+        last = bounds(position)[1]
+        for value, copies in self.entries():
+            if bounds(before)[0] >= last:
+                break
+            after = graph.add(before, copies)
+            reached, passed = (operate(graph, ">", position, end) for end in (before, after))
+            if is_here := graph.both(reached, graph.negation(passed)):
+                found.append(graph.select(is_here, value, 0))
+            before = after
+        return graph.add(*found)
+
+    def reversed(self) -> Series:
+        return Series(self.graph, self.entries()[::-1])
+
+    def sorted(self, descending: bool) -> Series:
+        graph, entries = self.graph, self.tally()
+        if len(entries) <= _MOST_SORTED_BY_SWAPS and all(copies == 1 for _, copies in entries):
+            rising = [(x, 1) for x in _sorted_by_swaps(graph, [x for x, _ in entries])]
+        else:
+            rising = symbolic.Pool(graph, entries).tally()
+        return Series(graph, rising[::-1] if descending else rising)
+
+
+class Roll(Series):
+    """The sorted dice of some pools. Counts are read by face, and positions by rank."""
+
+    def __init__(self, graph: Graph, sources: Sequence[Source], descending: bool) -> None:
+        super().__init__(graph)
+        self.sources, self.descending = sources, descending
+        self._size = sum(source.count for source in sources)
+
+    def entries(self) -> list[Entry]:
+        _check_length(self._size)
+        return [(self._at(position), 1) for position in range(1, self._size + 1)]
+
+    def tally(self) -> list[Entry]:
+        if self._size == 1:
+            return self.entries()
+        return [(x, self.graph.count(each, x)) for each in self.sources for x in each.die.weights]
+
+    def size(self) -> Expr:
+        return self._size
+
+    def element(self, position: Expr) -> Expr:
+        if type(position) is Term:
+            return super().element(position)
+        return self._at(position) if 1 <= position <= self._size else 0
+
+    def reversed(self) -> Series:
+        return Roll(self.graph, self.sources, not self.descending)
+
+    def sorted(self, descending: bool) -> Series:
+        return Roll(self.graph, self.sources, descending)
+
+    def _at(self, position: int) -> Expr:
+        place = position if self.descending else self._size + 1 - position
+        return self.graph.rank(self.sources, place)
+
+
+class Joined(Series):
+    """Sequences one after another. Rolls among them can still be counted by face."""
+
+    def __init__(self, graph: Graph, parts: Sequence[Series]) -> None:
+        super().__init__(graph)
+        self.parts = [x for part in parts for x in (part.parts if type(part) is Joined else [part])]
+        _check_length(len(self.parts))
+
+    def entries(self) -> list[Entry]:
+        entries: list[Entry] = []
+        for part in self.parts:
+            entries += part.entries()
+            _check_length(len(entries))
+        return entries
+
+    def tally(self) -> list[Entry]:
+        return [entry for part in self.parts for entry in part.tally()]
+
+    def sorted(self, descending: bool) -> Series:
+        rolls = [part for part in self.parts if isinstance(part, Roll)]
+        sources = [source for roll in rolls for source in roll.sources]
+        if len(rolls) == len(self.parts) > 0 and len(set(sources)) == len(sources):
+            return Roll(self.graph, sources, descending)
+        return super().sorted(descending)
+
+
+def is_sequence(value: Any) -> bool:
+    return isinstance(value, tuple | Series)
+
+
+def series(graph: Graph, value: Any) -> Series:
+    """A number or a sequence of any kind as a `Series`."""
+    if isinstance(value, Series):
+        return value
+    return Series(graph, [(x, 1) for x in (value if isinstance(value, tuple) else [value])])
+
+
+def span(graph: Graph, low: Expr, high: Expr) -> Series:
+    """`{low..high}`."""
+    first, last = bounds(low)[0], bounds(high)[1]
+    _check_length(last - first)
+    inside = (
+        (x, graph.both(operate(graph, ">=", x, low), operate(graph, "<=", x, high)))
+        for x in range(first, last + 1)
+    )
+    return Series(graph, inside)
+
+
+def repeated(sequence: Series, times: Expr) -> Series:
+    """`{sequence:times}`."""
+    graph, entries = sequence.graph, sequence.entries()
+    if len(entries) == 1:
+        [(value, copies)] = entries
+        return Series(graph, [(value, graph.multiply(copies, graph.extreme("max", times, 0)))])
+    most = bounds(times)[1]
+    _check_length(most * max(len(entries), 1))
+    rounds = [operate(graph, ">", times, done) for done in range(most)]
+    return Series(graph, [(x, graph.multiply(n, again)) for again in rounds for x, n in entries])
+
+
+def one_of(graph: Graph, options: Sequence[tuple[Expr, Series]]) -> Series:
+    """The sequence whose condition holds: what they all start with, and then each one's rest."""
+    lists = [sequence.entries() for _, sequence in options]
+    differing = (i for i, column in enumerate(zip(*lists, strict=False)) if len(set(column)) > 1)
+    shared = next(differing, min(map(len, lists)))
+    entries = lists[0][:shared]
+    for (when, _), own in zip(options, lists, strict=True):
+        entries += [(x, graph.multiply(when, copies)) for x, copies in own[shared:]]
+    return Series(graph, entries)
+
+
+def dictionary_order(sign: str, a: Series, b: Series) -> Expr:
+    graph = a.graph
+    verdict = operate(graph, sign, a.size(), b.size())
+    shorter = graph.extreme("min", a.size(), b.size())
+    _check_length(bounds(shorter)[1])
+    decided: Expr = 0
+    for position in range(1, bounds(shorter)[1] + 1):
+        x, y = a.element(position), b.element(position)
+        differs = graph.both(operate(graph, "!=", x, y), operate(graph, "<=", position, shorter))
+        decides = graph.both(differs, graph.negation(decided))
+        verdict = graph.select(decides, operate(graph, sign, x, y), verdict)
+        decided = graph.extreme("max", decided, differs)
+    return verdict
+
+
+def _test(graph: Graph, sign: str, value: Expr, number: Expr) -> Expr:
+    """`value sign number`. As in `ROLL = 1@ROLL`, a face is compared with a rank by counting,
+    since a sweep then knows the answer when it comes to that face."""
+    if not (type(value) is int and type(number) is Term and number.kind == "rank"):
+        return operate(graph, sign, value, number)
+    sources, place = number.data
+    if sum(source.count for source in sources) == 1:
+        return operate(graph, sign, value, number)
+
+    def reaches(least: int) -> Expr:
+        counts = [graph.count(s, face) for s in sources for face in s.die.weights if face >= least]
+        return graph.compare(">=", graph.add(*counts), place)
+
+    below, equal, above = (numbers.QUICK[sign](0, other) for other in (-1, 0, 1))
+    steps = [(equal - below, reaches(value)), (above - equal, reaches(value + 1))]
+    return graph.linear(below, steps)
+
+
+def _sorted_by_swaps(graph: Graph, values: list[Expr]) -> list[Expr]:
+    rising: list[Expr] = []
+    for value in values:
+        between = [
+            graph.extreme("max", low, graph.extreme("min", high, value))
+            for low, high in pairwise(rising)
+        ]
+        lowest, highest = graph.extreme("min", value, *rising[:1]), [value, *rising[-1:]]
+        rising = [lowest, *between, graph.extreme("max", *highest)] if rising else [value]
+    return rising
+
+
+def _check_length(length: int) -> None:
+    if length > _MOST_ENTRIES:
+        raise Untraceable
