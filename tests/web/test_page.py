@@ -54,8 +54,10 @@ def test_typing_on_abandons_a_calculation_that_would_not_end(bench):
 
 
 def test_an_error_is_underlined_in_place_after_an_emoji(bench):
-    page = bench.open({"program": '"🎲🎲": 2d6 + bonus'})
+    page = bench.open({"program": '# 🎲\n"🎲🎲": 2d6 + bonus'})
     expect(page.locator("#coloured .fault")).to_have_text("bonus")
+    press(page, "line 2")
+    assert page.evaluate("getSelection().toString()") == "bonus"
     press(page, "Make bonus a slider")
     assert bench.tile("Mean") == "10.00"
     expect(page.locator("#coloured .fault")).to_have_count(0)
@@ -67,6 +69,14 @@ def test_a_slider_moves_the_answer_and_the_number_in_the_text(bench):
     assert bench.tile("Mean") == "10.50"
     assert page.locator("#program").input_value() == "N = 3\nNd6"
     expect(page.locator("#chart .mark-rect path")).to_have_count(16)
+
+
+def test_a_definition_that_is_typed_takes_over_from_a_slider(bench):
+    page = bench.open({"program": "N = 1; Nd4", "params": {"N": 2}})
+    page.locator("#program").fill("N = 1; Nd6")
+    assert bench.tile("Mean") == "7.00"
+    page.locator("#program").fill("N = 4; Nd6")
+    assert bench.tile("Mean") == "14.00"
 
 
 def test_a_click_sweeps_a_parameter(bench):
@@ -229,6 +239,13 @@ def test_every_example_and_calculator_fits_a_phone_with_named_controls(bench):
     for tab in page.locator("#tabs button").all():
         tab.click()
         check(tab.inner_text())
+
+
+def test_every_entry_of_the_syntax_guide_has_an_answer(bench):
+    page = bench.open()
+    programs = page.locator("#guide dt").all_text_contents()
+    assert len(programs) > 20
+    assert all(boxcars.ask(program=program).outputs for program in programs)
 
 
 def test_the_theme_is_remembered(bench):

@@ -126,8 +126,12 @@ def _statistics_tiles(charted: Sequence[Result], label: str | None) -> Iterator[
     if len(charted) != 1:
         return
     mean, spread, mean_deviation, median, extent = statistics(charted[0].odds)
-    if mean:
-        yield {"name": _in_words(f"mean {label}") if label else "Mean", "figure": mean}
+    if mean and label:  # a calculator's chances need room too
+        yield {"name": _in_words(f"mean {label}"), "figure": mean}
+        yield {"name": "Spread", "figure": spread}
+        yield {"name": "Median", "figure": median}
+    elif mean:
+        yield {"name": "Mean", "figure": mean}
         yield {"name": "Spread", "figure": spread, "aside": f"mean deviation {mean_deviation}"}
         yield {"name": "Median", "figure": median}
         yield {"name": "Range", "figure": extent}

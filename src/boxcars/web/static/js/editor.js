@@ -46,6 +46,13 @@ export function underline(error) {
   repaintSoon();
 }
 
+export function goToFault() {
+  if (!fault) return;
+  input.setSelectionRange(fault.start, fault.end);
+  input.focus({ preventScroll: true });
+  copy.querySelector(".fault")?.scrollIntoView({ block: "center" });
+}
+
 function followDraft() {
   const { program, dialect } = draft;
   const language = dialect === "default" ? draft.language : "notation";

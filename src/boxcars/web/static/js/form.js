@@ -91,13 +91,13 @@ function withValue(params, { name, replaces }, value) {
   return { ...rivals.reduce((kept, rival) => without(kept, rival.name), params), [name]: value };
 }
 
-/** Keep only the values that the preset takes and does not supply. Leaving one keeps its values. */
+/** Keep the values that the preset takes and that no preset sets. Leaving one keeps its own. */
 function choosePreset(preset = "") {
   const isKept = ([name]) => {
     const presets = game.parameters.find((parameter) => parameter.name === name)?.presets;
-    return name !== "preset" && (presets?.includes(preset) ?? true) && !(name in supplied);
+    const isSet = preset && Object.values(game.presets).some((values) => name in values);
+    return name !== "preset" && (presets?.includes(preset) ?? true) && !isSet;
   };
-  const supplied = game.presets[preset] ?? {};
   const kept = (values) => Object.fromEntries(Object.entries(values).filter(isKept));
   const inherited = preset ? { preset } : kept(game.presets[draft.params.preset] ?? {});
   change({ params: { ...inherited, ...kept(draft.params) }, sweep: kept(draft.sweep) });

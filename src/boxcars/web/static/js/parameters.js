@@ -10,13 +10,16 @@ const FIRST_GUESS = 3;
 let sliders = new Map();
 let used = {};
 let language = null;
+let program = "";
 
 export function startParameters() {
   onOpen(() => {
+    program = draft.program;
     used = {};
     sliders = new Map();
     fill(byId("parameters"));
   });
+  onChange(yieldToDefinitions);
   onChange(render);
 }
 
@@ -53,30 +56,48 @@ function newSlider(name) {
 }
 
 function currentValue(name) {
-  return draft.params[name] ?? writtenDefault(name)?.number ?? used[name];
+  return draft.params[name] ?? writtenNumber(name)?.value ?? used[name];
 }
 
 /** Where the program says `N = 4`, the slider edits that number, so the two cannot disagree. */
 function set(name, value) {
-  if (!Number.isFinite(toNumber(value))) return;
-  const written = value.endsWith("%") ? null : writtenDefault(name);
-  if (written) {
-    const program = written.before + value + written.after;
-    change({ program, params: without(draft.params, name) });
+  const written = value.endsWith("%") ? null : writtenNumber(name);
+  if (!Number.isFinite(toNumber(value))) {
+    if (value === "") change({ params: without(draft.params, name) });
+  } else if (written) {
+    change({
+      program: written.before + value + written.after,
+      params: without(draft.params, name),
+    });
   } else {
     change({ params: { ...draft.params, [name]: value } });
   }
 }
 
-function writtenDefault(name) {
+/** A parameter overrides a definition, but not one that has just been typed. */
+function yieldToDefinitions() {
+  const before = program;
+  program = draft.program;
+  if (before === program) return;
+  for (const name of Object.keys(draft.params)) {
+    const typed = definition(name, program)?.value;
+    if (typed && typed !== definition(name, before)?.value) {
+      change({ params: without(draft.params, name) });
+    }
+  }
+}
+
+function writtenNumber(name) {
+  const found = definition(name, draft.program);
+  return Number.isFinite(toNumber(found?.value)) ? found : null;
+}
+
+/** The right side of notation's `name = ...`, with the text on either side of it. */
+function definition(name, text) {
   if (language !== "notation" || !/^\w+$/.test(name)) return null;
-  const definition = new RegExp(
-    `^((?:[^#"\\n]*;)?\\s*${name} *= *)(-?[\\d./]+)(?= *([;#]|$))`,
-    "m",
-  );
-  const found = definition.exec(draft.program);
+  const found = new RegExp(`^((?:[^#"\\n]*;)? *${name} *= *)([^=;#\\n]*[^=;#\\s])`, "m").exec(text);
   if (!found) return null;
-  const start = found.index + found[1].length;
-  const after = draft.program.slice(start + found[2].length);
-  return { before: draft.program.slice(0, start), number: found[2], after };
+  const [, lead, value] = found;
+  const start = found.index + lead.length;
+  return { before: text.slice(0, start), value, after: text.slice(start + value.length) };
 }

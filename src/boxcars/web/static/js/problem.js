@@ -2,7 +2,7 @@
 
 import { button, byId, element, fill } from "./dom.js";
 import { isSwept } from "./draft.js";
-import { underline } from "./editor.js";
+import { goToFault, underline } from "./editor.js";
 import { addParameter } from "./parameters.js";
 import { change, draft } from "./store.js";
 
@@ -31,7 +31,7 @@ export function withCode(text) {
 function place({ line, source }) {
   if (!line || draft.game) return null;
   if (source !== draft.program) return element("small", {}, " in a pinned build");
-  return source.includes("\n") && element("small", {}, ` line ${line}`);
+  return source.includes("\n") && button({ class: "place", onclick: goToFault }, `line ${line}`);
 }
 
 function remedy(label, onclick) {

@@ -5,6 +5,7 @@ import { without } from "./draft.js";
 import { change, draft } from "./store.js";
 
 const MOST_SWEPT_POINTS = 50;
+const CURVES_EACH_SIDE = 2;
 
 /**
  * `scale` is `{min, max, step, unit}`, where the unit is "%" or "". `set` receives text.
@@ -92,14 +93,21 @@ function toggleSweep(name, range, unit) {
     change({ sweep: without(draft.sweep, name) });
     return;
   }
-  // A sweep has two axes at most. The second is drawn as a curve for each value, so it gets few.
+  // A sweep has two axes at most. The second gets a curve for each value, so it has only a few.
   const first = Object.entries(draft.sweep).slice(0, 1);
-  const values = sweptValues(range, unit, first.length > 0 ? 4 : MOST_SWEPT_POINTS);
+  const values = sweptValues(range, unit, first.length > 0 ? CURVES_EACH_SIDE : Infinity);
   change({ sweep: Object.fromEntries([...first, [name, values]]), sample: null });
 }
 
-function sweptValues({ min, max, step }, unit, points) {
-  const stride = Number((step * Math.ceil((max - min) / step / points)).toPrecision(12));
-  const ends = `${min}${unit}..${max}${unit}`;
-  return stride === 1 && !unit ? ends : `${ends}:${stride}${unit}`;
+/** The slider's range as text, or so many strides of it on each side of the thumb. */
+function sweptValues({ min, max, step, valueAsNumber: value }, unit, reach) {
+  const points = reach === Infinity ? MOST_SWEPT_POINTS : MOST_SWEPT_POINTS / 2;
+  const stride = step * Math.ceil((max - min) / step / points);
+  const [low, high] = [
+    Math.max(min, value - reach * stride),
+    Math.min(max, value + reach * stride),
+  ];
+  const written = (number) => Number(number.toPrecision(12)) + unit;
+  const ends = `${written(low)}..${written(high)}`;
+  return stride === 1 ? ends : `${ends}:${written(stride)}`;
 }
