@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from boxcars import limits
+from boxcars.core import costs
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice import Die
@@ -13,6 +14,7 @@ from boxcars.report.odds import Odds
 from boxcars.tree.nodes import Node, Op, Table
 
 _REUSE_DEPTH = 6
+_BYTES_PER_TRY = 1000
 
 
 class Reckoner:
@@ -32,6 +34,11 @@ class Reckoner:
             shortened = self._reusing(node, _REUSE_DEPTH)
             self._known[node] = exact.odds(shortened, self.budget, tail=self._tail)
         return Odds(self._known[node])
+
+    def foresee(self, tries: int) -> None:
+        """Refuse at once a wait that has to be followed, one try at a time, for too long."""
+        many = costs.capped(tries)
+        self.budget.charge("so long a wait", memory=many * _BYTES_PER_TRY, seconds=many * 2e-5)
 
     def parse(self, text: str) -> Die:
         return parsed(text, self.budget, language="notation")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -72,6 +73,14 @@ class Banner(Settings):
     def drops_per_copy(self) -> Fraction:
         return 2 - self.featured if self.guarantee else 1 / self.featured
 
+    @property
+    def long_drop(self) -> int:
+        """About the most tries that a drop takes, or its mean if there is no most."""
+        if self.is_steady:
+            return math.ceil(1 / self.chance)
+        soft = (self.soft_pity or 0) + math.ceil(1 / self.soft_step) if self.soft_step else None
+        return min(tries for tries in (self.hard_pity, soft) if tries)
+
     def chance_on(self, attempt: int) -> Fraction:
         """The chance of a drop on this try since the last one."""
         if attempt == self.hard_pity:
@@ -128,6 +137,7 @@ class Pity(Rules[Banner]):
         """Tries until so many copies have dropped, counting no further than `most`."""
         s = self.settings
         if not s.is_steady and (s.guarantee or s.featured == 1):
+            self.reckoner.foresee(s.long_drop)
             total = self._with_an_end(copies, start)
             return total if most is None else lowest(total, most)
         is_memoryless = s.is_steady and (
@@ -135,6 +145,7 @@ class Pity(Rules[Banner]):
         )
         if is_memoryless and most is None:
             return steady_wait(s.chance * s.featured, copies)
+        self.reckoner.foresee(most or math.ceil(copies * s.drops_per_copy * s.long_drop))
         return chain(self.attempt, start, until=lambda now: now.copies == copies, times=most).steps
 
     def _with_an_end(self, copies: int, start: Progress) -> Die:

@@ -78,6 +78,7 @@ class Prd(Rules[Rate]):
     @output(wait=True)
     def first_proc(self) -> Die:
         """The number of the first try that procs."""
+        self.reckoner.foresee(self.longest_wait)
         # The stated end spares the engine an exact mean, which only an exact constant has.
         most = None if self.settings.constant else self.longest_wait
         return self.rise.map(lambda rise: _wait(rise, most))
@@ -86,6 +87,7 @@ class Prd(Rules[Rate]):
     def procs(self) -> Die:
         """How many of the tries proc."""
         too_late = self.settings.tries + 1
+        self.reckoner.foresee(too_late)
         return self.rise.map(lambda rise: _wait(rise, too_late).rolls_to_reach(too_late) - 1)
 
     @property

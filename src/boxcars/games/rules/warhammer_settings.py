@@ -107,7 +107,9 @@ class Weapon(Settings):
     melta: int = parameter(
         "int", "Melta", "extra damage at half range", default=0, minimum=0, usual=(0, 6)
     )
-    half_range: bool = parameter("flag", "Half range", "rapid_fire and melta apply", default=True)
+    half_range: bool = parameter(
+        "flag", "Half range", "the target is near enough for rapid_fire and melta", default=True
+    )
 
     def check(self) -> None:
         if not self.torrent:
