@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 
 import pytest
 
@@ -20,7 +21,7 @@ FORMS = {
     "Windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old Mac line ends": lambda text: text.replace("\n", "\r").encode(),
     "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
-    "curly quotes": lambda text: text.replace('"', "”").encode("cp1252"),
+    "curly quotes": lambda text: re.sub('"(.*?)"', r"“\1”", text).encode("cp1252"),
     "code block": lambda text: f"```text\n{text}```\n".encode(),
     "typographic minus": lambda text: text.replace("-", "−").encode(),
 }

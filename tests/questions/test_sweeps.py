@@ -78,6 +78,18 @@ def test_a_refused_point_is_a_gap_with_a_note():
     assert [note for note in found.notes if note.startswith("At N=0: No answer")]
 
 
+@pytest.mark.parametrize(
+    "program, series",
+    [
+        ('output Nd2 named "[N] dice"', {"1 dice to 2 dice": [1.5, 3]}),
+        ('if N = 2 { output 7 named "b" } output N named "a"', {"a": [1, 2], "b": [None, 7]}),
+    ],
+)
+def test_outputs_that_change_from_point_to_point_are_not_mixed_up(program, series):
+    found = sweep(program=program, sweep={"N": "1..2"})
+    assert {each["measure"]: each["values"] for each in found["series"]} == series
+
+
 def test_an_executor_gives_the_same_sweep():
     fields = {"program": "Nd4 / (N - 2)", "sweep": {"N": "1..9", "M": "1..25"}}
     with ThreadPoolExecutor(2) as executor:

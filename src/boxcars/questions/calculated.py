@@ -51,9 +51,9 @@ class Calculated(Subject):
         try:
             return self._game.odds(output.label)._distribution
         except DiceError as error:
-            if error.kind == "limit" and len(self._wanted) > 1:
+            if error.kind == "limit":  # the other outputs may well be within reach
                 error.message = f"for the output {output.label}, {error.message}"
-                error.hint = f"{error.hint}; --output picks the outputs to work out"
+                error.hint = error.hint and error.hint.replace("`boxcars simulate`", "--simulate")
             raise
 
     def working(self) -> list[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Generator, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from typing import Any
@@ -17,6 +18,7 @@ from boxcars.errors import DiceError
 from boxcars.questions import context
 from boxcars.questions.axes import axis, check_points
 from boxcars.questions.context import Context
+from boxcars.questions.measures import Figure
 from boxcars.questions.points import Measured, Task, measure_all
 from boxcars.questions.question import Question
 from boxcars.questions.solving import Search
@@ -95,14 +97,31 @@ def _first_answered(build: str | None, column: list[Found]) -> Measured:
 
 
 def _series(build: str | None, column: list[Found]) -> Iterator[Series]:
-    """Figures line up by position, since a label may change with the parameters."""
-    rows = [found.figures if isinstance(found, Measured) else [] for found in column]
-    for figures in itertools.zip_longest(*rows):
+    for figures in _lined_up(column):
         known = [figure for figure in figures if figure]
+        first, last = known[0], known[-1]
+        name = " to ".join(dict.fromkeys([first.measure, last.measure]))
         accuracy = max((figure.accuracy for figure in known), key=_ACCURACIES.index)
         values = [figure.value if figure else None for figure in figures]
-        first = known[0]
-        yield Series(build, first.measure, accuracy, values, first.is_chance, first.lower_wins)
+        yield Series(build, name, accuracy, values, first.is_chance, first.lower_wins)
+
+
+def _lined_up(column: list[Found]) -> Iterable[list[Figure | None]]:
+    """The figures of each measure, from point to point.
+
+    A program's labels may change with its parameters, so its figures line up by position. Where
+    outputs come and go, or a calculator's main output changes, they line up by name.
+    """
+    answered = {at: found for at, found in enumerate(column) if isinstance(found, Measured)}
+    is_program = all(found.context.language for found in answered.values())
+    by_position = is_program and len({len(found.figures) for found in answered.values()}) == 1
+    lines: dict[object, list[Figure | None]] = defaultdict(lambda: [None] * len(column))
+    for at, found in answered.items():
+        seen: Counter[str] = Counter()
+        for position, figure in enumerate(found.figures):
+            seen[figure.measure] += 1
+            lines[position if by_position else (figure.measure, seen[figure.measure])][at] = figure
+    return lines.values()
 
 
 def _context(build: str | None, axes: list[Axis], column: list[Found]) -> Context:
