@@ -39,6 +39,12 @@ def test_flags_reach_the_calculator():
     assert "29%" in refusal(1, "proc", "--chance", 29)
 
 
+def test_one_output_that_is_too_large_does_not_hide_the_others():
+    args = ("proc", "--chance", "50%", "--tries", 10**10)
+    assert "--output proc" in refusal(1, *args)
+    assert means(answer(*args, "--output", "proc")) == {"proc": 0.5}
+
+
 def test_then_adds_attack_profiles():
     first = ("--attacks", 6, "--skill", 4, "--wound-on", 4)
     more = ("--then", "attacks=4 torrent wound-on=4", "--then", "attacks=3 skill=3 wound-on=4")

@@ -17,7 +17,7 @@ from boxcars.errors import DiceError
 Step = Callable[[Any], Distribution]
 
 _FIRST_LOOK = 2000  # moves followed before asking whether the chain may be endless
-_LOOK_FURTHER = 40_000  # and moves followed after that, in the hope that it is finite after all
+_LOOK_FURTHER = 20_000  # and moves followed after that, in the hope that it is finite after all
 _TRIAL_PASSES = 50
 
 
@@ -62,11 +62,14 @@ class Chain:
 
         A chain that must end within some number of steps is followed to its end.
         """
-        must_end = self.is_finite(allowance) and flows.is_acyclic(self.rows)
+        must_end = self.must_end(allowance)
         for reached in self.walk():
             yield (ended := self.ended(reached))
             if not must_end and (reached.mass - ended.mass) / reached.total <= allowance:
                 return
+
+    def must_end(self, allowance: float) -> bool:
+        return self.is_finite(allowance) and flows.is_acyclic(self.rows)
 
     def ended(self, reached: Distribution) -> Distribution:
         return reached.part(lambda outcome: not self._goes_on[outcome])

@@ -25,7 +25,8 @@ def fits(goal: int, die: Distribution, start: Distribution) -> bool:
     """Whether the sum is of whole numbers, never falls, and rises by steps that leave few gaps."""
     if not all(each.is_whole and not each.is_cut for each in (die, start)) or die.lowest < 0:
         return False
-    return 0 < min(die.highest, goal - start.lowest) <= _WIDEST_GAP * die.size
+    widest: int = min(die.highest, goal - start.lowest)
+    return 0 < widest <= _WIDEST_GAP * die.size
 
 
 def rolls_to_reach(

@@ -148,6 +148,13 @@ class Die(Rollable):
         dice = Repeat(count_tree(count, "the number of dice"), self._node)
         return die_of(op(operators.SUM, dice))
 
+    def __rpow__(self, base: Amount) -> Die:
+        # Before Python 3.13, `Fraction(1, 3) ** die` turns the third into a float on its way here.
+        if isinstance(base, float) and float(f"{base:.12g}") != base:
+            hint = "for a fraction, write Die([Fraction(1, 3)]) ** die"
+            raise DiceError("value", f"the base {base} looks rounded", hint)
+        return die_of(number_tree(base)) ** self
+
     def __round__(self, digits: None = None) -> Die:
         if digits is not None:
             raise DiceError("value", "a die rounds only to whole numbers", "use .map for digits")
@@ -161,7 +168,7 @@ class Die(Rollable):
     __floordiv__ = _binary(operators.FLOOR_DIVIDE)
     __rfloordiv__ = _reflected(operators.FLOOR_DIVIDE)
     __mod__, __rmod__ = _binary(operators.MODULO), _reflected(operators.MODULO)
-    __pow__, __rpow__ = _binary(operators.POWER), _reflected(operators.POWER)
+    __pow__ = _binary(operators.POWER)
     __neg__, __abs__ = _unary(operators.NEGATE), _unary(operators.ABS)
     __floor__, __ceil__ = _unary(operators.FLOOR), _unary(operators.CEIL)
     __trunc__ = _unary(operators.TRUNCATE)
@@ -209,8 +216,8 @@ def _faces_tree(faces: object) -> Node:
     if not any(weight for _, weight in pairs):
         raise DiceError("value", "a die needs at least one side")
     if any(has_dice(face) for face, _ in pairs):
-        choices = tuple(tree_of(face) for face, _ in pairs)
-        return Native(choices.__getitem__, (_faces_tree(range(len(choices))),))
+        choices = {side: tree_of(face) for side, (face, _) in enumerate(pairs, 1)}
+        return Native(choices.__getitem__, (_fair(len(choices)),))
     return Table(Distribution.weighted((plain(face), weight) for face, weight in pairs))
 
 

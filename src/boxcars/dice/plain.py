@@ -89,7 +89,8 @@ def tree_of(value: Any) -> Node:
         return value._node
     if not has_dice(value):
         return Const(plain(value))
-    return Op(_packing(type(value)), tuple(map(tree_of, value)))
+    kind: type = type(value)
+    return Op(_packing(kind), tuple(map(tree_of, value)))
 
 
 def number_tree(value: Any) -> Node:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
-from functools import cache, cached_property, wraps
+from functools import cached_property, partial, wraps
 from typing import Any
 
 from msgspec import Struct
@@ -35,17 +36,16 @@ def rule(function: Callable[..., Any]) -> Callable[..., Die]:
     Fraction(91, 6)
     """
     checked_function(function)
-
-    @cache
-    def shared_call(keywords: tuple[str, ...]) -> _RuleCall:
-        # One object for every call of this shape lets the engine see a case that it has met.
-        return _RuleCall(function, keywords, {})
+    # One object for every call with the same keywords lets the engine see a case that it has met.
+    shared: dict[tuple[str, ...], _RuleCall] = {}
 
     @wraps(function)
     def rolled(*args: Any, **kwargs: Any) -> Die:
         given = (*args, *kwargs.values())
         fixed = {place: value for place, value in enumerate(given) if not _can_be_rolled(value)}
-        call = _RuleCall(function, tuple(kwargs), fixed) if fixed else shared_call(tuple(kwargs))
+        call = _RuleCall(function, tuple(kwargs), fixed)
+        if not fixed:
+            call = shared.setdefault(call.keywords, call)
         trees = (tree_of(value) for place, value in enumerate(given) if place not in fixed)
         return die_of(Native(call, tuple(trees)))
 
@@ -80,6 +80,17 @@ class _RuleCall(Called):
         split = len(args) - len(self.keywords)
         named = dict(zip(self.keywords, args[split:], strict=True))
         return self.settle(self.function(*args[:split], **named))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle finds a function by its name, which `@rule` has given to the wrapper."""
+        named = getattr(sys.modules.get(self.function.__module__), self.name, None)
+        if getattr(named, "__wrapped__", None) is not self.function:
+            return vars(self)
+        return vars(self) | {"function": partial(_call_unwrapped, named)}
+
+
+def _call_unwrapped(wrapper: Any, /, *args: Any, **kwargs: Any) -> Any:
+    return wrapper.__wrapped__(*args, **kwargs)
 
 
 def fold(step: Callable[..., Any], start: Any, *pools: Pool | Die) -> Die:

@@ -44,7 +44,7 @@ def sample(dice: Rollable, n: int, seed: int | None, executor: Executor | None) 
         for more in chunks.run(sampler.tally, rolls, seed, Budget(), executor):
             counts.update(more)
     except DiceError as error:
-        raise error.at(source=dice._source) from None
+        raise chunks.without_advice_to_simulate(error).at(source=dice._source) from None
     return Sample(counts, dice, seed)
 
 

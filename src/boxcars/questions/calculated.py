@@ -51,10 +51,15 @@ class Calculated(Subject):
         try:
             return self._game.odds(output.label)._distribution
         except DiceError as error:
-            if error.kind == "limit":  # the other outputs may well be within reach
-                error.message = f"for the output {output.label}, {error.message}"
-                error.hint = error.hint and error.hint.replace("`boxcars simulate`", "--simulate")
-            raise
+            raise self._too_large(output.label, error) if error.kind == "limit" else error from None
+
+    def _too_large(self, label: str, error: DiceError) -> DiceError:
+        """The other outputs may well be within reach."""
+        hints = [error.hint and error.hint.replace("`boxcars simulate`", "--simulate")]
+        if others := [each for each in (self.main_output, *self._wanted) if each and each != label]:
+            hints.insert(0, f"ask for less, as with --output {others[0]}")
+        message = f"for the output {label}, {error.message}"
+        return DiceError("limit", message, "; or ".join(filter(None, hints)) or None)
 
     def working(self) -> list[str]:
         return self._game.explain()

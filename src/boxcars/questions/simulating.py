@@ -41,6 +41,15 @@ def simulate(
     progress: Progress | None = None,
 ) -> Answer:
     """A sample of every output. Someone who watches the `progress` may end it with Ctrl-C."""
+    try:
+        return _answer(question, budget, executor, progress)
+    except DiceError as error:
+        raise chunks.without_advice_to_simulate(error) from None
+
+
+def _answer(
+    question: Question, budget: Budget, executor: Executor | None, progress: Progress | None
+) -> Answer:
     precision = _precision(question.precision)
     about = subjects(question, budget)
     wanted = _wanted(about)
@@ -130,14 +139,11 @@ class _Sample:
 
     def __init__(self, outputs: int, times: int | None, precision: float | None) -> None:
         self.tallies: list[Tally] = [Counter() for _ in range(outputs)]
+        self.rolls = 0
         self._precision = precision
         self._is_size_ours = times is None and precision is None
         self._most = times or (chunks.MOST_ROLLS if precision else chunks.USUAL_ROLLS)
         chunks.check_size(self._most)
-
-    @property
-    def rolls(self) -> int:
-        return max((tally.total() for tally in self.tallies), default=0)
 
     def gather(
         self,
@@ -154,8 +160,7 @@ class _Sample:
         try:
             with closing(chunks.run(job, self._most, seed, clock, executor)) as tallies:
                 for more in tallies:
-                    # All at once, since an interrupt that left part of a chunk in would bias it.
-                    self.tallies = [a + b for a, b in zip(self.tallies, more, strict=True)]
+                    self._add(more)
                     if progress:
                         progress(self.rolls, self._goal())
                     if self.rolls >= self._goal():
@@ -165,10 +170,7 @@ class _Sample:
                 raise
             return [f"Stopped by Ctrl-C after {words.plural(self.rolls, 'roll')}."]
         except DiceError as error:
-            if error.kind != "limit":
-                raise
-            if clock.seconds_left > 0:
-                error.hint = error.hint and error.hint.partition(", or estimate the odds")[0]
+            if error.kind != "limit" or clock.seconds_left > 0:
                 raise
             if not (self._is_size_ours and self.rolls):
                 raise self._out_of_time(budget) from None
@@ -177,6 +179,13 @@ class _Sample:
             reached = words.percent(self._margin())
             return [f"After {words.plural(self.rolls, 'roll')}, the precision is only {reached}."]
         return []
+
+    def _add(self, chunk: list[Tally]) -> None:
+        """All at once, since an interrupt that left part of a chunk in would bias the sample."""
+        sums = [tally.copy() for tally in self.tallies]
+        for tally, more in zip(sums, chunk, strict=True):
+            tally.update(more)
+        self.tallies, self.rolls = sums, self.rolls + max(map(Counter.total, chunk), default=0)
 
     def _goal(self) -> int:
         """The rolls that are needed in all. A margin shrinks with the square root of them."""

@@ -51,9 +51,11 @@ class Facts(NamedTuple):
     is_pure: bool
     """It rolls nothing, loops only over bags and calls nothing."""
     height: int
+    nesting: int
+    """The height, where a run of `Let` or a chain of else-ifs counts as one level."""
 
 
-_LEAF = Facts(_NO_NAMES, _NO_NAMES, _NO_NAMES, is_pure=True, height=1)
+_LEAF = Facts(_NO_NAMES, _NO_NAMES, _NO_NAMES, is_pure=True, height=1, nesting=1)
 
 
 class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
@@ -65,23 +67,26 @@ class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     """The fields in which the node's `name` is bound."""
     REPEATED: ClassVar[tuple[str, ...]] = ()
     """The fields that may be evaluated many times."""
+    LAST: ClassVar[str | None] = None
+    """The field in which a long run of such nodes goes on."""
 
     def __post_init__(self) -> None:
         self.__dict__["facts"] = self._learn()
 
     def _learn(self) -> Facts:
         free = shared = reused = _NO_NAMES
-        is_pure, height = self.PURE, 0
+        is_pure, height, nesting = self.PURE, 0, 1
         for field, child in self.children():
             facts = child.facts
             is_pure, height = is_pure and facts.is_pure, max(height, facts.height)
+            nesting = max(nesting, facts.nesting + (field != self.LAST))
             if facts.free:
                 bound = self.bound_in(field)
                 names = facts.free - bound
                 shared |= names if field in self.REPEATED else names & free
                 free |= names
                 reused |= facts.reused - bound
-        return Facts(free, shared, reused | shared, is_pure, height + 1)
+        return Facts(free, shared, reused | shared, is_pure, height + 1, nesting)
 
     def children(self) -> Iterator[tuple[str, Node]]:
         """Each child, with the name of the field that holds it."""
@@ -132,7 +137,7 @@ class Var(Node, frozen=True):
     name: str
 
     def _learn(self) -> Facts:
-        return Facts(frozenset([self.name]), _NO_NAMES, _NO_NAMES, is_pure=True, height=1)
+        return Facts(frozenset([self.name]), *_LEAF[1:])
 
 
 class Let(Node, frozen=True):
@@ -143,6 +148,7 @@ class Let(Node, frozen=True):
     body: Node
     PURE = True
     SEE_NAME = ("body",)
+    LAST = "body"
 
 
 class If(Node, frozen=True):
@@ -152,12 +158,13 @@ class If(Node, frozen=True):
     then: Node
     otherwise: Node
     PURE = True
+    LAST = "otherwise"
 
     def _learn(self) -> Facts:
         facts = super()._learn()
         shared = facts.shared & self.test.facts.free  # the branches exclude each other
         reused = shared.union(*(child.facts.reused for _, child in self.children()))
-        return Facts(facts.free, shared, reused, facts.is_pure, facts.height)
+        return facts._replace(shared=shared, reused=reused)
 
 
 class Op(Node, frozen=True):

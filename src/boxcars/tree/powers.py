@@ -28,7 +28,7 @@ def power(base: Number, exponent: Number) -> tuple[Number, bool]:
         odd = exponent.numerator % 2
         return (1 if exponent == 0 else simplest(base if odd else abs(base))), True
     bits = math.log2(max(abs(base.numerator), base.denominator))
-    limits.check_number_bits(bits * min(math.ceil(abs(exponent)), limits.NUMBER_BITS + 1))
+    limits.check_number_bits(bits * min(math.ceil(abs(Fraction(exponent))), limits.NUMBER_BITS + 1))
     top, bottom = (_root(n, exponent.denominator) for n in base.as_integer_ratio())
     if top is None or bottom is None:
         return _rounded_power(base, exponent), False

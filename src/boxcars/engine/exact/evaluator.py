@@ -218,8 +218,23 @@ class Evaluator:
         def roll_for(atom: Value) -> Distribution:
             return self.odds(node.body, {**scope, node.name: atom})
 
-        replacement = unrolled.Replacement(roll_for, self.reader.listed, self.budget)
+        value_for = self.plain_function(node.name, node.body, scope)
+        replacement = unrolled.Replacement(roll_for, value_for, self.reader.listed, self.budget)
         return replacement.through(self.odds(node.pool, scope))
+
+    def plain_function(
+        self, name: str, body: Node, scope: Scope
+    ) -> Callable[[Value], Value] | None:
+        """The body as a function of one name, if it rolls nothing."""
+        if not plain.is_plain(body):
+            return None
+        compiled, inner = self.plain.compiled(body), dict(scope)
+
+        def function(value: Value) -> Value:
+            inner[name] = value
+            return compiled(inner)
+
+        return function
 
     def _retry(self, node: nodes.Retry, scope: Scope) -> Distribution:
         result = self.odds(node.body, scope).without(AGAIN)
@@ -236,7 +251,7 @@ class Evaluator:
         results = cases.map(called)
         if not any(issubclass(kind, Node) for kind in results.kinds):
             return results
-        outside = {name: scope[name] for name in scope.keys() & {CALLS_LEFT}}
+        outside = calls_left(scope)
         return bind(
             results,
             lambda x: self.odds(x, outside) if isinstance(x, Node) else Distribution.certain(x),
@@ -248,6 +263,11 @@ def binding(odds: Distribution) -> Value:
     """What a scope holds for a name: its value if that is sure, or else its pending odds."""
     is_sure = odds.is_certain and not odds.error and not unrolled.has_pools(odds)
     return odds.only if is_sure else odds
+
+
+def calls_left(scope: Scope) -> Scope:
+    """The part of a scope that goes with every call."""
+    return {name: scope[name] for name in scope.keys() & {CALLS_LEFT}}
 
 
 def _names_for(body: Node, scope: Scope) -> set[str]:

@@ -31,7 +31,11 @@ def _accumulate(evaluator: Evaluator, node: nodes.Accumulate, scope: Scope) -> D
         again = evaluator.values(node.again, {**scope, node.name: value})
         return again.map(lambda verdict: (value, bool(verdict)))
 
-    rounds = bind(evaluator.values(node.body, scope), with_verdict, evaluator.budget)
+    rounds = evaluator.values(node.body, scope)
+    if is_again := evaluator.plain_function(node.name, node.again, scope):
+        rounds = rounds.map(lambda value: (value, bool(is_again(value))))
+    else:
+        rounds = bind(rounds, with_verdict, evaluator.budget)
     last, earlier = (
         Distribution({x: w for (x, on), w in rounds.weights.items() if on == goes_on})
         for goes_on in (False, True)
@@ -99,11 +103,13 @@ def _chain(evaluator: Evaluator, node: nodes.Chain, scope: Scope) -> Distributio
         return mix(parts, times.total, budget, times.error)
     if node.gives == "final":
         return chain.final(allowance)
-    mean = chain.mean_steps(allowance)
+    # Solving the cycles first also finds one that can never be left.
+    mean = None if chain.must_end(allowance) else chain.mean_steps(allowance)
     endings: list[Part] = [(1, told(x, steps)) for steps, x in enumerate(chain.endings(allowance))]
     result = mix(endings, 1, budget)
-    if node.gives == "steps" and mean is not None and result.accuracy != "exact":
-        result.true_mean, result.rest_from = mean, len(endings)
+    if node.gives == "steps" and result.accuracy != "exact":
+        result.true_mean = mean or chain.mean_steps(allowance)
+        result.rest_from = None if result.true_mean is None else len(endings)
     return result
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from boxcars import limits
 from boxcars.core.budget import Budget
@@ -15,11 +16,11 @@ from boxcars.tree.values import Value, bag, elements
 Scope = dict[str, Value]
 Closure = Callable[[Scope], Value]
 
-_TALLEST = 50  # closures call one another, so taller trees are left to the evaluator
+_DEEPEST = 50  # closures call one another, so deeper trees are left to the evaluator
 
 
 def is_plain(node: Node) -> bool:
-    return node.facts.is_pure and node.facts.height <= _TALLEST
+    return node.facts.is_pure and node.facts.nesting <= _DEEPEST
 
 
 class Compiler:
@@ -49,12 +50,8 @@ class Compiler:
                 return lambda scope: value
             case Var(name):
                 return lambda scope: scope[name]
-            case Let(name, value, body):
-                value_of, body_of = self.compiled(value), self.compiled(body)
-                return lambda scope: body_of({**scope, name: value_of(scope)})
-            case If(test, then, otherwise):
-                holds, yes, no = map(self.compiled, (test, then, otherwise))
-                return lambda scope: yes(scope) if holds(scope) else no(scope)
+            case Let() | If():
+                return self._run_of(node)
             case Op(operator, args):
                 return self._application(node, self.function(operator), args)
             case Union(parts):
@@ -64,6 +61,30 @@ class Compiler:
         assert isinstance(node, Fail)
         message = node.message
         return self._application(node, lambda: fail(message), ())
+
+    def _run_of(self, node: Node) -> Closure:
+        """Bindings and else-ifs, in a loop rather than one within another."""
+        links: list[tuple[Closure, Any]] = []  # a value and its name, or a test and its branch
+        while isinstance(node, Let | If):
+            if isinstance(node, Let):
+                links.append((self.compiled(node.value), node.name))
+                node = node.body
+            else:
+                links.append((self.compiled(node.test), self.compiled(node.then)))
+                node = node.otherwise
+        last = self.compiled(node)
+
+        def run(outer: Scope) -> Value:
+            scope = outer
+            for first, then in links:
+                if type(then) is str:
+                    scope = dict(outer) if scope is outer else scope
+                    scope[then] = first(scope)
+                elif first(scope):
+                    return then(scope)
+            return last(scope)
+
+        return run
 
     def _application(
         self, node: Node, function: Callable[..., Value], args: tuple[Node, ...]

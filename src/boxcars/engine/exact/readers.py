@@ -43,7 +43,7 @@ class Reader:
         return self._through(odds, self._rolls, self._rolls_of, lambda value: value)
 
     def size(self, odds: Distribution) -> Distribution:
-        ones = unrolled.Replacement(lambda atom: _ONE, self.listed, self.budget)
+        ones = unrolled.Replacement(lambda atom: _ONE, lambda atom: 1, self.listed, self.budget)
         return self.total(ones.through(odds))
 
     def number(self, odds: Distribution) -> Distribution:

@@ -152,12 +152,17 @@ class Replacement:
     def __init__(
         self,
         roll_for: Callable[[Value], Distribution],
+        value_for: Callable[[Value], Value] | None,
         listed: Callable[[Distribution], Distribution],
         budget: Budget,
     ) -> None:
-        self._roll_for, self._listed, self._budget = roll_for, listed, budget
+        """`value_for` is a quicker `roll_for`, for where nothing is really rolled."""
+        self._roll_for, self._value_for = roll_for, value_for
+        self._listed, self._budget = listed, budget
 
     def through(self, odds: Distribution) -> Distribution:
+        if self._value_for and odds.is_numeric:
+            return check_bags(odds.map(self._value_for))
         return bind(odds, self._of, self._budget)
 
     def _of(self, pool: Value) -> Distribution:

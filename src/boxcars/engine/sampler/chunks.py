@@ -10,7 +10,7 @@ import math
 import secrets
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from itertools import count, islice
 from typing import TypeVar
 
@@ -39,6 +39,12 @@ def check_size(rolls: int) -> None:
     if rolls > MOST_ROLLS:
         message = f"a sample cannot pass the limit of {MOST_ROLLS:,} rolls"
         raise DiceError("limit", message, "this limit is fixed")
+
+
+def without_advice_to_simulate(error: DiceError) -> DiceError:
+    """A budget's refusal suggests a sample, which is no help to someone who asked for one."""
+    error.hint = error.hint and error.hint.partition(", or estimate the odds")[0]
+    return error
 
 
 def sizes(rolls: int) -> Iterator[int]:
@@ -75,6 +81,9 @@ def run(
                 budget.tick()
             yield waiting.popleft().result()
             budget.tick()
+    except BrokenExecutor as error:
+        hint = "it may have run out of memory; try fewer workers"
+        raise DiceError("limit", "a worker ended before its work was done", hint) from error
     finally:
         for future in waiting:
             future.cancel()

@@ -250,7 +250,7 @@ def flat_column(values: Sequence[Value]) -> Flat:
 
 def constant(value: Value, rows: int) -> Flat:
     one = flat_column([value])
-    column = one.like(np.full(rows, one.array[0]))
+    column = one.like(np.broadcast_to(one.array, rows))
     column.low = column.high = int(one.array[0])
     return column
 

@@ -59,7 +59,7 @@ def _mark(held: Any) -> Hashable:
     """What a field adds to the shape of its node. Children add their own."""
     if isinstance(held, Node | Origin):
         return Node
-    return len(held) if isinstance(held, tuple) else held  # type: ignore[no-any-return]
+    return len(held) if isinstance(held, tuple) else held
 
 
 def _result(function: Callable[..., Value], case: tuple[Value, ...]) -> Value | _Form:

@@ -22,6 +22,10 @@ _BATCH_CELLS = 1 << 20
 _BATCH_ROWS = 1 << 16
 _GROWTH = 16
 
+# glibc hands freed arrays back to the system until it has seen one this large come and go.
+# Faulting their pages in again for every batch would take as long as the rolling does.
+np.empty(30 << 20, np.uint8)
+
 
 class Sampler:
     """Rolls one tree. What it counts depends on the seed alone, not on what it rolled before."""
@@ -44,7 +48,7 @@ class Sampler:
             rows = min(batch, rolls)
             values, places = kinds(walk.run(self._node, rows))
             for value, count in zip(values, np.bincount(places).tolist(), strict=True):
-                counts[value] += count
+                counts[value] = counts.get(value, 0) + count
             rolls, batch = rolls - rows, _next_batch(rows, walk.peak)
         return counts
 

@@ -8,13 +8,10 @@ from numpy.random import Generator
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.sampler.columns import Column, Flat, Ragged, Whole, flat_column, kinds
-from boxcars.engine.sampler.keys import SAFE, Ints
+from boxcars.engine.sampler.keys import Ints
 from boxcars.tree import operators
-from boxcars.tree.nodes import Const, Node, Repeat, Table, Uniform
 
 _LISTED_TOTAL = 4096
-_DICE_A_FACE = 16
-"""Drawing how often one face shows costs about as much as throwing this many dice."""
 
 
 class Faces:
@@ -23,8 +20,7 @@ class Faces:
     def __init__(self, odds: Distribution) -> None:
         weights, mass = list(odds.weights.values()), odds.mass
         self.column = flat_column(list(odds.weights))
-        self.chances = np.array([weight / mass for weight in weights])
-        self._bounds = np.cumsum(self.chances)[:-1]
+        self._bounds = np.cumsum([weight / mass for weight in weights])[:-1]
         self._listed = np.repeat(self.column.array, weights) if mass <= _LISTED_TOTAL else None
 
     def throw(self, rows: int, rng: Generator) -> Flat:
@@ -61,24 +57,3 @@ def draw(pool: Ragged, counts: Ints, rng: Generator, budget: Budget) -> Ragged:
         cards[top], cards[picked] = cards[picked], cards[top]
     shuffled = Ragged(bags.atoms.like(cards), bags.owners, bags.rows)
     return shuffled.keeping(np.arange(len(cards)) < (bags.starts + counts)[bags.owners])
-
-
-def total_by_faces(pool: Node, rows: int, rng: Generator) -> Whole | None:
-    """The sum of very many plain dice, from how often each face shows; None for other pools."""
-    match pool:
-        case Repeat(Const(int(count)), Uniform(Const(int(low)), Const(int(high)))) if low <= high:
-            sides, die = high - low + 1, None
-        case Repeat(Const(int(count)), Table(die)) if die.is_whole:
-            sides, low, high = die.size, die.lowest, die.highest
-        case _:
-            return None
-    if count < sides * _DICE_A_FACE or count * max(-low, high, 1) >= SAFE or sides > _LISTED_TOTAL:
-        return None
-    faces = Faces(die or Distribution.equally(range(low, high + 1)))
-    totals, left = np.zeros(rows, np.int64), np.full(rows, count)
-    shares = faces.chances / np.maximum(np.cumsum(faces.chances[::-1])[::-1], np.finfo(float).tiny)
-    for face, share in zip(faces.column.array, shares, strict=True):
-        shown = rng.binomial(left, share)
-        totals += face * shown
-        left -= shown
-    return Whole(totals)

@@ -153,7 +153,7 @@ def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
         tick()
         if row.out_of != common:
             weight *= common // row.out_of
-        for result, ways in row.parts.items():
+        for result, ways in row.as_row().items():
             parts[result] = weight_of(result, 0) + weight * ways
     return _mixed(function, supplies, parts, widest.ways * common)
 

@@ -7,12 +7,10 @@ from itertools import islice
 from typing import Any, Protocol
 
 from boxcars import limits
-from boxcars.core import costs
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import advice, syntax
-from boxcars.languages.anydice.mixtures import Mixture
 from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value, summed
 
 _BYTES_PER_RESULT = 300
@@ -73,7 +71,9 @@ class Machine:
         """Keep an entry that holds this result. The older half goes when there is too much."""
         self.budget.tick()
         self.results[key] = entry
-        self._bytes_held += _BYTES_PER_RESULT if type(result) is int else _bytes(result)
+        self._bytes_held += _BYTES_PER_RESULT
+        if not isinstance(result, int):
+            self._bytes_held += result.bytes_held() if isinstance(result, Die) else 40 * len(result)
         if self._bytes_held > self._bytes_allowed:
             for old in list(islice(self.results, len(self.results) // 2)):
                 del self.results[old]
@@ -98,13 +98,3 @@ def too_many_calls() -> DiceError:
     message = f"this opens more than the limit of {limits.CALL_DEPTH:,} calls at once"
     hint = 'this limit is fixed; lower "maximum function depth", or use a loop'
     return DiceError("limit", message, hint)
-
-
-def _bytes(value: Value) -> float:
-    if isinstance(value, Mixture):
-        return _BYTES_PER_RESULT + len(value.parts) * (100 + value.out_of.bit_length() / 8)
-    if isinstance(value, Die):
-        return _BYTES_PER_RESULT + costs.table_bytes(
-            value.faces().size, value.faces().total.bit_length()
-        )
-    return _BYTES_PER_RESULT + (40 * len(value) if isinstance(value, tuple) else 0)

@@ -34,6 +34,7 @@ class Mixture(Die):
         self._error = error
         self._budget = budget
         self._mixed: Distribution | None = None
+        self._row: Tally | None = None
         self._passes = 0
 
     def faces(self) -> Distribution:
@@ -42,11 +43,23 @@ class Mixture(Die):
             self._mixed = self._push_through(chain) if chain else self._mix_from_below()
         return self._mixed
 
+    def bytes_held(self) -> float:
+        return len(self.parts) * (100 + self.out_of.bit_length() / 8)
+
+    def as_row(self) -> Tally:
+        """Its share of a larger mixture. If it has been in one before and rolls dice of its own,
+        it goes in whole, so that those dice are mixed only once."""
+        if self._row is None:
+            is_whole = any(isinstance(part, Die) for part in self.parts)
+            self._row = {self: sum(self.parts.values())} if is_whole else self.parts
+            return self.parts
+        return self._row
+
     def _choice(self) -> Distribution:
         """Which part is rolled. Scaling up what was kept magnifies any rounding."""
         kept, error = sum(self.parts.values()), self._error
         if error and kept < self.out_of:
-            error = float(min(2 * Fraction(error) * self.out_of / kept, 1))
+            error = float(min(2 * Fraction(error) * self.out_of / kept, Fraction(1)))
         return Distribution(self.parts, kept, error)
 
     def _chain(self) -> list[Mixture] | None:

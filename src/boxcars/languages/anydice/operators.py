@@ -21,6 +21,7 @@ from boxcars.languages.anydice.values import (
     HOLLOW,
     Die,
     Pool,
+    Sum,
     Value,
     fixed_number,
     is_empty,
@@ -49,9 +50,9 @@ def prefix(machine: Machine, sign: str, value: Value) -> Value:
     match sign:
         case "d":
             return machine.once(_roll, 1, value)
-        case "#" if isinstance(value, int):
-            return len(digits(abs(value)))
         case "#":
+            if isinstance(value, int):
+                return len(digits(abs(value)))
             return value.size if isinstance(value, Die) else len(value)
         case "!":
             return binary(machine, "=", summed(value), 0)
@@ -61,13 +62,11 @@ def prefix(machine: Machine, sign: str, value: Value) -> Value:
 
 
 def add_all(machine: Machine, terms: Sequence[Value]) -> Value:
-    """A long sum at once, so that the core can add its dice in the cheapest order."""
-    present = [term for term in terms if not is_empty(term)]
-    number = sum(_number(term) for term in present if not isinstance(term, Die))
-    dice = tuple(term for term in present if isinstance(term, Die))
-    if dice:
-        return machine.once(_added, number, dice)
-    return number if present else EMPTY
+    """A long sum at once."""
+    present = [summed(term) for term in terms if not is_empty(term)]
+    if any(isinstance(term, Die) for term in present):
+        return machine.once(_sum_of, *present)
+    return sum([term for term in present if isinstance(term, int)]) if present else EMPTY
 
 
 def span(low: Value, high: Value) -> tuple[int, ...]:
@@ -111,9 +110,9 @@ def _on_dice(machine: Machine, sign: str, a: Value, b: Value) -> Value:
         if sign not in ("+", "-", "|") or (is_empty(a) and is_empty(b)):
             return EMPTY
         return binary(machine, sign, 0 if is_empty(a) else a, 0 if is_empty(b) else b)
-    x, y, budget = total_of(a), total_of(b), machine.budget
     if sign in ("+", "-"):
-        return Die(sums.add([x, y if sign == "+" else sums.negate(y)], budget))
+        return _sum_of(machine, a, prefix(machine, sign, b))
+    x, y, budget = total_of(a), total_of(b), machine.budget
     if sign in numbers.TESTS:
         return Die(pairs.compare("==" if sign == "=" else sign, x, y, budget))
     if sign == "*":
@@ -130,9 +129,9 @@ def _power(machine: Machine, base: int, exponent: int) -> int:
     return numbers.power(base, exponent)
 
 
-def _added(machine: Machine, number: int, dice: tuple[Die, ...]) -> Die:
-    totals = [sums.times(n, die.total(), machine.budget) for die, n in Counter(dice).items()]
-    return Die(sums.add([*totals, Distribution.certain(number)], machine.budget))
+def _sum_of(machine: Machine, *terms: Value) -> Die:
+    dice = [term for term in terms if isinstance(term, Die)]
+    return Sum(sum([term for term in terms if isinstance(term, int)]), dice, machine.budget)
 
 
 def _negated(machine: Machine, die: Die) -> Die:

@@ -87,8 +87,8 @@ class _Parser(Cursor):
                 return self.definition()
         if first.kind == "name":
             return self.assignment()
-        hint = advice.for_statement(first, self.after_next, self.place > 0, self.in_function)
-        raise self.unexpected("a statement", hint)
+        fix = advice.for_statement(first, self.after_next, self.place > 0, self.in_function)
+        raise self.unexpected("a statement", fix)
 
     def assignment(self) -> syntax.Assign:
         name = self.take()

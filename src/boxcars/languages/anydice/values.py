@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
-from boxcars.core import sums
+from boxcars.core import costs, sums
 from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError, Span
+
+_MOST_ABSORBED = 100
 
 
 class Die:
@@ -27,6 +31,10 @@ class Die:
     def total(self) -> Distribution:
         return self.faces()
 
+    def bytes_held(self) -> float:
+        """Roughly, and without working anything out."""
+        return costs.table_bytes(self._faces.size, self._faces.total.bit_length())
+
 
 class Pool(Die):
     """Two or more like dice. They are added up only if someone asks for the total."""
@@ -40,6 +48,42 @@ class Pool(Die):
     def total(self) -> Distribution:
         self._total = self._total or sums.times(self.size, self._faces, self._budget)
         return self._total
+
+
+class Sum(Die):
+    """A number and so many rolls of each of some dice, added up only when that is needed.
+
+    After `X: X + d20` in a loop, that is one power in place of a thousand ever longer products.
+    """
+
+    def __init__(self, number: int, dice: Iterable[Die], budget: Budget) -> None:
+        self.is_empty = False
+        self._number, self._budget = number, budget
+        self._times: Counter[Distribution] = Counter()
+        self._total: Distribution | None = None
+        self._is_absorbed = False
+        for die in dice:
+            if isinstance(die, Sum) and die._can_be_absorbed():
+                die._is_absorbed = True
+                self._number += die._number
+                self._times.update(die._times)
+            else:
+                self._times[die.total()] += 1
+
+    def _can_be_absorbed(self) -> bool:
+        """One that goes into a second sum is worth working out, so that both can share it."""
+        return not (self._total or self._is_absorbed) and len(self._times) < _MOST_ABSORBED
+
+    def faces(self) -> Distribution:
+        if self._total is None:
+            parts = [sums.times(n, odds, self._budget) for odds, n in self._times.items()]
+            parts += [Distribution.certain(self._number)] if self._number else []
+            self._total = sums.add(parts, self._budget)
+        return self._total
+
+    def bytes_held(self) -> float:
+        longest = max(odds.total.bit_length() for odds in self._times)
+        return costs.table_bytes(sum(odds.size for odds in self._times), longest)
 
 
 Value = int | tuple[int, ...] | Die

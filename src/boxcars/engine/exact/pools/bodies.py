@@ -7,9 +7,9 @@ left of the body, and that rest runs once for each set of values that the holes 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
@@ -29,6 +29,8 @@ from boxcars.errors import DiceError
 from boxcars.tree import nodes
 from boxcars.tree.nodes import Node
 from boxcars.tree.operators import Operator
+
+T = TypeVar("T")
 
 _FEW_VALUES = 400  # single dice with up to so many cases are taken one case at a time
 _UNKNOWN = Distribution({}, 1)
@@ -73,31 +75,34 @@ def _cases(evaluator: Evaluator, odds: Distribution) -> Distribution:
 
 
 def _trace(evaluator: Evaluator, node: Node, scope: Scope, named: dict[str, Case]) -> Traced | None:
-    splitter = _Splitter(evaluator)
-    try:
-        pools = {name: splitter.named(case) for name, case in named.items()}
-        rest = splitter.rest(node, scope | pools, ())
+    """Other rolls are best left in the rest, but one that a pool is read by must join the graph."""
+    for may_roll in (False, True):
+        splitter = _Splitter(evaluator, may_roll)
+        try:
+            pools = {name: splitter.named(case) for name, case in named.items()}
+            rest = splitter.rest(node, scope | pools, ())
+            values = joint(splitter.tracer.graph, list(splitter.holes), evaluator.budget)
+        except Untraceable:
+            continue
+        except DiceError as error:
+            if error.kind == "value" and splitter.has_guessed:
+                return None  # its branch may never run, and only listing can tell
+            raise
         for name, value in pools.items():
             rest = _bound(name, value, rest)
-        values = joint(splitter.tracer.graph, list(splitter.holes), evaluator.budget)
-    except Untraceable:
-        return None
-    except DiceError as error:
-        if error.kind == "value" and splitter.has_guessed:
-            return None  # its branch may never run, and only listing can tell
-        raise
-    return rest, [hole.name for hole in splitter.holes.values()], values
+        return rest, [hole.name for hole in splitter.holes.values()], values
+    return None
 
 
 class _Splitter:
     """Cuts the holes."""
 
-    def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator, self.tracer = evaluator, Tracer(evaluator)
+    def __init__(self, evaluator: Evaluator, may_roll: bool) -> None:
+        self.evaluator = evaluator
+        self.tracer = Tracer(evaluator, self._another_source if may_roll else None)
         self.holes: dict[Expr, nodes.Var] = {}
         self.has_guessed = False
         """Whether something was traced that a roll still to be made may skip."""
-        self._is_repeated = False
 
     def named(self, case: Case) -> Any:
         return simplified(symbolic(case, self.tracer.graph))
@@ -107,11 +112,8 @@ class _Splitter:
             return node
         if isinstance(node, nodes.Var):
             return self._hole(scope[node.name], path)
-        if not _uses(node, scope, (Distribution,)):
-            whole = self._attempt(lambda: self._hole(self.tracer.value(node, scope, path), path))
-            if whole:
-                return whole  # type: ignore[no-any-return]
-        return self.tracer.deeper(self._in_parts, node, scope, path)  # type: ignore[no-any-return]
+        whole = self._attempt(lambda: self._hole(self.tracer.value(node, scope, path), path))
+        return whole or self.tracer.deeper(self._in_parts, node, scope, path)
 
     def _in_parts(self, node: Node, scope: Scope, path: Path) -> Node:
         match node:
@@ -125,13 +127,9 @@ class _Splitter:
                 return self.rest(_inlined(node), scope, path)
 
         def part(field: str, child: Node) -> Node:
-            was_repeated = self._is_repeated
-            self._is_repeated |= field in node.REPEATED
-            self.has_guessed |= self._is_repeated or isinstance(node, nodes.If)
-            try:
+            self.has_guessed |= field in node.REPEATED or isinstance(node, nodes.If)
+            with self.tracer.repeated(field in node.REPEATED):
                 return self.rest(child, scope | dict.fromkeys(node.bound_in(field), _UNKNOWN), path)
-            finally:
-                self._is_repeated = was_repeated
 
         return node.with_children(part)
 
@@ -140,25 +138,15 @@ class _Splitter:
             return self.rest(node.body, {**scope, node.name: value}, path)
 
         if known := self._attempt(lambda: [self.tracer.value(node.value, scope, path)]):
-            [value] = known
-        elif kept := self._attempt(
-            lambda: node.replace(value=self.rest(node.value, scope, path), body=body(_UNKNOWN))
-        ):
-            return kept  # type: ignore[no-any-return]
-        else:
-            value = self._another_source(node.value, scope)
-        return _bound(node.name, value, body(value))
+            return _bound(node.name, known[0], body(known[0]))
+        return node.replace(value=self.rest(node.value, scope, path), body=body(_UNKNOWN))
 
     def _another_source(self, node: Node, scope: Scope) -> Any:
-        """A roll that the pools are read by, such as a rolled target, joins them in the graph."""
-        needs_more = _uses(node, scope, SYMBOLIC) or any(
-            scope[x] is _UNKNOWN for x in node.facts.free
-        )
-        if self._is_repeated or needs_more:
+        if any(scope[name] is _UNKNOWN for name in node.facts.free):
             raise Untraceable
         self.has_guessed = True
         cases = _cases(self.evaluator, self.evaluator.odds(node, scope))
-        if not cases.is_certain:
+        if not cases.is_certain or cases.error:
             raise Untraceable
         return self.named(cases.only)
 
@@ -190,7 +178,7 @@ class _Splitter:
         ]
         return names[0] if type(value) is Term else nodes.Op(Operator("hole", rebuild), (*names,))
 
-    def _attempt(self, work: Any) -> Any:
+    def _attempt(self, work: Callable[[], T]) -> T | None:
         """What the work gives, or None, leaving no trace, if it is untraceable."""
         holes, made = dict(self.holes), dict(self.tracer.graph.calls)
         try:

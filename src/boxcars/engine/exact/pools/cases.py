@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from boxcars.engine.exact.readers import Reader
 
 _MOST_SPLITS = 300
+_MOST_CASES = 200
+
+
+class _TooManyCases(Exception):
+    pass
 
 
 class Group(Struct, frozen=True):
@@ -53,7 +58,8 @@ class Case(Struct, frozen=True):
             else unrolled.repeated(Distribution.certain(group.count), group.die)
             for group in self.groups
         )
-        rolls = reader.listed(unrolled.joined(parts))
+        is_one_die = [group.count for group in self.groups] == [1]  # its faces may even be pairs
+        rolls = reader.listed(self.groups[0].die if is_one_die else unrolled.joined(parts))
         reader.budget.log.append(f"plain listing: {rolls.size:,} states")
         return rolls.map(self.changed) if self.changes else rolls
 
@@ -64,7 +70,10 @@ def cases_of(pool: Value, reader: Reader) -> Distribution:
     while isinstance(pool, Derived | Mapped):
         changes.insert(0, pool)
         pool = pool.source
-    groups = _Splitter(reader, into_atoms=bool(changes)).of_pool(pool)
+    try:
+        groups = _Splitter(reader, (Bag, Unrolled) if changes else ()).of_pool(pool)
+    except _TooManyCases:
+        groups = _Splitter(reader, ()).of_pool(pool)
     return groups.map(lambda some: Case(_merged(some), tuple(changes)))
 
 
@@ -80,11 +89,12 @@ class _Splitter:
     """Gives the odds of tuples of groups.
 
     A face may be a whole bag, as after a filter. Ranks are far easier to find among single atoms,
-    so `into_atoms` splits such a die by how many of its copies show each bag, if that is cheap.
+    so a die with faces of the kinds in `splits` is split by how many copies show each, if cheap.
     """
 
-    def __init__(self, reader: Reader, into_atoms: bool) -> None:
-        self.reader, self.budget, self.into_atoms = reader, reader.budget, into_atoms
+    def __init__(self, reader: Reader, splits: tuple[type, ...]) -> None:
+        self.reader, self.budget, self.splits = reader, reader.budget, splits
+        self._has_split = False
 
     def of_pool(self, pool: Value) -> Distribution:
         match pool:
@@ -106,11 +116,11 @@ class _Splitter:
             return _sure()
         if die.is_certain and not die.error:
             return self._of_copies(count, die.only)
-        others = [face for face in die.weights if isinstance(face, Bag | Unrolled)]
-        is_wanted = self.into_atoms or (count == 1 and unrolled.has_pools(die))
+        others = [face for face in die.weights if isinstance(face, self.splits)]
         is_cheap = costs.multisets(count, len(others) + 1) <= _MOST_SPLITS and not die.is_cut
-        if not (others and is_wanted and is_cheap):
+        if not (others and is_cheap):
             return _sure(Group(count, self.reader.listed(die)))
+        self._has_split = True
         atoms = Distribution(die.part(lambda face: face not in others).weights)
         kinds = [(Distribution.certain(face), die.weights[face]) for face in others]
         kinds += [(atoms, atoms.total)] * bool(atoms.total)
@@ -131,6 +141,8 @@ class _Splitter:
         return self.of_pool(pool)
 
     def _both(self, a: Distribution, b: Distribution) -> Distribution:
+        if self._has_split and a.size * b.size > _MOST_CASES:
+            raise _TooManyCases
         self.budget.charge("the list of the forms of this pool", seconds=a.size * b.size * 2e-4)
         return pairs.combine(tuple.__add__, a, b, self.budget)
 

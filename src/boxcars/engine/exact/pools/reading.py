@@ -31,11 +31,11 @@ def total(reader: Reader, pool: Unrolled) -> Distribution:
         if window is None:
             return _of_cases(reader, ops.SUM, [case], ())
         groups = [(group.count, group.die) for group in case.groups]
-        return keeps.kept_sum(groups, window.start, len(window), reader.budget)
+        kept = keeps.kept_sum(groups, window.start, window.stop - window.start, reader.budget)
+        reader.budget.log.append(f"total of the kept dice: {kept.size:,} states")
+        return kept
 
-    result = bind(cases_of(pool, reader), of_case, reader.budget)
-    reader.budget.log.append(f"total of the kept dice: {result.size:,} states")
-    return result
+    return bind(cases_of(pool, reader), of_case, reader.budget)
 
 
 def rolls(reader: Reader, pool: Derived) -> Distribution:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact import plain
-from boxcars.engine.exact.evaluator import Evaluator
+from boxcars.engine.exact.evaluator import Evaluator, calls_left
 from boxcars.engine.exact.plain import Scope
 from boxcars.engine.exact.pools.exporting import SYMBOLIC, Twin, exported
 from boxcars.engine.exact.pools.graph import Expr, Graph, Term, Untraceable, bounds_of
@@ -20,6 +21,8 @@ from boxcars.tree.nodes import Node
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import Bag, Pair, Text, Value
 
+T = TypeVar("T")
+
 Path = tuple[Expr, ...]
 """Whole numbers that are all non-zero exactly when a place in the body is reached."""
 
@@ -30,18 +33,26 @@ _GIVES_A_NUMBER = {
     *(ops.REMAINDER, ops.POWER, ops.FLOOR, ops.CEIL, ops.ROUND, ops.TRUNCATE, ops.ABS, ops.SIGN),
     *(ops.MIN, ops.MAX, ops.NOT, *ops.COMPARISONS.values()),
 }
-_NOT_PLAIN = frozenset([*SYMBOLIC, Distribution])
 
 
 class Tracer:
-    """A name that is bound to a `Distribution` is not known here, and cannot be traced."""
+    """A roll, or a name bound to a `Distribution`, is untraceable unless `roll` can take it on."""
 
-    def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator, self.graph = evaluator, Graph()
+    def __init__(self, evaluator: Evaluator, roll: Callable[[Node, Scope], Any] | None) -> None:
+        self.evaluator, self.graph, self._roll = evaluator, Graph(), roll
         self._numbers: set[Term] = set()  # not known to be whole, but no bags, pairs or texts
         self._room, self._depth = _MOST_NODES, 0
 
-    def deeper(self, work: Callable[..., Any], *args: Any) -> Any:
+    @contextmanager
+    def repeated(self, is_so: bool) -> Iterator[None]:
+        """One source cannot stand for a roll that is made an unknown number of times."""
+        roll, self._roll = self._roll, None if is_so else self._roll
+        try:
+            yield
+        finally:
+            self._roll = roll
+
+    def deeper(self, work: Callable[..., T], *args: Any) -> T:
         """Do some work one level down, giving up on a body that is too large or too deep."""
         self._room -= 1
         if self._room < 0 or self._depth > _DEEPEST:
@@ -58,11 +69,13 @@ class Tracer:
 
     def value(self, node: Node, scope: Scope, path: Path) -> Any:
         """A plain value, a term, a symbolic pool or a symbolic pair."""
+        kinds = {type(scope[name]) for name in node.facts.free}
         try:
-            if plain.is_plain(node) and _NOT_PLAIN.isdisjoint(
-                type(scope[x]) for x in node.facts.free
-            ):
-                return self.evaluator.plain.compiled(node)(scope)
+            if kinds.isdisjoint(SYMBOLIC):
+                if plain.is_plain(node) and Distribution not in kinds:
+                    return self.evaluator.plain.compiled(node)(scope)
+                if self._roll:
+                    return self._roll(node, scope)
             return simplified(self.deeper(self._by_kind, node, scope, path))
         except DiceError as error:
             node.origin.blame(error)
@@ -93,7 +106,7 @@ class Tracer:
                 return self._each(node, scope, path)
             case nodes.Call(function, args) if self.evaluator.settings.rounds is None:
                 values = [self.value(arg, scope, path) for arg in args]
-                inner = dict(zip(function.parameters, values, strict=True))
+                inner = calls_left(scope) | dict(zip(function.parameters, values, strict=True))
                 return self.value(function.body, inner, path)
         raise Untraceable
 
@@ -120,7 +133,8 @@ class Tracer:
     def _each(self, node: nodes.Each, scope: Scope, path: Path) -> Pool:
         parts = []
         for atom, copies in self._pool(self.value(node.pool, scope, path)).entries:
-            result = self.value(node.body, {**scope, node.name: atom}, (*path, copies))
+            with self.repeated(copies != 1):
+                result = self.value(node.body, {**scope, node.name: atom}, (*path, copies))
             parts.append(self._pool(result).times(copies))
         return self._joined(parts)
 

@@ -111,7 +111,9 @@ class Joined(Series):
 
     def __init__(self, graph: Graph, parts: Sequence[Series]) -> None:
         super().__init__(graph)
-        self.parts = [x for part in parts for x in (part.parts if type(part) is Joined else [part])]
+        self.parts: list[Series] = []
+        for part in parts:
+            self.parts += part.parts if isinstance(part, Joined) else [part]
         _check_length(len(self.parts))
 
     def entries(self) -> list[Entry]:
