@@ -139,6 +139,31 @@ def test_each_way_to_keep(seed):
         assert chances(Distribution(swept, total)) == every_roll(kept(skip, keep), dice)
 
 
+@pytest.mark.parametrize("count, keep", [(2, 1), (3, 2), (5, 2), (5, 4), (5, 5)])
+@pytest.mark.parametrize("faces", [range(1, 3), range(1, 7), range(-4, 6, 3)])
+def test_keeping_fair_dice(count, keep, faces):
+    weights = keep_formulas.highest_of_fair_dice(count, faces, keep, Budget())
+    expected = every_roll(kept(0, keep), [Distribution.equally(faces)] * count)
+    assert chances(Distribution(weights, len(faces) ** count)) == expected
+
+
+@pytest.mark.parametrize("length", [1, 2, 7, 12, 40])
+def test_the_lowest_kept_totals_alone(length):
+    die = Distribution({1: 4, 3: 2, 7: 3, 9: 1, 15: 1})
+    weights = keep_formulas.highest_below(length, 4, die, 3, 2, Budget())
+    expected = {x: p for x, p in every_roll(kept(0, 3), [die] * 4).items() if x < 3 + 2 * length}
+    assert chances(Distribution(weights, die.total**4)) == expected
+
+
+def test_keeping_cut_dice_at_most_doubles_what_is_left_out():
+    die = Distribution({face: 2 ** (30 - face) for face in range(1, 31)}, 2**30)
+    families = keep_sweep.families_of([(8, die)])
+    every = Distribution(keep_sweep.sweep(families, 0, 6, 1, 1, False, Budget()), die.total**8)
+    result = kept_sum([(8, die)], 0, 6, Budget())
+    assert result.weights.items() < every.weights.items()
+    assert result.left_out <= 2 * every.left_out
+
+
 @pytest.mark.parametrize("count", range(5))
 def test_listing(count):
     die = Distribution({1: 2, 4: 1, 5: 3})

@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
-from boxcars import limits
 from boxcars.core import costs, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
@@ -28,7 +27,7 @@ def explosions(
     stop, again, total = stop // factor, again // factor, total // factor
     most = _enough_rounds(dice, again, total, allowance, budget)
     if rounding.too_long(most * total.bit_length(), most):
-        result = _rounded(dice, stop, again, total, most, budget)
+        result = _rounded(dice, stop, again, total, most, allowance, budget)
     else:
         result = _exact(dice, stop, again, total, most, budget)
     if stop + again == total:
@@ -67,11 +66,14 @@ def _exact(dice: int, stop: int, again: int, total: int, most: int, budget: Budg
 
 
 def _rounded(
-    dice: int, stop: int, again: int, total: int, most: int, budget: Budget
+    dice: int, stop: int, again: int, total: int, most: int, allowance: float, budget: Budget
 ) -> Distribution:
-    bits = limits.ROUNDED_BITS + dice * (total // stop).bit_length()
+    from boxcars.core.long_waits import bits_for
+
+    precision = bits_for(allowance)
+    bits = precision + dice * (total // stop).bit_length()
     budget.charge(_WHAT, memory=costs.table_bytes(most, bits), seconds=most * 1e-6)
     weights = [(stop**dice << bits) // total**dice]
     for rounds in range(1, most + 1):
         weights.append(weights[-1] * (again * (dice + rounds - 1)) // (total * rounds) or 1)
-    return Distribution(dict(enumerate(weights)), 1 << bits, most**2 / 2**limits.ROUNDED_BITS)
+    return Distribution(dict(enumerate(weights)), 1 << bits, most**2 / 2**precision)

@@ -7,12 +7,15 @@ of t, and `below` the weight under it.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 from math import comb
+from operator import add
 
 from flint import fmpz_poly
 
 from boxcars.core.budget import Budget
 from boxcars.core.dense import Dense, polynomial
+from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.keep_sweep import Group
 
 
@@ -33,21 +36,64 @@ def highest(groups: Sequence[Group], keep: int, low: int, step: int, budget: Bud
     return Dense.trimmed(keep * low, step, result)
 
 
-def _of_like_dice(count: int, above: fmpz_poly, here: int, below: int, keep: int) -> fmpz_poly:
-    """The sum over a < keep of C(count, a) T(count - a) above^a.
+def highest_below(
+    length: int, count: int, die: Distribution, keep: int, step: int, budget: Budget
+) -> Dense:
+    """For like dice, the weights of only so many of the lowest totals."""
+    poly, result, below = polynomial(die.weights, die.lowest, step), fmpz_poly(), 0
+    for t in range(min(poly.length(), -(-length // keep))):
+        budget.tick()
+        if here := int(poly[t]):
+            above, power = poly.right_shift(t + 1).left_shift(1), fmpz_poly([1])
+            term, *factors = _factors(count, here, below, keep)
+            for factor in factors:
+                power = power.mul_low(above, length - keep * t)
+                term += power * factor
+            result += fmpz_poly(term).left_shift(keep * t)
+            below += here
+    return Dense(keep * die.lowest, step, result)
+
+
+def highest_of_fair_dice(count: int, faces: range, keep: int, budget: Budget) -> Weights:
+    """With h faces over t, `above` is x (1 - x^h) / (1 - x).
+
+    So only the numerators are expanded, and Horner's rule divides by 1 - x, a running sum.
+    """
+    sides = len(faces)
+    factors = [_factors(count, 1, t, keep) for t in range(sides - 1)]
+    weights = [0] * (keep * sides)
+    for a in reversed(range(keep)):
+        budget.tick()
+        weights = list(accumulate(weights))
+        signed = [(-1) ** i * comb(a, i) for i in range(a + 1)]
+        for t, its_factors in enumerate(factors):
+            first, h = keep * t + a, sides - 1 - t
+            places = slice(first, first + a * h + 1, h)
+            weights[places] = map(add, weights[places], map(its_factors[a].__mul__, signed))
+    weights[keep * (sides - 1)] = _factors(count, 1, sides - 1, keep)[0]
+    totals = range(keep * faces[0], keep * faces[-1] + 1, faces.step)
+    return dict(zip(totals, weights, strict=False))
+
+
+def _factors(count: int, here: int, below: int, keep: int) -> list[int]:
+    """For like dice, what multiplies above^a for each a < keep: C(count, a) T(count - a).
 
     T(m) is the weight of m dice that are at most t, with no more than the dropped ones below it.
     """
     dropped = count - keep
     at_most, too_low = (here + below) ** dropped, below ** (dropped + 1)
     choices = comb(count, keep - 1)
-    coefficients = []
+    factors = []
     for m in range(dropped + 1, count + 1):
         at_most = (here + below) * at_most - too_low
-        coefficients.append(choices * at_most)
+        factors.append(choices * at_most)
         too_low = too_low * here * m // (m - dropped)
         choices = choices * (count - m) // (m + 1)
-    return fmpz_poly(coefficients[::-1])(above)
+    return factors[::-1]
+
+
+def _of_like_dice(count: int, above: fmpz_poly, here: int, below: int, keep: int) -> fmpz_poly:
+    return fmpz_poly(_factors(count, here, below, keep))(above)
 
 
 def _of_mixed_dice(cuts: Sequence[tuple[int, fmpz_poly, int, int]], keep: int) -> fmpz_poly:

@@ -6,9 +6,13 @@ The state is how many dice of each family are placed. It carries the kept total 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import mul, sub
 from typing import Any
 
+from boxcars.core import packing
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
 
@@ -16,6 +20,11 @@ Group = tuple[int, Distribution]
 """So many of one die."""
 
 Placed = tuple[int, ...]
+
+Polynomial = Any
+"""A packed integer or a `_Sparse`. A plain `int` is a polynomial of either kind."""
+
+_WORTH_FLINT = 20_000  # bits in the packed result
 
 
 class Family:
@@ -53,117 +62,111 @@ def families_of(groups: Sequence[Group]) -> list[Family]:
     return families
 
 
-class _Sparse(dict[int, int]):
-    """A polynomial with few terms, and as much of flint's interface as the sweep uses."""
+class _Sparse:
+    """A polynomial with few terms, far apart."""
+
+    def __init__(self, terms: Weights) -> None:
+        self.terms = terms
+
+    @staticmethod
+    def raised(value: Polynomial, places: int) -> _Sparse:
+        return _Sparse({power + places: weight for power, weight in _terms(value).items()})
 
     def __mul__(self, factor: int) -> _Sparse:
-        return _Sparse({power: weight * factor for power, weight in self.items()})
+        return _Sparse({power: weight * factor for power, weight in self.terms.items()})
 
-    def __add__(self, other: _Sparse) -> _Sparse:
-        for power, weight in other.items():
-            self[power] = self.get(power, 0) + weight
-        return self
+    def __add__(self, other: Polynomial) -> _Sparse:
+        terms = dict(self.terms)
+        for power, weight in _terms(other).items():
+            terms[power] = terms.get(power, 0) + weight
+        return _Sparse(terms)
 
-    def left_shift(self, places: int) -> _Sparse:
-        return _Sparse({power + places: weight for power, weight in self.items()})
+    __radd__ = __add__
+
+
+def _terms(value: Polynomial) -> Weights:
+    return value.terms if type(value) is _Sparse else {0: value} if value else {}
 
 
 def sweep(
     families: list[Family], skip: int, keep: int, low: int, step: int, sparse: bool, budget: Budget
-) -> Any:
+) -> Weights:
     """The weights of the kept total, for faces that are `low` plus whole steps."""
+    faces = sorted(set().union(*(family.weights for family in families)), reverse=True)
+    gaps = [(face - lower) // step for face, lower in zip(faces, [*faces[1:], low], strict=True)]
+    run = _Sweep(families, skip, keep, budget).run
     if sparse:
-        powers = _Sweep(families, skip, keep, _Sparse({0: 1}), budget).run(low, step)
-        weights: Weights = {keep * low + power * step: weight for power, weight in powers.items()}
-        return weights
-    from boxcars.core.dense import Dense, polynomial
-
-    poly = _Sweep(families, skip, keep, polynomial({0: 1}, 0, 1), budget).run(low, step)
-    return Dense.trimmed(keep * low, step, poly)
+        powers = _terms(run(faces, gaps, _Sparse.raised))
+        return {keep * low + power * step: weight for power, weight in powers.items()}
+    width = packing.field_width(math.prod(f.weight_of_the_rest(faces[0] + 1) for f in families))
+    integer: Callable[[Any], Any] = int
+    if width * keep * sum(gaps) > _WORTH_FLINT:
+        from flint import fmpz as integer
+    packed = run(faces, gaps, lambda value, places: integer(value) << places * width)
+    return packing.unpacked(int(packed), width, keep * low, step)
 
 
 class _Sweep:
     """Powers are counted from the current face, so placing dice on it moves nothing.
 
-    Stepping down to the next face moves each polynomial up, once for each kept die so far.
+    Stepping down to the next face raises each polynomial, once for each kept die so far.
     """
 
-    def __init__(self, families: list[Family], skip: int, keep: int, one: Any, budget: Budget):
-        self.families, self.skip, self.keep, self.one = families, skip, keep, one
-        self.budget = budget
-        self.below = [sum(family.weights.values()) for family in families]
-        # Until a die is kept, a state holds a plain int.
-        self.states: dict[Placed, Any] = {(0,) * len(families): 1}
+    def __init__(self, families: list[Family], skip: int, keep: int, budget: Budget) -> None:
+        self.families, self.skip, self.keep, self.budget = families, skip, keep, budget
+        self.below = tuple(sum(family.weights.values()) for family in families)
+        self.states: dict[Placed, Polynomial] = {(0,) * len(families): 1}
+        self._moves = lru_cache(maxsize=500)(self._find_moves)  # fair dice repeat them on each face
 
-    def run(self, low: int, step: int) -> Any:
-        faces = sorted(set().union(*(family.weights for family in self.families)), reverse=True)
-        result = None
-        for face, lower in zip(faces, [*faces[1:], low], strict=True):
-            finished = self._place_all_on(face)
-            if finished is not None:
-                result = finished if result is None else finished + result
-            gap = (face - lower) // step
-            if result is not None:
-                result = result.left_shift(gap * self.keep)
+    def run(
+        self, faces: list[int], gaps: list[int], raised: Callable[[Polynomial, int], Polynomial]
+    ) -> Polynomial:
+        result = 0
+        for face, gap in zip(faces, gaps, strict=True):
+            result = raised(result + self._place_all_on(face), gap * self.keep)
             for placed, carried in self.states.items():
-                if type(carried) is not int:
-                    self.states[placed] = carried.left_shift(gap * (sum(placed) - self.skip))
+                if (kept := sum(placed) - self.skip) > 0:
+                    self.states[placed] = raised(carried, gap * kept)
         return result
 
-    def _place_all_on(self, face: int) -> Any:
+    def _place_all_on(self, face: int) -> Polynomial:
         """Move the states on, and return the sum of those whose last kept die shows this face."""
-        reaching = [family.reaching(face) for family in self.families]
-        here = [family.weights.get(face, 0) for family in self.families]
-        self.below = [under - weight for under, weight in zip(self.below, here, strict=True)]
-        rest = math.prod(family.weight_of_the_rest(face) for family in self.families)
-        moved: dict[Placed, Any] = {}
-        plain: dict[Placed | None, int] = {}
-        finished = None
+        reaching = tuple([family.reaching(face) for family in self.families])
+        here = tuple([family.weights.get(face, 0) for family in self.families])
+        at_most, self.below = self.below, tuple(map(sub, self.below, here))
+        rest = math.prod([family.weight_of_the_rest(face) for family in self.families])
+
+        def ways_within(weights: tuple[int, ...], placed: Placed) -> int:
+            return math.prod(map(pow, weights, map(sub, reaching, placed)))
+
+        moved: dict[Placed, Polynomial] = defaultdict(int, self.states)
         for placed, carried in self.states.items():
             self.budget.tick()
-            left = [count - done for count, done in zip(reaching, placed, strict=True)]
-            short_moves, finishing = self._moves(placed, left, here)
-            if type(carried) is int:
-                for target, ways in [*short_moves, (None, finishing * rest)]:
-                    plain[target] = plain.get(target, 0) + carried * ways
-                continue
-            for target, ways in short_moves:
-                term = carried * ways
-                moved[target] = term + moved[target] if target in moved else term
-            if finishing:
-                term = carried * (finishing * rest)
-                finished = term if finished is None else term + finished
-        if weight := plain.pop(None, 0):
-            finished = self.one * weight if finished is None else finished + self.one * weight
-        for state, weight in plain.items():
-            assert state is not None
-            if sum(state) <= self.skip:
-                moved[state] = weight
-            else:
-                term = self.one * weight
-                moved[state] = moved[state] + term if state in moved else term
-        self.states = moved
+            for target, ways in zip(*self._moves(placed, reaching, here), strict=True):
+                moved[target] += carried * ways
+        lower = {placed: ways_within(self.below, placed) for placed in moved}
+        finished = 0
+        for placed, carried in self.states.items():
+            targets, all_ways = self._moves(placed, reaching, here)
+            unfinished = lower[placed] + sum(map(mul, all_ways, map(lower.__getitem__, targets)))
+            if finishing := ways_within(at_most, placed) - unfinished:
+                finished += carried * (finishing * rest)
+        self.states = {placed: carried for placed, carried in moved.items() if lower[placed]}
         return finished
 
-    def _moves(
-        self, placed: Placed, left: list[int], here: list[int]
-    ) -> tuple[list[tuple[Placed, int]], int]:
-        """The states that leave kept dice to place, each with its ways; and the ways to finish."""
-        moves: list[tuple[Placed, int, int, int]] = [
-            ((), 1, 1, self.skip + self.keep - sum(placed))
-        ]
-        all_ways = 1
-        for done, count, weight, below in zip(placed, left, here, self.below, strict=True):
-            all_ways *= (weight + below) ** count
+    def _find_moves(
+        self, placed: Placed, reaching: tuple[int, ...], here: tuple[int, ...]
+    ) -> tuple[list[Placed], list[int]]:
+        """The other states that still leave kept dice to place, and the ways to each."""
+        moves: list[tuple[Placed, int, int]] = [((), 1, self.skip + self.keep - sum(placed))]
+        for done, count, weight in zip(placed, reaching, here, strict=True):
             moves = [
                 (
-                    (*target, done + taken),
-                    ways * math.comb(count, taken) * weight**taken,
-                    lower * below ** (count - taken),
-                    room - taken,
+                    (*to, done + more),
+                    ways * math.comb(count - done, more) * weight**more,
+                    room - more,
                 )
-                for target, ways, lower, room in moves
-                for taken in range(min(count + 1, room) if weight else 1)
+                for to, ways, room in moves
+                for more in range(min(count - done + 1, room) if weight else 1)
             ]
-        unfinished = sum(ways * lower for _, ways, lower, _ in moves)
-        return [(target, ways) for target, ways, _, _ in moves], all_ways - unfinished
+        return [to for to, _, _ in moves[1:]], [ways for _, ways, _ in moves[1:]]

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from boxcars.core import costs, rounding, sums
+from boxcars.core import costs, fair, rounding, sums
 from boxcars.core.budget import Budget
-from boxcars.core.distribution import Distribution
+from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.grid import in_whole_numbers, step_of
 from boxcars.core.keep_sweep import Family, Group, families_of, sweep
 
+if TYPE_CHECKING:
+    from boxcars.core.dense import Dense
+
 _WHAT = "keeping some of these dice"
-_FEW_STEPS = 400  # up to here dicts are as quick, and flint need not be imported
+_FEW_STEPS = 400  # up to here a sweep is as quick, and flint need not be imported
 _MANY_STATES = 300
+_LOPSIDED = 8  # the ratio of kept dice to faces, either way, at which another method wins
+_SHORT_BITS = 1000
 
 
 def kept_sum(groups: Sequence[Group], skip_highest: int, keep: int, budget: Budget) -> Distribution:
@@ -70,18 +76,46 @@ def _from_top(
     )
     moves = faces * states * len(families) * (skip + keep + 1) // 2
     totals = min(length, costs.multisets(keep, faces))
-    is_sparse = length > 8 * totals or moves * totals <= _FEW_STEPS * keep
-    by_formula = skip == 0 and not is_sparse and (len(groups) == 1 or states > _MANY_STATES)
-    if by_formula:
+    is_sparse = length > 8 * totals
+    has_formula = skip == 0 and not is_sparse and moves * totals > _FEW_STEPS * keep
+    weights = None
+    if has_formula and len(groups) == 1:
+        weights = _of_like_dice(*groups[0], keep, length, step, budget)
+    elif has_formula and states > _MANY_STATES:
         from boxcars.core import keep_formulas
 
-        rounds = faces * (1 if len(groups) == 1 else keep * len(groups))
-        width = length if len(groups) == 1 else length * keep
-        costs.charge_polynomial(budget, _WHAT, width, bits, times=rounds // 4 + 1)
+        rounds = faces * keep * len(groups)
+        costs.charge_polynomial(budget, _WHAT, length * keep, bits, times=rounds // 4 + 1)
         weights = keep_formulas.highest(groups, keep, low, step, budget)
-    else:
+    if weights is None:
         each = costs.step_seconds(bits) / (2 if is_sparse else 20)
         memory = costs.table_bytes(states * totals // 2, bits)
         budget.charge(_WHAT, memory=memory, seconds=costs.capped(moves * totals // 8) * each)
         weights = sweep(families, skip, keep, low, step, is_sparse, budget)
     return Distribution(weights, math.prod(die.total**count for count, die in groups))
+
+
+def _of_like_dice(
+    count: int, die: Distribution, keep: int, length: int, step: int, budget: Budget
+) -> Weights | Dense | None:
+    """The highest dice by the quickest formula, or None if a sweep is quicker still."""
+    from boxcars.core import keep_formulas
+
+    bits = count * (die.total - 1).bit_length()
+    if keep <= _LOPSIDED * die.size and (faces := fair.fair_faces(die)):
+        seconds = costs.capped(length * keep) * costs.step_seconds(bits, min(keep, 60))
+        budget.charge(_WHAT, memory=2 * costs.table_bytes(length, bits), seconds=seconds)
+        return keep_formulas.highest_of_fair_dice(count, faces, keep, budget)
+    if die.is_cut:
+        # Few dice are ever far out, so leave out high totals that weigh no more than the cut did.
+        listed = 2 * length // keep
+        while listed < length:
+            costs.charge_polynomial(budget, _WHAT, listed, bits, times=listed // 4)
+            lowest = keep_formulas.highest_below(listed, count, die, keep, step, budget)
+            if die.total**count - lowest.mass() <= 2 * (die.total**count - die.mass**count):
+                return lowest
+            listed *= 2
+    if die.size > _LOPSIDED * keep and bits < _SHORT_BITS:
+        return None
+    costs.charge_polynomial(budget, _WHAT, length, bits, times=die.size // 4 + 1)
+    return keep_formulas.highest([(count, die)], keep, die.lowest, step, budget)

@@ -11,14 +11,17 @@ import math
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from operator import mul
+from typing import NamedTuple
 
 from flint import fmpz_poly
 
+from boxcars.core import costs, long_waits, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 
 _SECONDS_PER_BIT = 4e-9
 _WIDEST_GAP = 50
+_EXACT_BITS = 1 << 28  # of all the products: about a second's work
 
 
 def fits(goal: int, die: Distribution, start: Distribution) -> bool:
@@ -32,9 +35,81 @@ def fits(goal: int, die: Distribution, start: Distribution) -> bool:
 def rolls_to_reach(
     goal: int, die: Distribution, start: Distribution, budget: Budget, allowance: float
 ) -> Distribution:
-    """If the die can give 0 there is no last roll, and at most `allowance` is left out."""
+    """If the die can give 0 there is no last roll, and at most `allowance` is left out.
+
+    So it is if exact weights would take too long, and then the chances are rounded too.
+    """
+    length = goal - start.lowest
+    typical = -(-length * die.total // sum(min(x, length) * w for x, w in die.weights.items()))
+    likely = 2 * typical + 30 * typical // length
+    plan = _plan(die, length, length // die.lowest + 1 if die.lowest else likely, budget)
+    if plan.work > _EXACT_BITS or plan.is_long_wait:
+        result = _rounded(length, likely, die, start, budget, allowance)
+    else:
+        result = _exact(length, plan, die, start, budget, allowance)
+    if die.lowest == 0:
+        # Each roll that counts comes after a geometric wait through those that do not.
+        rising = die.without(0)
+        plan = _plan(rising, length, length // rising.lowest + 1, budget)
+        mean = _exact(length, plan, rising, start, budget, allowance).exact_mean()
+        result.true_mean = None if mean is None else mean * die.total / rising.total
+    return result
+
+
+class _Plan(NamedTuple):
+    """Factors for each roll and for each point of the sum make every chance whole."""
+
+    rolls: int
+    per_roll: int
+    per_point: int
+    work: int
+    """The bits of all the products."""
+
+    @property
+    def is_long_wait(self) -> bool:
+        return rounding.too_long(self.rolls * (self.per_roll - 1).bit_length(), self.rolls)
+
+
+def _plan(die: Distribution, length: int, rolls: int, budget: Budget) -> _Plan:
+    per_roll, per_point = _denominators(die, length, rolls, budget)
+    bits = rolls * (per_roll - 1).bit_length() + length * (per_point - 1).bit_length() + 64
+    work = costs.capped(2 * (math.isqrt(rolls) + 1) * length * bits)
+    return _Plan(rolls, per_roll, per_point, work)
+
+
+def _rounded(
+    length: int,
+    rolls: int,
+    die: Distribution,
+    start: Distribution,
+    budget: Budget,
+    allowance: float,
+) -> Distribution:
+    bits = long_waits.bits_for(allowance)
+    unit = before = 1 << bits
+    noise = 0
+    ends: dict[int, int] = {}
+    for made, short in enumerate(long_waits.still_short(length, rolls, die, start, bits, budget)):
+        noise = 4 * (made + 1) * length
+        if before - short > noise:  # or else it may be rounding alone, and waits its turn
+            ends[made], before = before - short, short
+        if before / unit <= allowance:
+            break
+    result = Distribution(ends, unit, min(start.error + die.error * made + 2 * noise / unit, 1))
+    result.rest_from = made + 1 if before else None
+    return result
+
+
+def _exact(
+    length: int,
+    plan: _Plan,
+    die: Distribution,
+    start: Distribution,
+    budget: Budget,
+    allowance: float,
+) -> Distribution:
     short: list[tuple[int, int]] = []
-    for weight, total in _still_short(goal, die, start, budget):
+    for weight, total in _still_short(length, plan, die, start, budget):
         short.append((weight, total))
         if weight == 0 or (die.lowest == 0 and weight / total <= allowance):
             break
@@ -43,26 +118,16 @@ def rolls_to_reach(
         k: before - after for k, (before, after) in enumerate(pairwise(weights)) if before > after
     }
     result = Distribution(ends, total, min(start.error + die.error * len(short), 1))
-    if die.lowest == 0:
-        result.rest_from = len(short)
-        # Each roll that counts comes after a geometric wait through those that do not.
-        rising = die.without(0)
-        mean = rolls_to_reach(goal, rising, start, budget, allowance).exact_mean()
-        result.true_mean = None if mean is None else mean * die.total / rising.total
+    result.rest_from = len(short) if die.lowest == 0 else None
     return result
 
 
 def _still_short(
-    goal: int, die: Distribution, start: Distribution, budget: Budget
+    length: int, plan: _Plan, die: Distribution, start: Distribution, budget: Budget
 ) -> Iterator[tuple[int, int]]:
     """The weight and total of falling short after 0, 1, 2... rolls. Each total divides the next."""
-    length = goal - start.lowest
-    typical = -(-length * die.total // sum(min(x, length) * w for x, w in die.weights.items()))
-    rolls = length // die.lowest + 1 if die.lowest else 2 * typical + 30 * typical // length
-    per_roll, per_point = _denominators(die, length, rolls, budget)
-    bits = rolls * (per_roll - 1).bit_length() + length * (per_point - 1).bit_length() + 64
-    stride = math.isqrt(rolls) + 1
-    work = min(2 * stride * length * bits, 10**30)
+    rolls, per_roll, per_point, work = plan
+    stride = math.isqrt(rolls // 2) + 1  # the giant steps are the cheaper, as the goal nears
     budget.charge("this many rolls", memory=work / 2, seconds=2 * work * _SECONDS_PER_BIT)
 
     # Every polynomial starts at its lowest outcome, so the goal draws nearer with each roll.
@@ -95,10 +160,7 @@ def _scaled(die: Distribution, length: int, total: int, per_point: int) -> list[
 
 
 def _denominators(die: Distribution, length: int, rolls: int, budget: Budget) -> tuple[int, int]:
-    """Factors for each roll and for each point of the sum that make every chance whole.
-
-    A die that is itself a wait has a vast total, yet needs only one small factor for each try.
-    """
+    """A die that is itself a wait has a vast total, yet needs only a small factor for each try."""
     if die.lowest == 0:
         return die.total, 1
     per_point = 1

@@ -18,6 +18,7 @@ from boxcars.core.mixing import mix
 _WHAT = "the sum of these dice"
 _FEW_PAIRS = 150  # up to here a plain loop is as quick, and flint need not be imported
 _SHORT_BITS = 256
+_EXACT_WAIT_BITS = 1 << 26
 
 
 def add(parts: Sequence[Distribution], budget: Budget) -> Distribution:
@@ -56,7 +57,7 @@ def compound(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
         result = _compose(counts, die, budget)
     else:
         result = in_whole_numbers([die], lambda whole: _compose(counts, whole[0], budget))
-    result.error = counts.error + die.error * costs.capped(counts.highest)
+    result.error = max(result.error, counts.error + die.error * costs.capped(counts.highest))
     if result.error or counts.is_cut or die.is_cut:
         result.true_mean = pairs.product_of_means([counts, die])
         if counts.rest_from is not None and die.is_whole and not die.is_cut and die.lowest >= 0:
@@ -133,6 +134,10 @@ def _power(count: int, die: Distribution, budget: Budget) -> Distribution:
     if not die.error and (faces := fair.fair_faces(die)):
         return fair.fair_sum(count, faces, budget)
     length, bits = count * span_of(die) // (step_of(die) or 1) + 1, count * die.total.bit_length()
+    if die.size == 2 and not die.error and rounding.too_long(bits, length):
+        # Many tries at a small chance. Rounding has to come, so it may as well start at once.
+        costs.charge_polynomial(budget, _WHAT, length, 2 * limits.ROUNDED_BITS, times=2)
+        die = Distribution(die.weights, die.total, 2.0**-limits.ROUNDED_BITS)
     is_sparse = length > 4 * costs.multisets(count, die.size)
     if is_sparse or die.error or length * die.size <= _FEW_PAIRS or _compounds(die, bits, length):
         return _by_doubling(count, die, budget)
@@ -172,6 +177,11 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
 
     die = die.reduced()
     bits = most * die.total.bit_length() + counts.total.bit_length()
+    is_wait = counts.is_cut and die.total.bit_length() > _SHORT_BITS and span_of(die) < 2 * die.size
+    if is_wait and die.lowest < die.size and length * bits > _EXACT_WAIT_BITS:
+        from boxcars.core import long_waits
+
+        return long_waits.compound(counts, die, budget)
     costs.charge_polynomial(budget, _WHAT, length, bits, times=most.bit_length() // 2)
     scaled = {n: weight * die.total ** (most - n) for n, weight in counts.weights.items()}
     dense = dense_of(die)
