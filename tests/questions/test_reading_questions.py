@@ -46,8 +46,15 @@ def test_a_saved_question_in_any_form(tmp_path, text, form):
 )
 def test_a_program_in_any_form(tmp_path, text, form):
     (path := tmp_path / "program").write_bytes(FORMS[form](text))
-    [output] = ask(program=files.read_text(str(path))).outputs
+    [output] = ask(program=files.read_program(str(path))).outputs
     assert (min(output.odds), max(output.odds), output.odds.mean()) == (1, 11, 6)
+
+
+def test_curly_quotes_inside_a_name_are_kept(tmp_path):
+    text = '\\ 6" \\ output 1 named "a sword named “Sting”" output 2 named “b”'
+    (path := tmp_path / "program").write_text(text, "utf-8")
+    outputs = ask(program=files.read_program(str(path))).outputs
+    assert [output.label for output in outputs] == ["a sword named “Sting”", "b"]
 
 
 @pytest.mark.parametrize(

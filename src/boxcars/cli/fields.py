@@ -76,7 +76,7 @@ def _typed(text: str) -> str:
 def _in_file(path: str, language: str | None) -> Fields:
     implied = _LANGUAGE_OF_SUFFIX.get(os.path.splitext(path)[1].lower())
     is_open = language in (None, "auto")
-    return {"program": files.read_text(path), "language": implied if is_open else language}
+    return {"program": files.read_program(path), "language": implied if is_open else language}
 
 
 def _assignments(texts: Iterable[str], example: str) -> Fields:

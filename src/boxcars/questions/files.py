@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 
 from boxcars import limits
 from boxcars.errors import DiceError
@@ -16,6 +17,13 @@ _MARKS = {
 }
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
 _INVISIBLE = str.maketrans("\xa0\u2007\u2009\u202f\r\u2028", "    \n\n", "\ufeff\u200b\x1a")
+# Straight strings and comments are matched only to be passed over.
+_CURLY_NAME = r'"[^"]*"|\\[^\\]*\\|(named\s*)[“”„]([^“”"\n]*)[“”"]'
+
+
+def read_program(path: str) -> str:
+    """The program in a file, even if a word processor has curled the quotes of AnyDice's names."""
+    return re.sub(_CURLY_NAME, lambda m: f'{m[1]}"{m[2]}"' if m[1] else m[0], read_text(path))
 
 
 def read_text(path: str) -> str:
