@@ -45,6 +45,8 @@ EXACT_TOTAL_BITS = 1 << 16
 """Weights are rounded when long totals multiply to more than this..."""
 EXACT_TABLE_BITS = 1 << 22
 """...though a table of no more bits than this may have a total twice as long."""
+EXACT_WAIT_BITS = 1 << 26
+"""The table of an endless wait is rounded if it would hold more bits than this."""
 
 ROUNDED_BITS = 1000
 ROUNDING_ERROR = 1e-12

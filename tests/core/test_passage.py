@@ -61,3 +61,16 @@ def test_far_apart_faces_are_left_to_the_plain_chain():
 def test_a_far_goal_is_refused_before_it_is_tried():
     with pytest.raises(DiceError, match="too large"):
         d(6).rolls_to_reach(10**50).odds()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rounded_chances_stay_within_their_stated_error(seed, monkeypatch):
+    rng = random.Random(seed)
+    die = Distribution({rng.randrange(4): rng.randint(1, 8) for _ in range(3)} | {5: 9})
+    start, goal = Distribution({rng.randrange(-3, 12): 2, 0: 1}), rng.randint(1, 30)
+    monkeypatch.setattr(passage, "_EXACT_BITS", 0)
+    found = passage.rolls_to_reach(goal, die, start, Budget(), 1e-13)
+    truth = roll_by_roll(goal, die, start, found.highest)
+    assert found.weights.keys() == truth.keys()
+    assert 0 < found.error < 1e-30 and found.left_out <= 1e-13
+    assert all(abs(Fraction(found.weights[n], found.total) - truth[n]) < found.error for n in truth)

@@ -26,7 +26,7 @@ def explosions(
     factor = math.gcd(stop, again, total)
     stop, again, total = stop // factor, again // factor, total // factor
     most = _enough_rounds(dice, again, total, allowance, budget)
-    if rounding.too_long(most * total.bit_length(), most):
+    if rounding.is_long_wait(most, total) or rounding.too_long(most * total.bit_length(), most):
         result = _rounded(dice, stop, again, total, most, allowance, budget)
     else:
         result = _exact(dice, stop, again, total, most, budget)

@@ -80,7 +80,8 @@ def _common_unit(order: list[Any], rows: Rows) -> int | None:
             if depths.get(target, 0) < depth:
                 depths[target] = depth
     deepest = max(depths.values(), default=0)
-    return int(common**deepest) if deepest * common.bit_length() <= _SHORT_BITS else None
+    most = _SHORT_BITS * (8 if len(order) <= 2 * deepest else 1)  # one long path cancels little
+    return int(common**deepest) if deepest * common.bit_length() <= most else None
 
 
 def _push(

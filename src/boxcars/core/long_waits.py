@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from operator import mul
 
 from flint import fmpz_poly
@@ -32,11 +32,16 @@ def compound(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
     bits = bits_for(lacking / counts.total)
     unit, most = 1 << bits, counts.highest
     length = min(most * die.highest, 4 * most * math.ceil(die.exact_mean() or die.highest))
-    costs.charge_polynomial(budget, "so long a wait", length, 2 * bits, times=most // 4)
-    step, total = _fixed(die, 0, die.highest + 1, unit), fmpz_poly()
-    for count in range(most, -1, -1):
+    costs.charge_polynomial(budget, "so long a wait", length, 2 * bits, times=most.bit_length())
+    # Estrin's scheme: neighbours are joined in pairs, with a power that is squared each time.
+    terms = [fmpz_poly([weight]) for weight in _fixed(counts, 0, most + 1, unit).coeffs()]
+    power = _fixed(die, 0, die.highest + 1, unit)
+    while len(terms) > 1:
         budget.tick()
-        total = total * step // unit + counts.weights.get(count, 0) * unit // counts.total
+        joined = zip_longest(terms[::2], terms[1::2], fillvalue=fmpz_poly())
+        terms = [low + high * power // unit for low, high in joined]
+        power = power * power // unit if len(terms) > 1 else power
+    [total] = terms
     # The far end holds less than the count lacks already.
     weights, spare = total.coeffs(), lacking * unit // counts.total
     while weights[-1] <= spare:

@@ -21,12 +21,12 @@ from boxcars.core.distribution import Distribution
 
 _SECONDS_PER_BIT = 4e-9
 _WIDEST_GAP = 50
-_EXACT_BITS = 1 << 28  # of all the products: about a second's work
+_EXACT_BITS = 1 << 27  # of all the products: about half a second's work
 
 
 def fits(goal: int, die: Distribution, start: Distribution) -> bool:
     """Whether the sum is of whole numbers, never falls, and rises by steps that leave few gaps."""
-    if not all(each.is_whole and not each.is_cut for each in (die, start)) or die.lowest < 0:
+    if not all(x.is_whole and x.left_out <= x.error for x in (die, start)) or die.lowest < 0:
         return False
     widest: int = min(die.highest, goal - start.lowest)
     return 0 < widest <= _WIDEST_GAP * die.size
@@ -37,17 +37,18 @@ def rolls_to_reach(
 ) -> Distribution:
     """If the die can give 0 there is no last roll, and at most `allowance` is left out.
 
-    So it is if exact weights would take too long, and then the chances are rounded too.
+    Where exact weights would take too long, that much is left out and the rest is rounded.
     """
     length = goal - start.lowest
     typical = -(-length * die.total // sum(min(x, length) * w for x, w in die.weights.items()))
     likely = 2 * typical + 30 * typical // length
     plan = _plan(die, length, length // die.lowest + 1 if die.lowest else likely, budget)
-    if plan.work > _EXACT_BITS or plan.is_long_wait:
+    is_long_wait = die.lowest == 0 and rounding.is_long_wait(likely, die.total)
+    if plan.work > _EXACT_BITS or is_long_wait or die.is_cut or start.is_cut:
         result = _rounded(length, likely, die, start, budget, allowance)
     else:
         result = _exact(length, plan, die, start, budget, allowance)
-    if die.lowest == 0:
+    if die.lowest == 0 and not (die.error or start.error):
         # Each roll that counts comes after a geometric wait through those that do not.
         rising = die.without(0)
         plan = _plan(rising, length, length // rising.lowest + 1, budget)
@@ -64,10 +65,6 @@ class _Plan(NamedTuple):
     per_point: int
     work: int
     """The bits of all the products."""
-
-    @property
-    def is_long_wait(self) -> bool:
-        return rounding.too_long(self.rolls * (self.per_roll - 1).bit_length(), self.rolls)
 
 
 def _plan(die: Distribution, length: int, rolls: int, budget: Budget) -> _Plan:
@@ -127,7 +124,7 @@ def _still_short(
 ) -> Iterator[tuple[int, int]]:
     """The weight and total of falling short after 0, 1, 2... rolls. Each total divides the next."""
     rolls, per_roll, per_point, work = plan
-    stride = math.isqrt(rolls // 2) + 1  # the giant steps are the cheaper, as the goal nears
+    stride = math.isqrt(rolls) + 1
     budget.charge("this many rolls", memory=work / 2, seconds=2 * work * _SECONDS_PER_BIT)
 
     # Every polynomial starts at its lowest outcome, so the goal draws nearer with each roll.

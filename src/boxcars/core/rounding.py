@@ -32,6 +32,11 @@ def too_long(bits: int, outcomes: int) -> bool:
     return bits > limits.EXACT_TOTAL_BITS * (2 if is_small else 1)
 
 
+def is_long_wait(tries: int, total: int) -> bool:
+    """Whether so many tries, each over this total, make too large a table to keep exact."""
+    return tries**2 * total.bit_length() > limits.EXACT_WAIT_BITS
+
+
 def shortened(die: Distribution) -> Distribution:
     """The die with short weights. Every outcome stays possible, and `error` bounds the change."""
     if die.total.bit_length() <= _LONG_BITS:
@@ -40,7 +45,9 @@ def shortened(die: Distribution) -> Distribution:
     total = die.total >> spare
     weights = {x: (weight >> spare) * _UNIT // total or 1 for x, weight in die.weights.items()}
     error = die.error + 4 * (len(weights) + 1) / _UNIT
-    return Distribution(weights, max(_UNIT, sum(weights.values())) if die.is_cut else None, error)
+    result = Distribution(weights, max(_UNIT, sum(weights.values())) if die.is_cut else None, error)
+    result.true_mean = die.true_mean
+    return result
 
 
 def pruned(die: Distribution, bits: int) -> Distribution:

@@ -18,7 +18,7 @@ from boxcars.core.mixing import mix
 _WHAT = "the sum of these dice"
 _FEW_PAIRS = 150  # up to here a plain loop is as quick, and flint need not be imported
 _SHORT_BITS = 256
-_EXACT_WAIT_BITS = 1 << 26
+_MANY_ROUNDS = 600
 
 
 def add(parts: Sequence[Distribution], budget: Budget) -> Distribution:
@@ -105,6 +105,11 @@ def _add_two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     if a.size == 1 and a.total == 1 and (b.dense or _is_worth_a_polynomial(b)):
         dense = dense_of(b)
         return Distribution(dense._replace(low=dense.low + a.only), b.total, a.error + b.error)
+    if a.size == 1 and a.total == 1:
+        shift = a.only
+        return Distribution(
+            {x + shift: w for x, w in b.weights.items()}, b.total, a.error + b.error
+        )
     ways = a.size * b.size
     if ways <= _FEW_PAIRS or a.size == 1:
         return pairs.combine(operator.add, a, b, budget)
@@ -177,8 +182,7 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
 
     die = die.reduced()
     bits = most * die.total.bit_length() + counts.total.bit_length()
-    is_wait = counts.is_cut and die.total.bit_length() > _SHORT_BITS and span_of(die) < 2 * die.size
-    if is_wait and die.lowest < die.size and length * bits > _EXACT_WAIT_BITS:
+    if _is_wait(counts, die) and length * bits > limits.EXACT_WAIT_BITS:
         from boxcars.core import long_waits
 
         return long_waits.compound(counts, die, budget)
@@ -188,6 +192,14 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
     poly = dense.in_steps_of(step)
     composed = polynomial(scaled, fewest, 1)(poly.left_shift(dense.low // step)) * poly**fewest
     return Distribution(Dense(fewest * dense.low, step, composed), counts.total * die.total**most)
+
+
+def _is_wait(counts: Distribution, die: Distribution) -> bool:
+    """Whether an endless number of waits is added up, rather than of ordinary dice."""
+    is_ordinary = (
+        counts.highest - counts.lowest < _MANY_ROUNDS and die.total.bit_length() <= _SHORT_BITS
+    )
+    return counts.is_cut and not is_ordinary and die.lowest == 1 and die.highest == die.size
 
 
 def _mix_of_powers(counts: Distribution, die: Distribution, budget: Budget) -> Distribution:

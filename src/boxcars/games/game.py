@@ -75,6 +75,10 @@ class Rules(ABC, Generic[S]):
         """The waits that would never end, each with the reason."""
         return {}
 
+    def unwieldy(self) -> dict[str, Fraction]:
+        """The waits that are too long to list unless they are asked for, each with its mean."""
+        return {}
+
     def chance_of(self, die: Die) -> Fraction:
         return self.reckoner.odds(die).get(1, Fraction(0))
 
@@ -169,6 +173,14 @@ class FullGame(Game):
     def waits(self) -> set[str]:
         """The outputs in which less is better."""
         return {name for name in self.outputs if self._rules.OUTPUTS[name].wait}
+
+    @property
+    def unwieldy(self) -> dict[str, str]:
+        """The outputs that an answer has only if they are asked for, each with a note to say so."""
+        return {
+            name: f"{name} is left out: it averages {number(mean)}, and is too long to list."
+            for name, mean in self._rules.unwieldy().items()
+        }
 
     @property
     def changed(self) -> dict[str, Any]:

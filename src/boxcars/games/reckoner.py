@@ -38,7 +38,7 @@ class Reckoner:
     def foresee(self, tries: int) -> None:
         """Refuse at once a wait that has to be followed, one try at a time, for too long."""
         many = costs.capped(tries)
-        self.budget.charge("so long a wait", memory=many * _BYTES_PER_TRY, seconds=many * 2e-5)
+        self.budget.charge("so long a wait", memory=many * _BYTES_PER_TRY, seconds=many * 1e-4)
 
     def parse(self, text: str) -> Die:
         return parsed(text, self.budget, language="notation")

@@ -27,7 +27,8 @@ def rising_wait(rate: Callable[[int], Number], failed: int = 0, most: int | None
 
     def attempt(failures: int) -> Die:
         success = min(rate(failures + 1), 1)
-        return Die({_DONE: success, failures + 1: 1 - success})
+        ways, total = success.as_integer_ratio()
+        return Die({_DONE: ways, failures + 1: total - ways})
 
     return chain(attempt, failed, until=_DONE, times=most).steps
 

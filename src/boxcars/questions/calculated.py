@@ -26,11 +26,14 @@ class Calculated(Subject):
         self._game = game = self._calculator.build(params, budget, question.tail)
         self.settings, self.brief_settings = game.settings, game.changed
         self.notes, self.waits = game.notes, game.waits
-        self._wanted = list(dict.fromkeys(question.outputs or game.outputs))
+        unwieldy = game.unwieldy if question.mode == "odds" and not question.is_measured else {}
+        usual = (label for label in game.outputs if label not in unwieldy)
+        self._wanted = list(dict.fromkeys(question.outputs or usual))
         for label in self._wanted:
             self.check_label(label)
         if not question.outputs:  # or else its own sentence would work out those not asked for
             self.main_output, self.summary = game.main_output, game.summary
+            self.notes += unwieldy.values()
 
     @cached_property
     def program(self) -> Program:

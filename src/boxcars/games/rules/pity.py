@@ -19,6 +19,7 @@ from boxcars.games.settings import Idle, Settings
 from boxcars.games.tries import rising_wait, steady_wait
 from boxcars.games.wording import figure, rate
 
+_SHORT_WAIT = 60
 _GENSHIN = {
     "chance": "0.6%",
     "soft_pity": 74,
@@ -68,6 +69,16 @@ class Banner(Settings):
     @property
     def is_steady(self) -> bool:
         return not self.hard_pity and not self.soft_step
+
+    @property
+    def is_memoryless(self) -> bool:
+        """Whether every try has the same chance of a copy."""
+        is_ever_certain = self.guarantee or self.start_guaranteed
+        return self.is_steady and (self.featured == 1 or not is_ever_certain)
+
+    @property
+    def has_longest_wait(self) -> bool:
+        return not self.is_steady and (self.guarantee or self.featured == 1)
 
     @property
     def drops_per_copy(self) -> Fraction:
@@ -136,24 +147,29 @@ class Pity(Rules[Banner]):
     def wait(self, copies: int, start: Progress, most: int | None = None) -> Die:
         """Tries until so many copies have dropped, counting no further than `most`."""
         s = self.settings
-        if not s.is_steady and (s.guarantee or s.featured == 1):
-            self.reckoner.foresee(s.long_drop)
-            total = self._with_an_end(copies, start)
+        if s.has_longest_wait:
+            total = self._drop_by_drop(copies, start)
             return total if most is None else lowest(total, most)
-        is_memoryless = s.is_steady and (
-            s.featured == 1 or not (s.guarantee or start.is_guaranteed)
-        )
-        if is_memoryless and most is None:
-            return steady_wait(s.chance * s.featured, copies)
-        self.reckoner.foresee(most or math.ceil(copies * s.drops_per_copy * s.long_drop))
+        # Following every try keeps each listed chance exact, which only a short wait can afford.
+        usual = math.ceil(copies * s.drops_per_copy * s.long_drop)
+        if most is None and (s.is_memoryless or usual > _SHORT_WAIT):
+            return self._drop_by_drop(copies, start)
+        self.reckoner.foresee(most or usual)
         return chain(self.attempt, start, until=lambda now: now.copies == copies, times=most).steps
 
-    def _with_an_end(self, copies: int, start: Progress) -> Die:
-        """No copy takes more than two drops, and adding those up beats following every try."""
+    def _drop_by_drop(self, copies: int, start: Progress) -> Die:
         s = self.settings
-        first = rising_wait(s.chance_on, start.failed) if start.failed else self.drop
         may_miss = copies - start.is_guaranteed
-        return first + (copies - 1 + may_miss @ chance(1 - s.featured)) @ self.drop
+        if s.is_steady and not s.guarantee:
+            certain = steady_wait(s.chance) if start.is_guaranteed else 0
+            return certain + steady_wait(s.chance * s.featured, may_miss)
+        misses = chance(1 - s.featured).pool(may_miss)
+        unwanted = (misses if s.guarantee else misses.explode(1)).sum()
+        if s.is_steady:
+            return unwanted.map(lambda more: steady_wait(s.chance, copies + more))
+        self.reckoner.foresee(s.long_drop)
+        first = rising_wait(s.chance_on, start.failed) if start.failed else self.drop
+        return first + (copies - 1 + unwanted) @ self.drop
 
     @cached_property
     def drop(self) -> Die:
@@ -177,12 +193,16 @@ class Pity(Rules[Banner]):
     @output(needs="tries", yes_no=True)
     def success(self) -> Die:
         """The tries are enough."""
+        if self.settings.is_memoryless:
+            return self.copies_won >= self.settings.copies
         return self.wait(self.settings.copies, self.start, self.budget + 1) <= self.budget
 
     @output(needs="tries")
     def copies_won(self) -> Die:
         """The copies that drop if every try is spent."""
-        too_late = self.budget + 1
+        s, too_late = self.settings, self.budget + 1
+        if s.is_memoryless:
+            return self.budget @ chance(s.chance * s.featured)
         first, later = (self.wait(1, start, too_late) for start in (self.start, Progress()))
         return later.rolls_to_reach(too_late, start=first)
 

@@ -19,6 +19,7 @@ from boxcars.games.wording import rate
 
 _PRECISION = 4e-15
 """The relative error of a constant that is worked out from a chance."""
+_LISTED_IN_FULL = 2000
 
 
 class Rate(Settings):
@@ -78,9 +79,12 @@ class Prd(Rules[Rate]):
     @output(wait=True)
     def first_proc(self) -> Die:
         """The number of the first try that procs."""
-        self.reckoner.foresee(self.longest_wait)
-        # The stated end spares the engine an exact mean, which only an exact constant has.
-        most = None if self.settings.constant else self.longest_wait
+        if self.settings.constant:
+            self.reckoner.foresee(self.longest_wait)
+            return _wait(self.constant)
+        # Past try n the chance is below exp(-constant * n**2 / 2), which rounding soon outweighs.
+        most = min(self.longest_wait, max(math.isqrt(100 * self.longest_wait), _LISTED_IN_FULL))
+        self.reckoner.foresee(most)
         return self.rise.map(lambda rise: _wait(rise, most))
 
     @output()

@@ -17,6 +17,8 @@ from boxcars.games.tries import irrational, steady_wait
 from boxcars.games.wording import every, exactly, figure, power
 from boxcars.tree import powers
 
+_RAREST_LISTED = Fraction(1, 30_000)  # the wait for it has about a million outcomes
+
 
 class Trigger(Settings):
     chance: Fraction = parameter("chance", "Chance", "the chance of one die", required=True)
@@ -95,6 +97,10 @@ class Proc(Rules[Trigger]):
 
     def never(self) -> dict[str, str]:
         return {} if self.one_try[0] else {"first_proc": "the chance of a proc is 0"}
+
+    def unwieldy(self) -> dict[str, Fraction]:
+        rate = self.one_try[0]
+        return {"first_proc": 1 / rate} if 0 < rate < _RAREST_LISTED else {}
 
     def notes(self) -> Iterator[str]:
         yield from super().notes()
