@@ -45,11 +45,12 @@ def highest_below(
         budget.tick()
         if here := int(poly[t]):
             above, power = poly.right_shift(t + 1).left_shift(1), fmpz_poly([1])
-            term, *factors = _factors(count, here, below, keep)
+            first, *factors = _factors(count, here, below, keep)
+            term = fmpz_poly([first])
             for factor in factors:
                 power = power.mul_low(above, length - keep * t)
                 term += power * factor
-            result += fmpz_poly(term).left_shift(keep * t)
+            result += term.left_shift(keep * t)
             below += here
     return Dense(keep * die.lowest, step, result)
 

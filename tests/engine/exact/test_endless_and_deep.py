@@ -102,11 +102,12 @@ def test_a_long_run_of_names():
 @pytest.mark.parametrize(
     "text, strategy",
     [
-        ("x := 200d10; (count 7<x) - (count 1=x)", "one linear total"),
-        ("count different 60d20", "sweep by face"),
+        ("x := 200d10; (count 7<x) - (count 1=x)", "one summary"),
+        ("count different 60d20", "sweep by face, with counts capped"),
+        ("x := 100d10; max (foreach i in 1..10 do count i=x)", "one summary"),
         ("x := 50d100; (max x) * (min largest 2 x)", "sweep by rank"),
         ("x := 30d10; (count 7<x) + sum (count 10=x)d10", "sweep by face"),
-        ("x := 30d10; t := d10; (count t<x) - (count t>x)", "one linear total"),
+        ("x := 30d10; t := d10; (count t<x) - (count t>x)", "one summary"),
         ("x := 30d10; (count d10<x) - (count 1=x)", "sweep by face"),
     ],
 )

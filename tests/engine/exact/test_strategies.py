@@ -11,7 +11,7 @@ import pytest
 
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
-from boxcars.engine.exact.pools import arrays, by_face, linear, strategies, sweep
+from boxcars.engine.exact.pools import arrays, by_face, strategies, summaries, sweep, thresholds
 from boxcars.engine.exact.pools.graph import Graph, Source
 from boxcars.engine.exact.pools.stages import Problem, Program
 from tests.trees import chances
@@ -22,7 +22,7 @@ SIGNS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
 def any_source(rng):
     faces = rng.choice([[1, 2, 3, 4], [1, 2, 3], [-2, 0, 0, 5], [2, 3, 3, 3, 6]])
     drawn = rng.random() < 0.25
-    return Source(rng.randint(1, 4), Distribution.equally(faces * (1 + drawn)), drawn)
+    return Source(rng.randint(1, 5), Distribution.equally(faces * (1 + drawn)), drawn)
 
 
 def rolls(source):
@@ -48,6 +48,39 @@ def any_leaf(rng, graph, sources):
     last = min(first + rng.choice([0, 0, 1, 2]), size)
     term = graph.add(*(graph.rank(among, place) for place in range(first, last + 1)))
     return term, lambda roll: sum(descending(x for s in among for x in roll[s])[first - 1 : last])
+
+
+def any_low_count(rng, graph, sources):
+    source = rng.choice(sources)
+    faces = rng.sample(list(source.die.weights), rng.choice([1, 1, 2]))
+    count, few = graph.add(*(graph.count(source, face) for face in faces)), rng.choice([0, 0, 1, 2])
+    sign = rng.choice(list(SIGNS))
+    holds = getattr(operator, SIGNS[sign])
+
+    def counted(roll):
+        return sum(face in faces for face in roll[source])
+
+    if rng.random() < 0.2:
+        return graph.extreme("min", count, few), lambda roll: min(counted(roll), few)
+    return graph.compare(sign, count, few), lambda roll: int(holds(counted(roll), few))
+
+
+def any_pairing(rng, graph, sources):
+    """How many of a run of dice beat, or match, their rivals."""
+    a, b = rng.choices(sources, [3, 1][: len(sources)])[0], sources[-1]
+    offset, bonus, sign = rng.choice([0, 0, 1, -1]), rng.randint(-1, 1), rng.choice(list(SIGNS))
+    holds = getattr(operator, SIGNS[sign])
+    places = [p for p in range(a.count) if 0 <= p + offset < b.count and rng.random() < 0.9]
+    pairs = [(graph.rank([a], p + 1), graph.rank([b], p + offset + 1)) for p in places]
+    term = graph.add(*(graph.compare(sign, graph.add(x, bonus), y) for x, y in pairs))
+    return term, lambda roll: sum(holds(roll[a][p] + bonus, roll[b][p + offset]) for p in places)
+
+
+def any_largest_set(rng, graph, sources):
+    source = sources[0]
+    faces = rng.sample(list(source.die.weights), rng.randint(2, source.die.size))
+    term = graph.extreme("max", *(graph.count(source, face) for face in faces))
+    return term, lambda roll: max(map(roll[source].count, faces))
 
 
 def any_body(rng, graph, leaves, depth):
@@ -83,22 +116,31 @@ def any_body(rng, graph, leaves, depth):
 
 
 def answers(problem):
-    if plan := linear.plan(problem, Budget()):
-        yield linear.NAME, plan, sweep.run(Program(plan), Budget())
-    for name, plan in strategies.sweeps(problem):
+    if plan := summaries.plan(problem, Budget()):
+        yield summaries.NAME, plan, sweep.run(Program(plan), Budget())
+    for name, plan in itertools.chain(*strategies.sweeps(problem)):
         for packed in {None, plan.packable()}:
             yield name + " packed" * bool(packed), plan, sweep.run(Program(plan, packed), Budget())
     if arrays.seconds(plan := next(by_face.plans(problem))) < math.inf:
         yield arrays.NAME, plan, arrays.run(Program(plan), Budget())
 
 
-@pytest.mark.parametrize("batch", range(6))
-def test_each_strategy_equals_listing(batch):
+@pytest.mark.parametrize("batch", range(3))
+@pytest.mark.parametrize(
+    "any_leaf, most_leaves, favoured",
+    [
+        (any_leaf, 3, {"one summary", "sweep by rank packed", "every roll, in NumPy"}),
+        (any_low_count, 5, {"sweep by face packed", "sweep by face, with counts capped"}),
+        (any_pairing, 2, {"sweep by face, pairing dice", "sweep by face, pairing dice packed"}),
+        (any_largest_set, 1, {"one summary"}),
+    ],
+)
+def test_each_strategy_equals_listing(batch, any_leaf, most_leaves, favoured):
     used = set()
     for seed in range(batch * 50, batch * 50 + 50):
         rng, graph = random.Random(seed), Graph()
         sources = [any_source(rng) for _ in range(rng.randint(1, 2))]
-        leaves = [any_leaf(rng, graph, sources) for _ in range(rng.randint(1, 3))]
+        leaves = [any_leaf(rng, graph, sources) for _ in range(rng.randint(1, most_leaves))]
         bodies = [any_body(rng, graph, leaves, 3) for _ in range(rng.randint(1, 2))]
         expected = Counter()
         for case in itertools.product(*(rolls(source).items() for source in sources)):
@@ -111,7 +153,18 @@ def test_each_strategy_equals_listing(batch):
             for name, plan, (weights, _) in answers(problem):
                 assert chances(Distribution(weights, plan.total)) == expected, (seed, name)
                 used.add(name)
-    assert len(used) == 6
+    assert used >= favoured
+
+
+@pytest.mark.parametrize("drawn", [False, True])
+def test_capping_counts_changes_nothing_in_a_large_pool(drawn):
+    graph, source = Graph(), Source(12, Distribution({1: 5, 2: 5, 3: 2, 4: 9, 5: 4, 6: 1}), drawn)
+    counts = [graph.count(source, face) for face in range(1, 6)]
+    pairs, threes = (graph.add(*(graph.compare(">=", n, k) for n in counts)) for k in (2, 3))
+    plain = next(by_face.plans(Problem(graph, [pairs, threes])))
+    capped = thresholds.plan(plain)
+    expected, _ = sweep.run(Program(plain), Budget())
+    assert sweep.run(Program(capped, capped.packable()), Budget())[0] == expected
 
 
 def test_numpy_adds_weights_beyond_64_bits_exactly():

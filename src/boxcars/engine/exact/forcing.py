@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from operator import itemgetter
 
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
@@ -11,7 +12,7 @@ from boxcars.engine.exact.arithmetic import together
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.engine.exact.plain import Scope
 from boxcars.engine.exact.unrolled import has_pools
-from boxcars.tree.nodes import Node, Op
+from boxcars.tree.nodes import Node, Op, Var
 
 _FEW_CASES = 500  # up to here a compiled body for each case beats anything clever
 
@@ -51,6 +52,8 @@ def for_each_case(
     evaluator: Evaluator, node: Node, scope: Scope, names: list[str], cases: Distribution
 ) -> Distribution:
     """The node once for each tuple of values of these names."""
+    if isinstance(node, Var) and node.name in names:
+        return cases.map(itemgetter(names.index(node.name)))
     if plain.is_plain(node) and set(_pending(node.facts.free, scope)) <= set(names):
         body = evaluator.plain.compiled(node)
         return cases.map(lambda case: body(scope | dict(zip(names, case, strict=True))))

@@ -20,10 +20,10 @@ NAME = "sweep by face"
 
 
 def plans(problem: Problem) -> Iterator[Plan]:
-    classes = _classes(problem)
+    smallest_first = sorted(problem.sources, key=lambda source: source.count)
     for interleaved in (True, False)[: len(problem.sources)]:
         for from_top in (True, False):
-            yield _Planner(problem, classes, from_top).plan(interleaved)
+            yield Planner(problem, from_top).plan(smallest_first, interleaved)
 
 
 def _classes(problem: Problem) -> dict[Source, list[list[Any]]]:
@@ -32,7 +32,7 @@ def _classes(problem: Problem) -> dict[Source, list[list[Any]]]:
     for number, leaves in enumerate(problem.leaf_sums()):
         for leaf, factor in leaves.items():
             readings.setdefault(leaf.data, []).append((number, factor))
-    ranked = {source for leaf in problem.ranks for source in leaf.data[0]}
+    ranked = {source for leaf in problem.leaves if leaf.kind != "count" for source in leaf.sources}
     classes = {}
     for source in problem.sources:
         alike: dict[Any, list[Any]] = {}
@@ -43,24 +43,22 @@ def _classes(problem: Problem) -> dict[Source, list[list[Any]]]:
     return classes
 
 
-class _Planner:
-    def __init__(
-        self, problem: Problem, classes: dict[Source, list[list[Any]]], from_top: bool
-    ) -> None:
-        self.problem, self.classes, self.from_top = problem, classes, from_top
+class Planner:
+    def __init__(self, problem: Problem, from_top: bool) -> None:
+        self.problem, self.classes, self.from_top = problem, _classes(problem), from_top
         self.graph = Graph()
         self.taken: dict[tuple[Source, Any], Term] = {}
         """How many dice are in the class that this face is the first of."""
         self.placed: dict[tuple[Source, Any], Term] = {}
         """And how many are in that class or one revealed before it."""
 
-    def plan(self, interleaved: bool) -> Plan:
-        by_size = sorted(self.classes, key=lambda source: source.count)
-        steps = [step for source in by_size for step in self._steps(source)]
-        if interleaved and len(by_size) > 1:
+    def plan(self, sources: list[Source], interleaved: bool) -> Plan:
+        """Reveal the sources in this order, either one after another or on each face in turn."""
+        steps = [step for source in sources for step in self._steps(source)]
+        if interleaved and len(sources) > 1:
             order = {face: n for n, face in enumerate(in_order({face for face, _ in steps}))}
             steps.sort(key=lambda step: order[step[0]], reverse=self.from_top)
-        return self.problem.staged(self.graph, [step for _, step in steps], self._leaves)
+        return self.problem.staged(self.graph, [step for _, step in steps], self.sum_of)
 
     def _steps(self, source: Source) -> Iterator[tuple[Any, Step]]:
         classes, count = self.classes[source][:: -1 if self.from_top else 1], source.count
@@ -69,7 +67,8 @@ class _Planner:
             weight = sum(source.die.weights[face] for face in faces)
             later -= weight
             key, most = (source, faces[0]), min(count, weight) if source.drawn else count
-            taken = self.taken[key] = self.graph.make("taken", (), key, (0, most), folds=False)
+            taken = self.graph.make("taken", (), (*key, weight), (0, most), folds=False)
+            self.taken[key] = taken
             placed = self.placed[key] = self.graph.make("placed", (), key, (0, count), folds=False)
             moves = partial(_moves, source, weight, later)
             # So many classes so far can hold the dice in C(count + number + 1, count) ways.
@@ -80,7 +79,7 @@ class _Planner:
                 Step(source, [taken, placed], moves, count + 1 if later else 1, branching),
             )
 
-    def _leaves(self, leaves: LeafSum) -> Expr:
+    def sum_of(self, leaves: LeafSum) -> Expr:
         parts = [
             (
                 factor,
@@ -96,12 +95,13 @@ class _Planner:
         if not self.from_top:
             place = sum(source.count for source in sources) + 1 - place
         gaps = [
-            (face - beyond, self.graph.compare(">=", self._placed_by(sources, face), place))
+            (face - beyond, self.graph.compare(">=", self.placed_by(sources, face), place))
             for face, beyond in pairwise(faces)
         ]
         return self.graph.linear(faces[-1], gaps)
 
-    def _placed_by(self, sources: tuple[Source, ...], face: int) -> Expr:
+    def placed_by(self, sources: tuple[Source, ...], face: int) -> Expr:
+        """How many of their dice show this face or one that is revealed before it."""
         placed = []
         for source in sources:
             own = self.classes[source]

@@ -58,7 +58,16 @@ class Term:
 
     @property
     def is_leaf(self) -> bool:
-        return self.kind in ("count", "rank")
+        return self.kind in ("count", "rank", "beats")
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """What a leaf reads."""
+        return (self.data[0],) if self.kind == "count" else self.data[0]
+
+
+def is_leaf(expr: Expr) -> bool:
+    return type(expr) is Term and expr.is_leaf
 
 
 def bounds_of(expr: Expr) -> tuple[int, int] | None:
@@ -267,9 +276,9 @@ class Graph:
         return term
 
     def rewritten(
-        self, terms: Sequence[Term], leaves: Callable[[LeafSum], Expr]
-    ) -> dict[Term, Expr]:
-        """Copy terms of another graph, given in order, with each sum of leaves replaced."""
+        self, terms: Sequence[Term], outputs: Sequence[Expr], leaves: Callable[[LeafSum], Expr]
+    ) -> list[Expr]:
+        """Copy outputs of another graph, from its terms in order, replacing each sum of leaves."""
         new: dict[Term, Expr] = {}
 
         def copy(arg: Expr) -> Expr:
@@ -286,7 +295,7 @@ class Graph:
                 new[term] = self._again(term, [copy(arg) for arg in term.args])
             if type(made := new.get(term)) is Term:
                 made.variety = min(made.variety, term.variety)
-        return new
+        return [copy(output) for output in outputs]
 
     def _again(self, term: Term, args: list[Expr]) -> Expr:
         match term.kind:

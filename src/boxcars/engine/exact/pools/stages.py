@@ -12,6 +12,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from boxcars.core import packing
 from boxcars.engine.exact.pools.graph import (
     MANY,
     Expr,
@@ -20,6 +21,7 @@ from boxcars.engine.exact.pools.graph import (
     Source,
     Term,
     bounds_of,
+    is_leaf,
     parts_of,
     reachable,
     variety_of,
@@ -56,8 +58,7 @@ class Problem:
         self.terms = reachable([*outputs, *graph.calls])
         self.leaves = [term for term in self.terms if term.is_leaf]
         self.ranks = [leaf for leaf in self.leaves if leaf.kind == "rank"]
-        read = (leaf.data[0] if leaf.kind == "rank" else [leaf.data[0]] for leaf in self.leaves)
-        self.sources: list[Source] = list(dict.fromkeys(s for some in read for s in some))
+        self.sources = list(dict.fromkeys(s for leaf in self.leaves for s in leaf.sources))
 
     def leaf_sums(self) -> list[LeafSum]:
         """Every way in which the leaves are read."""
@@ -66,13 +67,12 @@ class Problem:
             if term.kind == "linear":
                 sums.append({leaf: factor for factor, leaf in parts_of(term) if leaf.is_leaf})
             else:
-                sums += [{arg: 1} for arg in term.args if _is_leaf(arg)]
-        return [read for read in sums if read] + [{x: 1} for x in self.outputs if _is_leaf(x)]
+                sums += [{arg: 1} for arg in term.args if is_leaf(arg)]
+        return [read for read in sums if read] + [{x: 1} for x in self.outputs if is_leaf(x)]
 
     def staged(self, graph: Graph, steps: list[Step], leaves: Callable[[LeafSum], Expr]) -> Plan:
         """The plan in which each sum of leaves is worked out from the inputs of these steps."""
-        new = graph.rewritten(self.terms, leaves)
-        outputs = [leaves({x: 1}) if _is_leaf(x) else _copy(x, new) for x in self.outputs]
+        outputs = graph.rewritten(self.terms, self.outputs, leaves)
         return Plan(steps, outputs, [*graph.calls])
 
 
@@ -86,9 +86,11 @@ class Formula(NamedTuple):
 
 
 class Variable:
-    def __init__(self, number: int, step: int, variety: int) -> None:
-        self.name, self.step, self.variety = f"v{number}", step, variety
+    def __init__(self, step: int, variety: int) -> None:
+        self.step, self.variety = step, variety
         self.last_use = step
+        self.follows_cursors_until = 0
+        """Before this step it can be told from the cursors, so it sets no more states apart."""
 
 
 class Plan:
@@ -117,7 +119,7 @@ class Packing:
 
     def __init__(self, term: Term, total: int) -> None:
         self.term = term
-        self.width = (total.bit_length() + 7) // 8 * 8
+        self.width = packing.field_width(total)
         self.stride = math.gcd(*term.data[1])
         self.least = term.data[0] + sum(self.least_of(k, part) for k, part in parts_of(term))
         self.places = ((term.bounds or (0, 0))[1] - self.least) // self.stride + 1
@@ -126,13 +128,8 @@ class Packing:
     def least_of(factor: int, part: Term) -> int:
         return min(factor * end for end in bounds_of(part) or ())
 
-    def unpacked(self, packed: int) -> list[tuple[int, int]]:
-        size = self.width // 8
-        data = packed.to_bytes(-(-packed.bit_length() // self.width) * size, "little")
-        weights = (
-            int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)
-        )
-        return [(self.least + n * self.stride, w) for n, w in enumerate(weights) if w]
+    def unpacked(self, packed: int) -> dict[int, int]:
+        return packing.unpacked(packed, self.width, self.least, self.stride)
 
 
 class Program:
@@ -151,6 +148,7 @@ class Program:
             [self._of.setdefault(x, self._new(place, x.variety)) for x in step.inputs]
             for place, step in enumerate(plan.steps)
         ]
+        self._note_what_follows_cursors()
         wanted = [x for x in plan.outputs if x is not packed]
         for term in reachable([*wanted, *plan.calls, *(packed.args if packed else ())]):
             if term not in self._of:
@@ -164,6 +162,12 @@ class Program:
         for variable in self._variables:
             for place in range(variable.step, variable.last_use):
                 self.live[place].append(variable)
+
+    @property
+    def states_are_outcomes(self) -> bool:
+        """Whether a last state is just the outputs, in their order."""
+        outputs = [self._of.get(x) if type(x) is Term else None for x in self.plan.outputs]
+        return not self.packing and outputs == self.live[-1]
 
     def open_sources(self, place: int) -> list[Source]:
         """Those that have a cursor in the state after this step."""
@@ -185,15 +189,24 @@ class Program:
         """A bound on the states after each step. Values that go together make it loose."""
         cursors: dict[Source, int] = {}
         bounds, paths = [], 1.0
-        for step, live in zip(self.steps, self.live, strict=True):
+        for place, (step, live) in enumerate(zip(self.steps, self.live, strict=True)):
             cursors[step.source] = step.cursors
-            apart = math.prod([*cursors.values(), *(variable.variety for variable in live)])
+            varieties = [each.variety for each in live if each.follows_cursors_until <= place]
+            apart = math.prod([*cursors.values(), *varieties])
             paths = min(paths * step.branching, min(apart, MANY))
             bounds.append(paths)
         return bounds
 
+    def _note_what_follows_cursors(self) -> None:
+        next_steps: dict[Source, int] = {}
+        for place, step in reversed(list(enumerate(self.steps))):
+            for x in step.inputs:
+                if x.kind == "placed":
+                    self._of[x].follows_cursors_until = next_steps.get(step.source, len(self.steps))
+            next_steps[step.source] = place
+
     def _new(self, step: int, variety: int) -> Variable:
-        self._variables.append(Variable(len(self._variables), step, variety))
+        self._variables.append(Variable(step, variety))
         return self._variables[-1]
 
     def _formula(self, kind: str, args: Sequence[Any], data: Any, variety: int) -> Variable:
@@ -205,8 +218,9 @@ class Program:
                 variable.last_use = max(variable.last_use, step)
             combine = sum if kind in ("max", "min") else math.prod
             variety = min(variety, combine([v.variety for v in used]) + len(args) - len(used))
-            self._made[key] = self._new(step, variety)
-            self.formulas[step].append(Formula(self._made[key], *key))
+            made = self._made[key] = self._new(step, variety)
+            made.follows_cursors_until = min(variable.follows_cursors_until for variable in used)
+            self.formulas[step].append(Formula(made, *key))
         return self._made[key]
 
     def _compute(self, term: Term) -> Variable:
@@ -249,11 +263,3 @@ def _by_step(parts: list[tuple[int, Any]]) -> list[list[tuple[int, Variable]]]:
 
 def _step_of(part: tuple[int, Variable]) -> int:
     return part[1].step
-
-
-def _is_leaf(expr: Expr) -> bool:
-    return type(expr) is Term and expr.is_leaf
-
-
-def _copy(expr: Expr, new: dict[Term, Expr]) -> Expr:
-    return new[expr] if type(expr) is Term else expr

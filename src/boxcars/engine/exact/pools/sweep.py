@@ -7,8 +7,10 @@ never reaches it, and constants are passed by reference.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import islice
+from types import CodeType
 from typing import Any
 
 from boxcars.core import costs
@@ -79,12 +81,15 @@ def run(program: Program, budget: Budget, patience: float = math.inf) -> tuple[W
 
 
 def _outcomes(program: Program, states: dict[tuple[Any, ...], int]) -> Weights:
+    if 0 in states.values():  # where moves of negative weight have cancelled out
+        states = {state: weight for state, weight in states.items() if weight}
+    if program.states_are_outcomes:
+        return states
     weights: Weights = {}
     for state, weight in states.items():
         results = dict(zip(program.live[-1], state, strict=True))
-        for total, its_weight in (
-            program.packing.unpacked(weight) if program.packing else [(0, weight)]
-        ):
+        totals = program.packing.unpacked(weight) if program.packing else {0: weight}
+        for total, its_weight in totals.items():
             weights[program.outcome(results, total)] = its_weight
     return weights
 
@@ -104,35 +109,39 @@ def _count_moves(program: Program, place: int, states: dict[tuple[Any, ...], int
 
 
 def _compiled(program: Program, place: int) -> Callable[..., None]:
+    """Names are given in order of use, so that steps of one shape share their code."""
     constants: dict[str, Any] = {}
+    variables: dict[Variable, str] = {}
 
     def name(value: Any) -> str:
         if type(value) is Variable:
-            return value.name
-        if type(value) is int and value.bit_length() < 64:
-            return f"({value})"
+            return variables.setdefault(value, f"v{len(variables)}")
         constants[key := f"k{len(constants)}"] = value
         return key
 
-    def listed(names: list[str]) -> str:
+    def listed(names: Iterable[str]) -> str:
         return "".join(f"{each}, " for each in names)
 
     source, shift = program.steps[place].source, program.shifts[place]
     cursors = {each: f"c{number}" for number, each in enumerate(program.open_sources(place - 1))}
-    held = [variable.name for variable in (program.live[place - 1] if place else [])]
     kept = ["cursor" if each is source else cursors[each] for each in program.open_sources(place)]
     text = _SOURCE.format(
-        before=listed([*cursors.values(), *held]),
-        inputs=listed([variable.name for variable in program.inputs[place]]),
+        before=listed([*cursors.values(), *map(name, program.live[place - 1] if place else [])]),
+        inputs=listed(map(name, program.inputs[place])),
         cursor=cursors.get(source),
         formulas="; ".join(
-            f"{f.target.name} = {_python(f, name)}" for f in program.formulas[place]
+            f"{name(f.target)} = {_python(f, name)}" for f in program.formulas[place]
         ),
-        kept=listed([*kept, *(variable.name for variable in program.live[place])]),
-        shift=f" << {shift.name}" if shift else "",
+        kept=listed([*kept, *map(name, program.live[place])]),
+        shift=f" << {name(shift)}" if shift else "",
     )
-    exec(text, constants)
+    exec(_code(text), constants)
     return constants["step"]  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=256)
+def _code(text: str) -> CodeType:
+    return compile(text, "<sweep>", "exec")
 
 
 def _python(formula: Formula, name: Callable[[Any], str]) -> str:
@@ -143,10 +152,9 @@ def _python(formula: Formula, name: Callable[[Any], str]) -> str:
         parts += [name(data[0])] * bool(data[0])
         return " + ".join(parts) if len(parts) < 50 else f"sum([{', '.join(parts)}])"
     if kind in ("max", "min"):
-        if len(names) != 2:
-            return f"{kind}([{', '.join(names)}])"
-        a, b = names
-        return f"{a} if {a} {'>' if kind == 'max' else '<'} {b} else {b}"
+        target, sign = name(formula.target), ">" if kind == "max" else "<"
+        better = (f"{target} = {x} if {x} {sign} {target} else {target}" for x in names[1:])
+        return "; ".join([names[0], *better])
     if kind == "call":
         return f"{name(data)}({', '.join(names[1:])}) if {names[0]} else 0"
     return _EXPRESSIONS[kind].format(*names, data=name(dict(data) if kind == "lookup" else data))

@@ -1,0 +1,94 @@
+"""Bodies that read just one summary of their pools, for which the core has a closed form.
+
+That is a score for each die, a run of ranks, or the size of the largest set. The body then runs
+once for each value of the summary.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from boxcars.core import keeps, sets, sums
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
+from boxcars.engine.exact.pools.graph import Expr, Graph, LeafSum, Source, Term, is_leaf
+from boxcars.engine.exact.pools.stages import Plan, Problem, Step
+
+NAME = "one summary"
+
+_Reading = Callable[[Graph, Term, LeafSum], Expr]
+"""A sum of leaves, from the value of the summary."""
+
+
+def plan(problem: Problem, budget: Budget) -> Plan | None:
+    if any(source.drawn for source in problem.sources):
+        return None
+    return _of_total(problem, budget) or _of_largest_set(problem, budget)
+
+
+def _plan(problem: Problem, odds: Distribution | None, reading: _Reading) -> Plan | None:
+    if odds is None or not odds.size:
+        return None
+    graph = Graph()
+    value = graph.make("summary", (), None, (odds.lowest, odds.highest), odds.size, folds=False)
+    moves = [(None, weight, outcome) for outcome, weight in odds.weights.items()]
+    step = Step(Source(1, odds), [value], lambda _: moves, 1, odds.size)
+    return problem.staged(graph, [step], lambda leaves: reading(graph, value, leaves))
+
+
+def _of_largest_set(problem: Problem, budget: Budget) -> Plan | None:
+    """If one "max" alone reads the counts, it may take the largest of them for each."""
+    readers = [term for term in problem.terms if any(map(is_leaf, term.args))]
+    if problem.ranks or len(readers) != 1 or readers[0].kind != "max":
+        return None
+    [source, *others] = problem.sources
+    [weight, *unlike] = {leaf.data[0].die.weights[leaf.data[1]] for leaf in problem.leaves}
+    if others or unlike or any(map(is_leaf, problem.outputs)):
+        return None
+    odds = sets.largest_set(source.count, source.die, len(problem.leaves), weight, budget)
+    return _plan(problem, odds, lambda graph, value, leaves: value)
+
+
+def _of_total(problem: Problem, budget: Budget) -> Plan | None:
+    readings = problem.leaf_sums()
+    form = _normal(readings[0])
+    if any(_normal(reading) != form for reading in readings):
+        return None
+    first = next(iter(form))
+
+    def multiple(graph: Graph, total: Term, leaves: LeafSum) -> Expr:
+        return graph.multiply(leaves[first] // form[first], total)
+
+    return _plan(problem, _odds_of(form, budget), multiple)
+
+
+def _normal(leaves: LeafSum) -> LeafSum:
+    """The same for all multiples of one sum."""
+    divisor = math.gcd(*leaves.values()) * (1 if next(iter(leaves.values())) > 0 else -1)
+    return {leaf: factor // divisor for leaf, factor in leaves.items()}
+
+
+def _odds_of(form: LeafSum, budget: Budget) -> Distribution | None:
+    worths: dict[Source, dict[object, int]] = {}
+    places: dict[tuple[Source, ...], dict[int, int]] = {}
+    for leaf, factor in form.items():
+        whose, which = leaf.data
+        (worths if leaf.kind == "count" else places).setdefault(whose, {})[which] = factor
+    involved = [*worths, *(source for sources in places for source in sources)]
+    if len(set(involved)) < len(involved) or not all(map(_is_a_run, places.values())):
+        return None
+    parts = [sums.times(s.count, _scored(s.die, worth), budget) for s, worth in worths.items()]
+    for sources, factors in places.items():
+        groups = [(source.count, source.die) for source in sources]
+        kept = keeps.kept_sum(groups, min(factors) - 1, len(factors), budget)
+        parts.append(kept if (k := factors[min(factors)]) == 1 else kept.map(k.__mul__))
+    return sums.add(parts, budget)
+
+
+def _is_a_run(factors: dict[int, int]) -> bool:
+    return len(set(factors.values())) == 1 and max(factors) - min(factors) + 1 == len(factors)
+
+
+def _scored(die: Distribution, worth: dict[object, int]) -> Distribution:
+    return die.map(lambda face: worth.get(face, 0))
