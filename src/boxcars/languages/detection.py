@@ -13,7 +13,9 @@ from types import ModuleType
 from boxcars.languages import notation
 
 # Patterns stay uncompiled until they are needed, which is seldom.
-_ANYDICE_SIGNS = r"\boutput\b|\bfunction:"
+_ANYDICE_SIGNS = (  # on a line, and not after a lone backslash, which starts a comment in Troll
+    r"(?im)^(?:[^\\\n]|\\[^\\\n]*+\\)*?(?:\boutput(?![a-z_])|\b(?:function|result) *:(?!=))"
+)
 _TROLL_SIGNS = (
     r":=|\\|\A\s*(?:[dDzZU]|sum|count|sgn|mod|min|max|minimal|maximal|median|least|largest|choose"
     r"|pick|different|drop|keep|if|then|else|foreach|in|do|repeat|accumulate|while|until|function"

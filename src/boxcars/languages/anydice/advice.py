@@ -52,6 +52,12 @@ _WORDS = {
     "print": "show a roll with output, as in output 2d6",
 }
 
+_NOTATION = {
+    "!": "an exploding die is written [explode d6]",
+    **dict.fromkeys(["k", "kh", "kl", "dl", "dh"], "keep dice as in [highest 3 of 4d6]"),
+}
+"""What everyday notation puts after dice."""
+
 
 def stray(token: Token) -> DiceError:
     """The error for text that is no token at all."""
@@ -68,15 +74,17 @@ def stray(token: Token) -> DiceError:
 def slip_near(tokens: list[Token], place: int, text: str) -> str | None:
     """The fix for a well-known slip at the token where parsing failed, or just before it."""
     token, before = tokens[place], tokens[max(place - 1, 0)]
-    if place and (pair := _PAIRS.get(before.text + token.text)):
+    if pair := _PAIRS.get(before.text + token.text if place else text[token.start :][:2]):
         return pair
     if token.text in _WORDS:
         return _WORDS[token.text]
+    if before.kind == "number" and before.end == token.start and token.text in _NOTATION:
+        return _NOTATION[token.text]
     for start in (before.start, token.start):
         word = re.match(r"[A-Za-z]*", text[start : start + 20])
         if word and not word[0].islower() and word[0].lower() in KEYWORDS:
             return f"keywords are in small letters: write {word[0].lower()}"
-    if "D" in (before.text, token.text):
+    if before.text.endswith("D") or token.text == "D":
         return _capital_d(text[before.start : token.end + 1])
     return None
 
@@ -84,6 +92,16 @@ def slip_near(tokens: list[Token], place: int, text: str) -> str | None:
 def _capital_d(text: str) -> str | None:
     """The fix, if this text seems to spell dice as in 2D6."""
     return _CAPITAL_D if re.search(r"D[0-9{(]|[0-9)]D", text) else None
+
+
+def for_unbound(span: Span, text: str) -> str | None:
+    """The fix, if what was read as a variable was hardly meant as one."""
+    name, after = text[slice(*span)], text[span.end : span.end + 2]
+    if name == "F" and text[: span.start].endswith("d"):
+        return "a Fudge die is written d{-1..1}"
+    if len(name) == 1 and re.fullmatch("[a-z]{2}", after):
+        return "a function's words are in small letters, and variables are all in capitals"
+    return _capital_d(name[-1] + after[:1])
 
 
 def for_assignment(name: Token, after: Token) -> str:
@@ -105,6 +123,8 @@ def for_statement(token: Token, after: Token, follows_a_value: bool, inner: bool
         return 'give an output its name with named, as in output 2d6 named "attack"'
     if token.kind == "word" and after.text in (":", "="):
         return f"variables are written in capitals, as in {token.text[:30].upper()}: 2d6"
+    if token.text == "x":
+        return "multiply with *"
     if token.kind == "word":
         return "functions are called in square brackets, as in output [highest 3 of 4d6]"
     if inner:

@@ -8,7 +8,7 @@ from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
-from boxcars.languages.anydice import library, syntax
+from boxcars.languages.anydice import advice, library, syntax
 from boxcars.languages.anydice.compiler import Compiler, Execute
 from boxcars.languages.anydice.functions import Function
 from boxcars.languages.anydice.machine import Machine, too_many_calls
@@ -83,7 +83,8 @@ class _TopLevel(Compiler):
         except RecursionError:
             raise too_many_calls() from None
         except Unbound as error:
-            raise DiceError(error.kind, error.message, error.hint, error.span) from None
+            hint = error.span and advice.for_unbound(error.span, self.machine.text)
+            raise DiceError(error.kind, error.message, hint or error.hint, error.span) from None
         finally:
             self.machine.forget()
 

@@ -138,6 +138,9 @@ def fixed_number(value: Value, what: str) -> int:
 
 
 def not_a_condition(value: Value, span: Span) -> DiceError:
+    if is_empty(value):
+        hint = 'a call gives it if it ends without result:, or passes the "maximum function depth"'
+        return DiceError("value", "'if' needs a number, but this is the empty die", hint, span)
     if isinstance(value, Die):
         hint = (
             "pass the die to an :n parameter, which gets each roll as a number: "
