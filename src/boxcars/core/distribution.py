@@ -27,12 +27,19 @@ class Distribution:
 
     __slots__ = ("_kinds", "_mass", "_weights", "dense", "error", "rest_from", "total", "true_mean")
 
-    def __init__(self, weights: Weights | Dense, total: int | None = None, error: float = 0.0):
+    def __init__(
+        self,
+        weights: Weights | Dense,
+        total: int | None = None,
+        error: float = 0.0,
+        mass: int | None = None,
+    ) -> None:
+        """Giving the `mass` saves adding up a long table."""
         self._weights = weights if isinstance(weights, dict) else None
         self.dense = None if isinstance(weights, dict) else weights
         """The weights as a polynomial, if they were made as one."""
         self._kinds: frozenset[type] | None = None
-        self._mass: int | None = None
+        self._mass = mass
         self.total: int = self.mass if total is None else total
         self.error = error
         """A bound on how far rounding has moved any chance; 0 if nothing was rounded."""

@@ -38,4 +38,5 @@ def fair_sum(count: int, faces: range, budget: Budget) -> Distribution:
         a.append(last)
     half = a[s:]
     totals = range(n * faces[0], n * faces[-1] + 1, faces.step)
-    return Distribution(dict(zip(totals, half + half[: length // 2][::-1], strict=True)), s**n)
+    weights = dict(zip(totals, half + half[: length // 2][::-1], strict=True))
+    return Distribution(weights, s**n, mass=s**n)

@@ -1,11 +1,11 @@
-"""Products of independent rolls. Polynomials are no help, so the loops are pushed into C."""
+"""Products of independent rolls. Polynomials are no help, so every pair is visited."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
-from operator import add, mul
+from itertools import compress, count
+from operator import mul
 from typing import Any
 
 from boxcars import limits
@@ -15,13 +15,13 @@ from boxcars.core.distribution import Distribution
 
 _WHAT = "the product of these rolls"
 _WORTH_NUMPY = 50_000  # pairs
-_WORTH_SLICES = 1000
+_WORTH_A_LIST = 1000
 _INT64 = 1 << 63
 
 
 def product(factors: Sequence[Distribution], budget: Budget) -> Distribution:
     """The product of one roll of each. All their outcomes are numbers."""
-    limits.check_number_bits(sum(max(map(_bits, die.weights)) for die in factors))
+    limits.check_number_bits(sum(_bits(die) for die in factors))
     largest_first = sorted(factors, key=lambda die: -die.size)
     if _suits_numpy(factors):
         result = _in_arrays(largest_first, budget)
@@ -35,8 +35,10 @@ def product(factors: Sequence[Distribution], budget: Budget) -> Distribution:
     return result
 
 
-def _bits(number: int | Fraction) -> int:
-    return number.numerator.bit_length() + number.denominator.bit_length() - 1
+def _bits(die: Distribution) -> int:
+    """The length of its longest outcome."""
+    outcomes = (die.lowest, die.highest) if die.is_whole else die.weights
+    return int(max(x.numerator.bit_length() + x.denominator.bit_length() - 1 for x in outcomes))
 
 
 def _rest_from(factors: Sequence[Distribution]) -> int | None:
@@ -54,8 +56,8 @@ def _two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
         return pairs.combine(_simplest_product, a, b, budget)
     ways = a.size * b.size
     is_compact = a.lowest > 0 and b.lowest > 0 and a.highest * b.highest < 4 * ways
-    if ways > _WORTH_SLICES and is_compact:
-        return _in_slices(a, b, budget)
+    if ways > _WORTH_A_LIST and is_compact:
+        return _in_a_list(a, b, budget)
     return pairs.combine(mul, a, b, budget)
 
 
@@ -64,8 +66,8 @@ def _simplest_product(x: Any, y: Any) -> Any:
     return result.numerator if result.denominator == 1 else result
 
 
-def _in_slices(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
-    """The multiples of x are every x-th place of a list, so a row is one slice assignment."""
+def _in_a_list(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
+    """With a place for every outcome up to the highest, nothing is hashed or sorted."""
     a, b = rounding.fitted((a, b))
     bits = a.total.bit_length(), b.total.bit_length()
     ways = a.size * b.size
@@ -80,11 +82,11 @@ def _in_slices(a: Distribution, b: Distribution, budget: Budget) -> Distribution
         if is_square:
             table[x * x] += weight * weight
             weight *= 2
-        places = slice(x * first, x * high + 1, x)
-        table[places] = map(add, table[places], map(weight.__mul__, row[first - low :]))
+        for place, ways in zip(count(x * first, x), row[first - low :]):
+            table[place] += weight * ways
         budget.tick()
-    weights = {outcome: weight for outcome, weight in enumerate(table) if weight}
-    return Distribution(weights, a.total * b.total, a.error + b.error)
+    weights = dict(zip(compress(count(), table), filter(None, table), strict=True))
+    return Distribution(weights, a.total * b.total, a.error + b.error, mass=a.mass * b.mass)
 
 
 def _suits_numpy(factors: Sequence[Distribution]) -> bool:
@@ -104,11 +106,10 @@ def _in_arrays(factors: Sequence[Distribution], budget: Budget) -> Distribution:
         ways = len(outcomes) * die.size
         budget.charge(_WHAT, memory=60 * ways, seconds=1e-7 * ways)
         products = np.outer(np.fromiter(die.weights, np.int64), outcomes).ravel()
-        ways_of = np.outer(np.fromiter(die.weights.values(), np.int64), weights).ravel()
         order = products.argsort(kind="stable")  # the rows are sorted runs, which this merges
         products = products[order]
+        ways_of = np.outer(np.fromiter(die.weights.values(), np.int64), weights).take(order)
         starts = np.flatnonzero(np.concatenate(([True], products[1:] != products[:-1])))
-        outcomes, weights = products[starts], np.add.reduceat(ways_of[order], starts)
-    budget.charge(_WHAT, memory=costs.table_bytes(len(outcomes), 64))
+        outcomes, weights = products[starts], np.add.reduceat(ways_of, starts)
     table = dict(zip(outcomes.tolist(), weights.tolist(), strict=True))
-    return Distribution(table, math.prod(die.total for die in factors))
+    return Distribution(table, math.prod(die.total for die in factors), mass=int(weights.sum()))

@@ -174,7 +174,8 @@ class Odds(Mapping[Any, Fraction]):
         if not distribution.is_whole and distribution.is_numeric:
             # Fractions compare slowly, so floats put them nearly in order first.
             outcomes = sorted(weights, key=lambda outcome: as_float(outcome) or 0)
-        return {outcome: weights[outcome] for outcome in in_order(outcomes)}
+        outcomes = in_order(outcomes)
+        return weights if outcomes == list(weights) else {x: weights[x] for x in outcomes}
 
     @cached_property
     def _outcomes(self) -> list[Any]:

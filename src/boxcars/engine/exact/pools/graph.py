@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from boxcars.core.distribution import Distribution
@@ -21,6 +22,8 @@ LeafSum = dict["Term", int]
 """Leaves, each with the whole number that it is multiplied by."""
 
 MANY = 1 << 60
+
+_index = attrgetter("index")
 
 
 class Untraceable(Exception):
@@ -81,10 +84,11 @@ def variety_of(expr: Expr) -> int:
 
 
 def _whole(expr: Expr) -> tuple[int, int]:
-    bounds = bounds_of(expr)
-    if bounds is None:
-        raise Untraceable
-    return bounds
+    if type(expr) is Term and expr.bounds:
+        return expr.bounds
+    if type(expr) is int:
+        return expr, expr
+    raise Untraceable
 
 
 class Graph:
@@ -127,13 +131,16 @@ class Graph:
             else:
                 _whole(part)
                 factors[part] = factors.get(part, 0) + factor
-        constant += _without_whole_pools(factors)
-        terms = tuple(sorted((term for term in factors if factors[term]), key=_index))
+        if len(factors) > 1:
+            constant += _without_whole_pools(factors)
+        terms = tuple(sorted(filter(factors.get, factors), key=_index))
         if not terms:
             return constant
         scales = tuple([factors[term] for term in terms])
         if scales == (1,) and not constant:
             return terms[0]
+        if known := self._terms.get(("linear", terms, (constant, scales))):
+            return known
         low, high = _linear_bounds(terms, scales)
         variety = min(_variety(terms), (high - low) // math.gcd(*scales) + 1)
         bounds = constant + low, constant + high
@@ -226,8 +233,8 @@ class Graph:
         gain = self.subtract(yes, no)
         if type(gain) is int:
             return self.linear(0, [(1, no), (gain, test)])
-        for sign, kind in ((">", "max"), (">=", "max"), ("<", "min"), ("<=", "min")):
-            if test.kind == "positive" and test is self.compare(sign, gain, 0):
+        for sign, kind in ((1, "max"), (-1, "min")) if test.kind == "positive" else ():
+            if self.linear(0, [(1, test.args[0]), (-sign, gain)]) in (0, 1):  # > or >=
                 return self.extreme(kind, yes, no)
         if _is(yes, "linear") and _is_part_of(no, yes):
             return self.add(no, self.multiply(test, gain))
@@ -335,10 +342,6 @@ def reachable(roots: Iterable[Expr]) -> list[Term]:
     return sorted(found, key=_index)
 
 
-def _index(term: Term) -> int:
-    return term.index
-
-
 def _is(expr: Expr, kind: str) -> bool:
     return type(expr) is Term and expr.kind == kind
 
@@ -352,7 +355,8 @@ def _is_part_of(part: Expr, whole: Term) -> bool:
 def _variety(args: Iterable[Expr]) -> int:
     variety = 1
     for arg in args:
-        variety = min(variety * variety_of(arg), MANY)
+        if type(arg) is Term and (variety := variety * arg.variety) > MANY:
+            return MANY
     return variety
 
 
