@@ -29,7 +29,8 @@ def scan(pattern: re.Pattern[str], text: str) -> list[Token]:
 
     The pattern must match every character, so that any text can be highlighted.
     """
-    return [Token(m.lastgroup or "", m.group(), *m.span()) for m in pattern.finditer(text)]
+    new = tuple.__new__  # twice as fast as calling Token
+    return [new(Token, (m.lastgroup, m[0], m.start(), m.end())) for m in pattern.finditer(text)]
 
 
 def integer(digits: str) -> int:
@@ -49,15 +50,14 @@ class Cursor:
         self.tokens = [*tokens, Token("end", "", end, end)]
         self.text = text
         self.place = 0
+        self.next = self.tokens[0]
         self._nesting = 0
-
-    @property
-    def next(self) -> Token:
-        return self.tokens[self.place]
 
     def take(self) -> Token:
         token = self.next
-        self.place += token.kind != "end"
+        if token.kind != "end":
+            self.place += 1
+            self.next = self.tokens[self.place]
         return token
 
     def accept(self, *texts: str) -> Token | None:

@@ -120,7 +120,8 @@ class Written(Subject):
 
     def odds(self, output: Output) -> Distribution:
         try:
-            odds = exact.odds(self._whole.closed(output), self._budget, tail=self._tail)
+            node = self._whole.closed(output, self._budget)
+            odds = exact.odds(node, self._budget, tail=self._tail)
         except DiceError as error:
             raise error.at(source=self._text) from None
         if odds.is_certain and self.language == "notation" and self._rolls_dice(output):

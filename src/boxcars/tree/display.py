@@ -7,6 +7,8 @@ from typing import Literal
 from boxcars.tree.nodes import Origin
 from boxcars.tree.values import Number
 
+Order = Literal["thrown", "rising", "falling"]
+
 # The roles that the roller knows.
 TERM = "term"
 """Its throws are shown together."""
@@ -23,6 +25,6 @@ REROLLED = "rerolled"
 class Display(Origin, frozen=True):
     wording: tuple[str | Origin, ...] = ()
     """On an output or a named roll: its text, with an origin in place of each dice term."""
-    order: Literal["thrown", "rising", "falling"] = "thrown"
+    order: Order = "thrown"
     criticals: tuple[tuple[str, str, Number], ...] = ()
     """On a term: marks for its dice, each with the sign and target of its test."""

@@ -6,7 +6,7 @@ is made. So hashing and asking cost nothing, however deep a tree is or however m
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
@@ -55,7 +55,12 @@ class Facts(NamedTuple):
     """The height, where a run of `Let` or a chain of else-ifs counts as one level."""
 
 
-_LEAF = Facts(_NO_NAMES, _NO_NAMES, _NO_NAMES, is_pure=True, height=1, nesting=1)
+_NAMELESS = (_NO_NAMES, _NO_NAMES, _NO_NAMES)
+_LEAF = Facts(*_NAMELESS, is_pure=True, height=1, nesting=1)
+
+
+def _frozen(names: set[str]) -> Names:
+    return frozenset(names) if names else _NO_NAMES
 
 
 class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
@@ -74,29 +79,43 @@ class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
         self.__dict__["facts"] = self._learn()
 
     def _learn(self) -> Facts:
-        free = shared = reused = _NO_NAMES
         is_pure, height, nesting = self.PURE, 0, 1
+        with_names = []
         for field, child in self.children():
             facts = child.facts
-            is_pure, height = is_pure and facts.is_pure, max(height, facts.height)
-            nesting = max(nesting, facts.nesting + (field != self.LAST))
+            is_pure = is_pure and facts.is_pure
+            if facts.height > height:
+                height = facts.height
+            if facts.nesting >= nesting:
+                nesting = facts.nesting + (field != self.LAST)
             if facts.free:
-                bound = self.bound_in(field)
-                names = facts.free - bound
-                shared |= names if field in self.REPEATED else names & free
-                free |= names
-                reused |= facts.reused - bound
-        return Facts(free, shared, reused | shared, is_pure, height + 1, nesting)
+                with_names.append((field, facts))
+        names = self._names_in(with_names) if with_names else _NAMELESS
+        return Facts(*names, is_pure, height + 1, nesting)
 
-    def children(self) -> Iterator[tuple[str, Node]]:
+    def _names_in(self, children: list[tuple[str, Facts]]) -> tuple[Names, Names, Names]:
+        """The free, shared and reused names."""
+        free: set[str] = set()
+        shared: set[str] = set()
+        reused: set[str] = set()
+        for field, facts in children:
+            bound = self.bound_in(field)
+            names = facts.free - bound
+            shared |= names if field in self.REPEATED else names & free
+            free |= names
+            reused |= facts.reused - bound
+        return _frozen(free), _frozen(shared), _frozen(reused | shared)
+
+    def children(self) -> list[tuple[str, Node]]:
         """Each child, with the name of the field that holds it."""
-        for field in type(self).__struct_fields__:
+        found = []
+        for field in type(self).__struct_fields__[:-1]:  # the last is the origin
             held = getattr(self, field)
-            if isinstance(held, Node):
-                yield field, held
-            elif type(held) is tuple:
-                for child in held:
-                    yield field, child
+            if type(held) is tuple:
+                found += [(field, child) for child in held]
+            elif isinstance(held, Node):
+                found.append((field, held))
+        return found
 
     def bound_in(self, field: str) -> Names:
         """The names that this node binds for the child in a field."""
@@ -113,6 +132,13 @@ class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
                 changed[field] = tuple([change(field, child) for child in held])
         return self.replace(**changed)
 
+    def with_origin(self, origin: Origin) -> Self:
+        """A copy that means the same, so it need not learn its facts again."""
+        copy = self.__copy__()
+        structs.force_setattr(copy, "origin", origin)
+        copy.__dict__["facts"] = self.facts
+        return copy
+
     def replace(self, **fields: object) -> Self:
         merged: dict[str, Any] = structs.asdict(self) | fields
         return type(self)(**merged)
@@ -124,8 +150,8 @@ class Const(Node, frozen=True):
     def _learn(self) -> Facts:
         return _LEAF
 
-    def children(self) -> Iterator[tuple[str, Node]]:
-        return iter(())
+    def children(self) -> list[tuple[str, Node]]:
+        return []
 
     def with_children(self, change: Callable[[str, Node], Node]) -> Self:
         return self
@@ -162,6 +188,8 @@ class If(Node, frozen=True):
 
     def _learn(self) -> Facts:
         facts = super()._learn()
+        if not facts.shared:
+            return facts
         shared = facts.shared & self.test.facts.free  # the branches exclude each other
         reused = shared.union(*(child.facts.reused for _, child in self.children()))
         return facts._replace(shared=shared, reused=reused)

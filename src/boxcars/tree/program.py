@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from boxcars.core.budget import Budget
 from boxcars.tree.nodes import Let, Node
 from boxcars.tree.values import Number, Value
 
@@ -32,9 +33,11 @@ class Program(Struct, frozen=True):
     show: Callable[[Value], str] | None = None
     """How the language prints a value, if it has a way of its own."""
 
-    def closed(self, output: Output) -> Node:
-        """The output as a tree that stands alone."""
+    def closed(self, output: Output, budget: Budget | None = None) -> Node:
+        """The output as a tree that stands alone. Thousands of names make that costly."""
         node = output.node
         for name, value in reversed(self.named if output.shares_rolls else ()):
+            if budget:
+                budget.tick()
             node = Let(name, value, node)
         return node

@@ -37,9 +37,8 @@ def lower_die(term: Dice, context: Context, once: Callable[[Expr], Node]) -> Die
     low, high = context.total(term.die.low), once(term.die.high or term.die.low)
     hint = "the number of sides must be whole and at least 1; for a fixed number, leave out the d"
     node = Uniform(low, high, origin=context.origin(term.die, hint))
-    match low, high:
-        case Const(first), Const(int(last)) if first <= last:
-            return Die(node, low, high, [(first, last)])
+    if type(low) is type(high) is Const and type(high.value) is int and low.value <= high.value:
+        return Die(node, low, high, [(low.value, high.value)])
     return Die(node, low, high)
 
 

@@ -256,7 +256,7 @@ class TermLowering:
         if penalties:
             worth = self._penalized(worth, penalties[0], counts)
         if counts:
-            worth = worth.replace(origin=Origin(role=display.WORTH))
+            worth = worth.with_origin(Origin(role=display.WORTH))
         origin = self.context.origin(self.term)
         total = op(operators.SUM, pool if worth is FACE else build.each(pool, worth), origin=origin)
         for margin in having(modifiers, frozenset(["margin"])):
@@ -321,27 +321,20 @@ class TermLowering:
 
     def _shown(self, node: Node) -> Node:
         """The finished term, with what the roller needs to show it."""
-        marks = [(mark, self._number(mark)) for mark in having(self.term.modifiers, syntax.MARKS)]
-        criticals = tuple(
-            (mark.effect.replace("mark", "critical"), mark.sign, target.value)
-            for mark, target in marks
-            if isinstance(target, Const)
+        order: display.Order = "thrown"
+        criticals = []
+        for modifier in self.term.modifiers:
+            if modifier.effect in syntax.SORTS:
+                order = "rising" if modifier.effect == "sort up" else "falling"
+            elif modifier.effect in syntax.MARKS and isinstance(n := self._number(modifier), Const):
+                mark = modifier.effect.replace("mark", "critical")
+                criticals.append((mark, modifier.sign, n.value))
+        node, whole = self._bound(node), self.context.origin(self.term)
+        span = node.origin.span if isinstance(node, Fail) else whole.span
+        hint = node.origin.hint
+        return node.with_origin(
+            Display(span, display.TERM, whole.phrase, hint, order=order, criticals=tuple(criticals))
         )
-        sorts = having(self.term.modifiers, syntax.SORTS)
-        node, whole = self._bound(node), self.context.origin(self.term, node.origin.hint)
-        origin = Display(
-            node.origin.span if isinstance(node, Fail) else whole.span,
-            display.TERM,
-            whole.phrase,
-            node.origin.hint,
-            order="thrown"
-            if not sorts
-            else "rising"
-            if sorts[-1].effect == "sort up"
-            else "falling",
-            criticals=criticals,
-        )
-        return node.replace(origin=origin)
 
 
 _HOW_MANY = operators.Operator("how_many", lambda n: operators.how_many(n, "the number of dice"))

@@ -30,7 +30,7 @@ from boxcars.languages.notation.syntax import (
 )
 from boxcars.languages.notation.terms import ARITHMETIC, TEST_SIGNS, Setting, TermParser
 
-_INFIXES = ("!=", *TEST_SIGNS, *ARITHMETIC)
+_INFIXES = (*ARITHMETIC, "!=", *TEST_SIGNS)
 
 
 class Parser(TermParser):
@@ -57,6 +57,7 @@ class Parser(TermParser):
         self.in_output = False
         self.skip_command()
         while self.accept_ahead(";", "\n"):
+            self.budget.tick()
             self.skip_command()
         self.skip_spaces()
         return self.place < len(self.text)
@@ -148,6 +149,7 @@ class Parser(TermParser):
                 sign = self.accept_keyword("not")
             if not sign:
                 return
+            self.budget.tick()
             grouper.prefix(sign, start)
 
     def _infix(self, grouper: precedence.Grouper) -> str | None:

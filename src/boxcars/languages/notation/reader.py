@@ -71,11 +71,9 @@ class Reader:
         """Pass spaces and comments, and line breaks too if asked or inside brackets."""
         blanks = (" ", "\n", "#") if across_lines or self.open_brackets else (" ", "#")
         while self.text.startswith(blanks, self.place):
-            if self.text[self.place] == "#":
-                self.place += 1
+            self.place += 1
+            if self.text[self.place - 1] == "#":
                 self.skip_comment()
-            else:
-                self.place += 1
 
     def skip_comment(self) -> None:
         start, end = self.place, self.text.find("\n", self.place)

@@ -56,8 +56,9 @@ class Source:
 
     def quote(self, part: Part) -> str:
         """The same, cut to a length that suits a message."""
-        end = min(part.end, part.start + _LONGEST_QUOTE)
-        return self.words(Part(part.start, end)) + ("..." if end < part.end else "")
+        if part.end - part.start <= _LONGEST_QUOTE:
+            return self.words(part)
+        return self.words(Part(part.start, part.start + _LONGEST_QUOTE)) + "..."
 
     def error(self, kind: Kind, message: str, hint: str | None, part: Part) -> DiceError:
         return DiceError(kind, message, hint, self.span(part.start, part.end))

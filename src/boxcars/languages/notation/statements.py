@@ -170,11 +170,12 @@ class _Lowering:
         backwards: list[str | Origin] = []
         for part in reversed(parts):
             if _is_term(part) and part.end <= end:
+                self.context.budget.tick()
                 backwards += one_line(text[part.end : end]), self.context.origin(part)
                 end = part.start
         wording = (one_line(text[statement.start : end]), *reversed(backwards))
         shown = Display(*structs.astuple(node.origin))
-        return node.replace(origin=structs.replace(shown, wording=wording))
+        return node.with_origin(structs.replace(shown, wording=wording))
 
 
 def _is_term(expr: Expr) -> bool:

@@ -213,6 +213,8 @@ def expressions(root: Part) -> list[Expr]:
         part = waiting.pop()
         if isinstance(part, Expr):
             found.append(part)
+        if type(part) is Numeral:
+            continue
         for held in structs.astuple(part)[2:]:
             if isinstance(held, Part):
                 waiting.append(held)

@@ -121,7 +121,8 @@ class _Parser(Cursor):
 
     def expression(self, level: int = _LOOSEST, ends: tuple[str, ...] = ()) -> Steps[Form]:
         first = self.next
-        left: Form = yield self.operand()
+        self.budget.tick()
+        left: Form = self.literal() or (yield self.operand())
         while (sign := self.next.text) in _INFIX and sign not in ends:
             own, grouping = _INFIX[sign]
             if own < level or (own == level and grouping == "left"):
@@ -156,14 +157,17 @@ class _Parser(Cursor):
         self.expect(closer)
         return tuple(parts)
 
-    def operand(self) -> Steps[Form]:
-        self.budget.tick()
+    def literal(self) -> Form | None:
         first = self.next
         if first.kind == "string":
             return Form("string", self.take().span, word=first.text[1:-1])
         if first.kind == "number" and first.text.isdigit():
             return Form("number", self.take().span, word=first.text)
-        kind, word, parts = yield (self.named() if first.kind == "name" else self.opened())
+        return None
+
+    def operand(self) -> Steps[Form]:
+        first = self.next
+        kind, word, parts = yield from (self.named() if first.kind == "name" else self.opened())
         return Form(kind, self.span_from(first), parts, word)
 
     def named(self) -> Steps[_Pieces]:

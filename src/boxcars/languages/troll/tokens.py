@@ -8,11 +8,16 @@ from boxcars.errors import DiceError
 from boxcars.languages.scanner import Token, scan
 
 _CONTROL = r"\x00-\x1f\x7f-\x9f\u2028\u2029"
+_KEYWORDS = (
+    "U|sum|count|sgn|mod|min|max|minimal|maximal|median|least|largest|choose|pick|different|drop"
+    "|keep|if|then|else|foreach|in|do|repeat|accumulate|while|until|function|compositional|call|let"
+)
 _TOKEN = re.compile(
     rf"""(?P<space>[\t\n\r\f \xa0\u2002-\u200b\u202f\u3000\ufeff]+)
     |(?P<comment>\\[^\r\n]*)
-    |(?P<probability>0\.[0-9]+)
-    |(?P<number>[0-9]+)
+    |(?P<number>0\.[0-9]+|[0-9]+)
+    |(?P<dice>[dDzZ](?![A-Za-z]))
+    |(?P<keyword>(?:{_KEYWORDS})(?![A-Za-z]))
     |(?P<name>[A-Za-z]+)
     |(?P<string>"[^"{_CONTROL}]*"|[“”„][^"“”{_CONTROL}]*["“”])
     |(?P<operator>=/=|--|\.\.|:=|[<>]=|%[12]|\|[|>]|<[|>]|[-+*/@&\#?!~';,(){{}}\[\]=<>−×≤≥≠‘’])
@@ -20,15 +25,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
-_DICE = frozenset("dDzZ")
-_KEYWORDS = frozenset(
-    """U sum count sgn mod min max minimal maximal median least largest choose pick different drop
-    keep if then else foreach in do repeat accumulate while until function compositional call let
-    """.split()  # noqa: SIM905
-)
-
-_SPELLINGS = {"D": "d", "Z": "z", "@": "U"}
 _PASTED = {"−": "-", "×": "*", "≤": "<=", "≥": ">=", "≠": "=/=", "‘": "'", "’": "'"}
+_SPELLINGS = {"D": "d", "Z": "z", "@": "U", **_PASTED}
 
 _DASH = "an editor may have made it from '-' or from '--'; type the one you mean"
 _STRAY_HINTS = {
@@ -45,15 +43,7 @@ _STRAY_HINTS = {
 
 def highlight(text: str) -> list[Token]:
     """Everything but white space, each with the kind that gives it its colour."""
-    return [_classified(token) for token in scan(_TOKEN, text) if token.kind != "space"]
-
-
-def _classified(token: Token) -> Token:
-    if token.text in _DICE:
-        return token._replace(kind="dice")
-    if token.text in _KEYWORDS:
-        return token._replace(kind="keyword")
-    return token._replace(kind="number") if token.kind == "probability" else token
+    return [token for token in scan(_TOKEN, text) if token.kind != "space"]
 
 
 def tokenize(text: str) -> list[Token]:
@@ -62,7 +52,7 @@ def tokenize(text: str) -> list[Token]:
     for token in highlight(text):
         if token.kind == "error":
             raise _stray(token)
-        if spelling := _SPELLINGS.get(token.text) or _PASTED.get(token.text):
+        if spelling := _SPELLINGS.get(token.text):
             token = token._replace(text=spelling)
         if token.kind != "comment":
             tokens.append(token)
