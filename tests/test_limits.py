@@ -1,10 +1,12 @@
 """The limits are stated, and whatever is past one is refused in its name."""
 
+import math
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
-from boxcars import limits
+from boxcars import DiceError, ask, limits
 
 PAGE = (Path(__file__).parent.parent / "docs" / "limits.md").read_text("utf-8")
 
@@ -13,6 +15,8 @@ AS_STATED = {
     "FILE_BYTES": "`batch` | {:,} bytes",
     "NESTING": "| {} levels",
     "NUMBER_BITS": "| A number | {:,} bits",
+    "ROOT_BITS": "power | {:,} bits",
+    "PAIR_VALUES": "in it | {:,} values",
     "POOL_DICE": "| {:,} values",
     "CALL_DEPTH": "| {:,} calls",
     "CHAIN_STATES": "| {:,} states",
@@ -35,4 +39,54 @@ AS_STATED = {
 @pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
 def test_the_manual_states_each_limit(name):
     value = getattr(limits, name)
-    assert AS_STATED[name].format(value, giga=value / 1e9) in PAGE
+    assert AS_STATED.get(name, " {:,} ").format(value, giga=value / 1e9) in PAGE
+
+
+DOUBLING = "function f(x, n) = if n = 0 then x else call f([x, x], n - 1)\ncall f(d2, 90)"
+PAST_A_FIXED_LIMIT = {
+    "program": ("notation", "1" + " " * limits.PROGRAM_BYTES, "1,000,000 bytes"),
+    "brackets": ("notation", "(" * 5000 + "1" + ")" * 5000, "100 levels"),
+    "Troll's brackets": ("troll", "{" * 5000 + "}" * 5000, "100 levels"),
+    "AnyDice's brackets": ("anydice", "output " + "(" * 5000, "100 levels"),
+    "numeral": ("notation", "9" * 400_000, "1,048,576 bits"),
+    "tower": ("notation", "9^9^9^9", "1,048,576 bits"),
+    "long product": ("notation", "*".join(["2^9999"] * 200), "1,048,576 bits"),
+    "squaring": ("troll", "function f(n) = call f(n * n)\ncall f(3)", "1,048,576 bits"),
+    "root": ("notation", "(3^600000)^(1/2)", "16,384 bits"),
+    "fine root": ("notation", "2^(1/3^600000)", "16,384 bits"),
+    "range": ("troll", "1..1000000000000", "10,000,000 values"),
+    "doubled pair": ("troll", DOUBLING, "100,000 values"),
+}
+
+
+@pytest.mark.parametrize("mode", ["odds", "roll", "simulate"])
+@pytest.mark.parametrize("case", PAST_A_FIXED_LIMIT)
+def test_a_refusal_names_its_limit(case, mode):
+    language, program, limit = PAST_A_FIXED_LIMIT[case]
+    with pytest.raises(DiceError, match=f"limit of {limit}") as refused:
+        ask(program=program, language=language, mode=mode)
+    assert refused.value.kind == "limit"
+
+
+def test_names_in_use_at_once_are_held_to_the_memory_limit():
+    names = [f"a{i}" for i in range(10_000)]
+    program = "".join(f"{name} = d2\n" for name in names) + "+".join(names)
+    with pytest.raises(DiceError, match=r"memory limit of 200 MB.*--memory-limit"):
+        ask(program=program, memory_limit=200_000_000)
+
+
+@pytest.mark.parametrize(
+    "language, program, value",
+    [
+        ("notation", "+".join(f"1/{n}/{n + 1}" for n in range(1, 3000)), Fraction(2999, 3000)),
+        ("notation", "*".join(map(str, range(1, 300))), math.factorial(299)),
+        ("notation", "repeat(999, d1/3)", 333),
+        ("notation", "if d1 == 0 then 0 else " * 3000 + "7", 7),
+        ("troll", "+".join(["d1"] * 5000), 5000),
+        ("troll", "if d1 = 0 then 0 else " * 3000 + "7", 7),
+    ],
+    ids=range(6),
+)
+def test_length_is_not_nesting(language, program, value):
+    assert dict(ask(program=program, language=language).outputs[0].odds) == {value: 1}
+    assert ask(program=program, language=language, mode="roll").rolls[0].value == value

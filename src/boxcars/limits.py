@@ -9,6 +9,12 @@ NESTING = 100
 NUMBER_BITS = 1 << 20
 """The size of one outcome or intermediate number: about 315,000 digits."""
 
+ROOT_BITS = 1 << 14
+"""The size of the base and of the exponent of a fractional power."""
+
+PAIR_VALUES = 100_000
+"""Numbers and characters in one pair. Pairs share their parts, so doubling one costs nothing."""
+
 POOL_DICE = 10_000_000
 """Values held one by one in a single pool or sequence."""
 

@@ -153,14 +153,21 @@ def test_a_chance_below_any_float_is_not_0_in_csv():
 
 @pytest.mark.parametrize("format_", ["json", "csv"])
 def test_a_listing_that_would_not_fit_is_refused(format_):
-    doubled = 1
-    for _ in range(60):
-        doubled = Pair(doubled, doubled)
-    with pytest.raises(DiceError, match="memory limit"):
-        render(Answer("troll", rolls=[Roll("x", doubled, "")]), format_)
     huge = answer(result("x", {(1 << 10**6) + n: 1 for n in range(20)}))
     with pytest.raises(DiceError, match="memory limit"):
         render(huge, format_, budget=Budget(memory=10**7))
+
+
+@pytest.mark.parametrize("format_", ["table", "markdown", "json", "csv"])
+def test_an_answer_that_would_take_too_long_to_write_is_refused(format_):
+    many = result("x", dict.fromkeys(range(10_000), 1))
+    with pytest.raises(DiceError, match=r"time limit of 1 s.*--time-limit"):
+        render(answer(*[many] * 1000), format_, budget=Budget(1, memory=10**12))
+
+
+def test_a_long_label_counts_on_every_row_of_csv():
+    with pytest.raises(DiceError, match=r"memory limit.*--memory-limit"):
+        render(answer(result("x" * 10**6, dict.fromkeys(range(10_000), 1))), "csv")
 
 
 def test_a_small_answer_is_written_even_when_the_time_is_up():

@@ -23,7 +23,7 @@ from boxcars.languages.numbers import read_number
 from boxcars.languages.scanner import integer
 from boxcars.languages.troll.boxes import show
 from boxcars.questions.files import read_text
-from boxcars.report import troll_table
+from boxcars.report import costs, troll_table
 from boxcars.tree.nodes import Node
 from boxcars.tree.values import Number, Text
 
@@ -113,7 +113,7 @@ def _output(
     program = loading.load(text, language="troll", params=request.variables, budget=budget)
     for note in program.notes:
         terminal.say(f"Note: {note}")
-    node = program.closed(program.outputs[0])
+    node = program.closed(program.outputs[0], budget)
     if request.rolls:
         rng = random.Random(seed)
         return (_roll(node, rng, new_budget()) for _ in range(request.rolls))
@@ -123,6 +123,7 @@ def _output(
 
 def _roll(node: Node, rng: random.Random, budget: Budget) -> str:
     value = roller.value(node, rng, budget)
+    costs.charge_roll(value, budget)
     return f"{show(value)}\n" if isinstance(value, Text) else show(value)
 
 

@@ -12,6 +12,7 @@ from boxcars.errors import DiceError
 from boxcars.questions.question import Question
 from boxcars.questions.subject import Subject, answer_about, subjects
 from boxcars.report.answer import Answer, Roll
+from boxcars.report.costs import charge_roll
 from boxcars.report.outcomes import in_full
 
 _SEED_BITS = 53  # as many as JavaScript holds
@@ -48,5 +49,6 @@ def _rolls(subject: Subject, rng: random.Random, budget: Budget) -> Iterator[Rol
     except DiceError as error:
         raise subject.blame(error) from None
     for output, result in zip(program.outputs, results, strict=True):
+        charge_roll(result.value, budget)
         text = (program.show or in_full)(result.value)
         yield Roll(output.label, result.value, text, result.detail, result.terms, subject.build)

@@ -28,7 +28,7 @@ def render(
     style: Style | None = None,
     budget: Budget | None = None,
 ) -> str:
-    """An answer as text, with no line feed at its end. `budget` bounds a full listing's size."""
+    """An answer as text, with no line feed at its end. It is refused past the `budget`."""
     from boxcars.report.style import Style
 
     check_view(view)
@@ -43,8 +43,11 @@ def render(
 
         return style.encodable(csv_text(answer, view, fractions, budget).removesuffix("\n"))
 
+    from boxcars.report.costs import charge_table
     from boxcars.report.layout import blocks
 
+    if budget:
+        charge_table(answer, budget)
     if format == "markdown":
         from boxcars.report.markup import markdown
 

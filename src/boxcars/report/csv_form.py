@@ -15,13 +15,13 @@ from boxcars.core.digits import digits
 from boxcars.core.words import scientific
 from boxcars.report import phrases
 from boxcars.report.answer import Answer, Result, Roll, Sweep
+from boxcars.report.costs import charge_listing, charge_table
 from boxcars.report.figures import figures
 from boxcars.report.grid import running
 from boxcars.report.intervals import wilson
-from boxcars.report.listing import charge_listing, probabilities
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import as_typed, in_full
-from boxcars.report.statistics import as_float
+from boxcars.report.statistics import as_float, probabilities
 from boxcars.report.style import harmless
 from boxcars.tree.values import Number, Value, in_order
 
@@ -37,9 +37,10 @@ def csv_text(answer: Answer, view: str, fractions: bool, budget: Budget | None =
     if answer.sweep:
         rows = _sweep(answer.sweep)
     elif view == "summary" and not answer.rolls:
+        charge_table(answer, budget)
         rows = _summary(answer.outputs)
     else:
-        charge_listing(answer, fractions, budget)
+        charge_listing(answer, "csv", fractions, budget)
         if answer.rolls:
             rows = _rolls(answer.rolls)
         elif view == "transposed":
@@ -74,6 +75,8 @@ def _number(value: Number | None) -> str:
 
 
 def _outcome(value: Value) -> str:
+    if type(value) is int:
+        return digits(value)
     # A spreadsheet would read 7/2 as a date.
     return _number(value) if isinstance(value, int | Fraction) else _text(in_full(value))
 

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, count, pairwise
+from operator import sub
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -148,7 +149,7 @@ def _ranges(rolls: Sequence[Odds], marks: list[Value], most: int) -> range | Non
     if not all(odds._distribution.is_whole for odds in rolls):
         return None
     # A width that is not a multiple of the outcomes' spacing would draw a false ripple.
-    spacing = math.gcd(*(b - a for a, b in pairwise(marks)))
+    spacing = math.gcd(*set(map(sub, marks[1:], marks)))
     span = marks[-1] - marks[0] + spacing
     if span > _SPARSE * spacing * len(marks):
         return None

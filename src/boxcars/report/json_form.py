@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -11,12 +11,12 @@ import msgspec
 from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
 from boxcars.report.answer import Answer, Check, Result, Roll, Solution, Sweep
+from boxcars.report.costs import charge_listing
 from boxcars.report.figures import figures
 from boxcars.report.intervals import wilson
-from boxcars.report.listing import charge_listing, probabilities
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import check_depth
-from boxcars.report.statistics import as_float
+from boxcars.report.statistics import as_float, probabilities
 from boxcars.tree.values import Bag, Pair, Value
 
 Json = dict[str, Any]
@@ -44,7 +44,7 @@ def answer_data(
 ) -> Json:
     """The answer as lists and dictionaries. It is refused if they would not fit the budget."""
     fractions = answer.fractions if fractions is None else fractions
-    charge_listing(answer, fractions, budget or Budget())
+    charge_listing(answer, "json", fractions, budget or Budget())
     data: Json = {
         "language": answer.language,
         "summary": answer.summary,
@@ -80,10 +80,16 @@ def outcome_data(value: Value, depth: int = 0) -> Any:
         return int(value) if is_safe else digits(value)
     if not isinstance(value, tuple | Pair):
         return {"text": str(value)}
+    if type(value) is Bag and set(map(type, value)) == {int} and _are_safe(value):
+        return list(value)
     check_depth(depth)
     parts = (value.first, value.second) if isinstance(value, Pair) else value
     written = [outcome_data(part, depth + 1) for part in parts]
     return written if type(value) is Bag else {"tuple": written}
+
+
+def _are_safe(rising: Sequence[int]) -> bool:
+    return rising[0] >= -_SAFE and rising[-1] <= _SAFE
 
 
 def _output(result: Result, fractions: bool) -> Json:
@@ -107,7 +113,7 @@ def _output(result: Result, fractions: bool) -> Json:
 
 def _chances(odds: Odds) -> Json:
     outcomes = list(odds)
-    is_plain = odds._distribution.is_whole and outcomes[0] >= -_SAFE and outcomes[-1] <= _SAFE
+    is_plain = odds._distribution.is_whole and _are_safe(outcomes)
     return {
         "outcomes": outcomes if is_plain else [outcome_data(outcome) for outcome in outcomes],
         "probabilities": probabilities(odds._counts, odds.total),
@@ -130,7 +136,7 @@ def _sample(odds: Odds) -> Json:
     has_mean = odds.total > 1 and odds._statistics
     return {
         "samples": odds.total,
-        "intervals": [list(wilson(count, odds.total)) for count in odds.weights.values()],
+        "intervals": [list(wilson(count, odds.total)) for count in odds._counts],
         "mean_interval": [as_float(end) for end in odds.mean_interval()] if has_mean else None,
     }
 

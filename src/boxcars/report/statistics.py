@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from operator import mul
+from operator import attrgetter, mul
 
 from boxcars.tree.values import Number
 
@@ -19,6 +19,9 @@ _PRECISION = 256
 
 _SHORT = 4096
 """Bits of a number that costs next to nothing to work with."""
+
+_FLOAT_BITS = 1074 + 128
+"""Lower bits of a total cannot change even the smallest float."""
 
 
 class Statistics:
@@ -33,7 +36,7 @@ class Statistics:
         self._weights = weights
         self._mass = int(sum(weights))
         self._is_exact = exact
-        denominators = {outcome.denominator for outcome in outcomes}
+        denominators = set(map(attrgetter("denominator"), outcomes))
         self._denominator_bits = max(denominators).bit_length()
         self.mean_is_exact = exact or _share_a_multiple(
             denominators, self._denominator_bits + _SHORT
@@ -49,6 +52,9 @@ class Statistics:
 
     @cached_property
     def variance(self) -> Fraction:
+        if self._denominator_bits == 1 and max(-self.outcomes[0], self.outcomes[-1]) < 1 << _SHORT:
+            moment = sum(map(mul, map(mul, self.outcomes, self.outcomes), self._weights))
+            return Fraction(int(moment), self._mass) - self.mean**2
         # The median is within one deviation of the mean, so little cancels in the difference.
         centre, scale = self.median.as_integer_ratio()
         square = _exact_square if self._is_exact else _rounded_square
@@ -96,6 +102,13 @@ def reaching(weights: Sequence[int], wanted: int) -> int:
         if wanted <= 0:
             return place
     return len(weights)
+
+
+def probabilities(weights: Iterable[int], total: int) -> list[float]:
+    """The nearest floats, without dividing long integers."""
+    dropped = max(total.bit_length() - _FLOAT_BITS, 0)
+    total >>= dropped
+    return [int(weight >> dropped) / total for weight in weights]
 
 
 def as_float(value: Number | float | None) -> float | None:

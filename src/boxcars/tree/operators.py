@@ -24,6 +24,8 @@ from boxcars.tree.values import (
     sorted_bag,
 )
 
+_FEW = 50
+
 
 class Operator:
     """A pure function of plain values. A language may make operators of its own."""
@@ -129,12 +131,22 @@ def _checked(result: Value) -> Value:
     return simplest(result)
 
 
+def _in_halves(operation: Callable[..., Value], values: tuple[Value, ...]) -> Value:
+    """Numbers that grow meet as equals, which is quick, and are checked on the way."""
+    half = len(values) // 2
+    return operation(operation(*values[:half]), operation(*values[half:]))
+
+
 def _add(*terms: Value) -> Value:
+    if len(terms) > _FEW and Fraction in set(map(type, terms)):
+        return _in_halves(_add, terms)
     total = sum(terms[1:], terms[0]) if terms else 0
     return total if type(total) is int else _checked(total)
 
 
 def _multiply(*factors: Value) -> Value:
+    if len(factors) > _FEW:
+        return _in_halves(_multiply, factors)
     product: Value = 1
     for factor in factors:
         product = _checked(product * factor)
@@ -142,6 +154,11 @@ def _multiply(*factors: Value) -> Value:
 
 
 # Bags
+
+
+def _sum(pool: Value) -> Value:
+    atoms = elements(pool)
+    return _add(0, *atoms) if len(atoms) > _FEW else simplest(sum(atoms))
 
 
 def _highest(pool: Value, count: Value) -> Value:
@@ -191,6 +208,9 @@ def _paired(first: Value, second: Value) -> Pair:
     if (pair := Pair(first, second)).nesting > limits.NESTING:
         message = f"pairs are nested deeper than the limit of {limits.NESTING} levels"
         raise DiceError("limit", message, "this limit is fixed")
+    if pair.size > limits.PAIR_VALUES:
+        message = f"this pair would hold more than the limit of {limits.PAIR_VALUES:,} values"
+        raise DiceError("limit", message, "this limit is fixed")
     return pair
 
 
@@ -231,7 +251,7 @@ UNEQUAL = Operator("!=", lambda a, b: 1 if a != b else 0)
 COMPARISONS = {sign.name: sign for sign in (LESS, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL)}
 NOT = Operator("not", lambda a: 1 if a == 0 else 0)
 
-SUM = Operator("sum", lambda pool: simplest(sum(elements(pool))), pools=1)
+SUM = Operator("sum", _sum, pools=1)
 SIZE = Operator("size", lambda pool: len(elements(pool)), pools=1)
 ANY = Operator("any", lambda value: 0 if value == EMPTY else 1, pools=1)
 """1 for anything but the empty bag, pairs and texts included."""

@@ -35,6 +35,10 @@ class Pair(Struct, frozen=True, dict=True, cache_hash=True):
         inner = [part.nesting for part in (self.first, self.second) if isinstance(part, Pair)]
         return 1 + max(inner, default=0)
 
+    @cached_property
+    def size(self) -> int:
+        return size(self.first) + size(self.second)
+
 
 class Text(Struct, frozen=True):
     """A rectangle of characters: every line is padded to the same width."""
@@ -71,6 +75,13 @@ def elements(value: Value) -> tuple[Value, ...]:
     if kind is Pair or kind is Text:
         raise DiceError("value", f"expected dice or numbers here, but got {describe(value)}")
     return (value,)
+
+
+def size(value: Value) -> int:
+    """How many numbers and characters it takes to write it out."""
+    if isinstance(value, Text):
+        return sum(map(len, value.lines)) or 1
+    return value.size if type(value) is Pair else len(value) or 1 if type(value) is Bag else 1
 
 
 def in_order(values: Iterable[Value]) -> list[Value]:

@@ -28,6 +28,7 @@ Steps = Generator[Node, Value, Value]
 
 _UNBOUND = object()
 _THROWS_BETWEEN_TICKS = 10_000
+_SECONDS_A_THROW = 1e-6
 
 
 class Roller:
@@ -109,7 +110,9 @@ class Roller:
         """This round of an `Accumulate` has earned another."""
 
     def draw(self, pool: tuple[Value, ...], size: int, node: nodes.Draw) -> Value:
-        return bag(self.rng.sample(pool, min(size, len(pool))))
+        size = min(size, len(pool))
+        self.budget.charge("this draw", seconds=2 * size * _SECONDS_A_THROW)
+        return bag(self.rng.sample(pool, size))
 
     # Dice
 
@@ -127,7 +130,8 @@ class Roller:
         return self.throw(self.rng.randrange(faces.start, faces.stop), die)
 
     def _fair_throws(self, low: int, high: int, die: Uniform, times: int) -> list[Value]:
-        self.budget.charge("this pool", memory=times * (40 + high.bit_length() // 3))
+        memory = times * (40 + high.bit_length() // 3)
+        self.budget.charge("this pool", memory=memory, seconds=times * _SECONDS_A_THROW)
         throw, randrange, atoms = self.throw, self.rng.randrange, []
         for done in range(0, times, _THROWS_BETWEEN_TICKS):
             self.budget.tick()

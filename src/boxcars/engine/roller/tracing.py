@@ -56,14 +56,18 @@ def traced(value: Value, sources: Iterable[Throw | Traced]) -> Value:
 
 def plain(value: Value) -> Value:
     if type(value) is Bag:
-        return Bag(map(plain, value))
+        return Bag(map(plain, value)) if _has_traces(value) else value
     return _PLAIN[type(value)](value) if isinstance(value, Traced) else value
 
 
 def traces(values: Iterable[Value]) -> list[Traced]:
     """The traced atoms of some values."""
-    atoms = (atom for value in values for atom in (value if type(value) is Bag else [value]))
-    return [atom for atom in atoms if isinstance(atom, Traced)]
+    bags = filter(_has_traces, (value if type(value) is Bag else (value,) for value in values))
+    return [atom for atoms in bags for atom in atoms if isinstance(atom, Traced)]
+
+
+def _has_traces(atoms: tuple[Value, ...]) -> bool:
+    return not _PLAIN.keys().isdisjoint(map(type, atoms))
 
 
 def throws_behind(values: Iterable[Value]) -> set[Throw]:

@@ -1,0 +1,100 @@
+"""Refusing, before it starts, to write out what would not fit in memory or in the time left."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Literal
+
+from boxcars.core.budget import Budget
+from boxcars.errors import DiceError
+from boxcars.report.answer import Answer, Result
+from boxcars.report.outcomes import check_depth
+from boxcars.tree.values import Bag, Pair, Value, size
+
+_OVERTIME = 1.0
+"""Seconds past the limit. Even when the time is up, what was found in it is worth having."""
+
+_SECONDS_A_WHOLE_NUMBER = {"table": 6e-7, "json": 7e-7, "csv": 1.8e-6}
+_SECONDS_AN_OUTCOME = {"table": 4e-6, "json": 7e-6, "csv": 1e-5}
+_SECONDS_A_PART = 4e-7
+_SECONDS_A_CHARACTER = 4e-8
+
+_BYTES_A_ROW = 150
+_COPIES = 4
+"""Text is held as pieces, joined, and encoded."""
+
+
+def charge_table(answer: Answer, budget: Budget) -> None:
+    """For sorting the outcomes and finding their statistics."""
+    seconds = sum(_seconds(result, "table") for result in answer.outputs)
+    _charge(budget, "a table of so many outcomes", seconds, 0, "ask about fewer outcomes")
+
+
+def charge_listing(
+    answer: Answer, form: Literal["json", "csv"], fractions: bool, budget: Budget
+) -> None:
+    """For writing every outcome in full."""
+    what = "a list of every outcome"
+    way_out = "leave out the fractions" if fractions else "use the table format"
+    seconds = sum(_seconds(result, form) for result in answer.outputs)
+    memory = _BYTES_A_ROW * sum(result.odds._distribution.size for result in answer.outputs)
+    _charge(budget, what, seconds, memory, way_out)  # since even measuring them takes time
+    characters = sum(len(roll.label) + len(roll.text) + len(roll.detail) for roll in answer.rolls)
+    for result in answer.outputs:
+        characters += _length_of_outcomes(result)
+        if fractions:
+            characters += sum(weight.bit_length() for weight in result.odds._counts) // 3
+        if form == "csv":
+            total = result.odds.total.bit_length() // 3 if fractions else 0
+            characters += len(result.odds) * (len(result.label) + len(result.build or "") + total)
+    seconds += characters * _SECONDS_A_CHARACTER
+    _charge(budget, what, seconds, memory + characters * _COPIES, way_out)
+
+
+def charge_roll(value: Value, budget: Budget) -> None:
+    """For writing the value of one roll."""
+    if isinstance(value, Bag | Pair):
+        characters = _length(value)
+        seconds = size(value) * _SECONDS_A_PART + characters * _SECONDS_A_CHARACTER
+        _charge(budget, "the text of this roll", seconds, characters * _COPIES, "roll its sum")
+
+
+def _charge(budget: Budget, what: str, seconds: float, memory: int, way_out: str) -> None:
+    if seconds <= _OVERTIME and memory <= budget.memory:
+        return
+    try:
+        budget.charge(what, memory=memory, seconds=seconds - _OVERTIME)
+    except DiceError as error:
+        option = "--memory-limit" if "memory" in error.message else "--time-limit"
+        error.hint = f"{way_out}, or raise the limit with {option}"
+        raise
+
+
+def _seconds(result: Result, form: str) -> float:
+    odds = result.odds._distribution
+    if odds.is_whole:
+        return odds.size * _SECONDS_A_WHOLE_NUMBER[form]
+    outcomes: Iterable[Value] = odds.weights
+    if form == "table":  # which sorts pairs part by part, but shows only the start of a bag
+        outcomes = outcomes if Pair in odds.kinds else ()
+    return odds.size * _SECONDS_AN_OUTCOME[form] + sum(map(size, outcomes)) * _SECONDS_A_PART
+
+
+def _length_of_outcomes(result: Result) -> int:
+    if result.odds._distribution.is_whole:
+        return sum(map(int.bit_length, result.odds)) // 3
+    return sum(map(_length, result.odds))
+
+
+def _length(value: Value, depth: int = 0) -> int:
+    """About how many characters it takes."""
+    if type(value) is int or type(value) is Fraction:
+        return (value.numerator.bit_length() + value.denominator.bit_length()) // 3 + 2
+    if type(value) is Bag:
+        return len(value) * max(map(_length, value[:1] + value[-1:]), default=0)
+    if not isinstance(value, tuple | Pair):
+        return len(str(value))
+    check_depth(depth)
+    parts = (value.first, value.second) if isinstance(value, Pair) else value
+    return 12 + sum(_length(part, depth + 1) for part in parts)
