@@ -65,6 +65,39 @@ def test_the_points_are_the_odds():
     assert points("at-most")[7] == pytest.approx(31 / 36)
 
 
+@pytest.mark.parametrize("view, runs", [("exactly", [0, 1, 1, 1]), ("at-least", [0, 0, 0, 0])])
+def test_a_line_does_not_cross_what_cannot_happen(view, runs):
+    given = answer(result("x", {0: 3, 4: 1, 5: 1, 6: 1}), result("evens", {2: 1, 4: 1, 6: 1}))
+    assert [row["run"] for row in spec(given, view)["datasets"]["points"]] == [*runs, 0, 0, 0]
+
+
+def test_colours_and_shapes_share_one_legend():
+    assert BOTH.plot()._repr_mimebundle_()["image/svg+xml"].count(">2d2</text>") == 1
+
+
+def test_a_calculator_charts_the_amount_that_its_main_chance_is_about():
+    amounts = [result("attacks", {18: 1}), result("slain", dice(1, 4))]
+    given = Answer(None, "", outputs=[*amounts, chance("wiped", 1, 4)], main_output="wiped")
+    assert [row["x"] for row in spec(given)["datasets"]["points"]] == [1, 2, 3, 4]
+
+
+def test_a_long_curve_is_thinned_but_keeps_its_ends_spikes_and_gaps():
+    odd = {777: 9, 5003: -9, 9001: None}
+    series = Series(None, "x", "exact", [odd.get(n, 1) for n in range(20_000)])
+    given = Answer(None, "", sweep=Sweep([Axis("n", range(20_000))], [series]))
+    points = {row["x"]: row["y"] for row in spec(given)["datasets"]["points"]}
+    assert len(points) < 1000
+    assert points.items() >= (odd | {0: 1, 19_999: 1}).items()
+
+
+def test_a_large_map_is_thinned_and_says_so():
+    chart = spec(square(200))
+    rows = chart["datasets"]["points"]
+    assert len(rows) == 9 * 67
+    assert all(row["y"] == 200 * int(row["first"]) + int(row["second"]) for row in rows)
+    assert chart["encoding"]["y"]["title"] == "b (one value in 3)"
+
+
 def test_only_the_data_differs_between_steps_of_a_slider():
     first, second = (spec(answer(result("Nd6", dice(n, 6)), summary="")) for n in (2, 3))
     assert first.pop("datasets") != second.pop("datasets")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import sys
 from os import PathLike
 from pathlib import Path
@@ -102,22 +101,23 @@ def notebook_html(answer: Answer) -> str:
     return f"{html(sections[:opening])}{image}{tables}"
 
 
+def check_address_space() -> None:
+    """Refuse to start vl-convert where it would abort."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    if limit != resource.RLIM_INFINITY and limit < _ADDRESS_SPACE:
+        message = f"charts need {_ADDRESS_SPACE >> 30} GB of address space, though they use little"
+        raise DiceError("limit", message, "run boxcars in a shell with no ulimit -v")
+
+
 def _converter() -> Any:
     try:
         import vl_convert
     except ImportError:
-        message = "charts need the plot extra: pip install vl-convert-python"
-        raise DiceError("value", message) from None
-    if _address_space() < _ADDRESS_SPACE:
-        message = "charts cannot be drawn under this limit on virtual memory"
-        raise DiceError("limit", message, "lift it with ulimit -v unlimited")
+        hint = "pip install 'boxcars[plot]'"
+        raise DiceError("usage", "charts need the extra 'plot'", hint) from None
+    check_address_space()
     return vl_convert
-
-
-def _address_space() -> float:
-    if sys.platform == "win32":
-        return math.inf
-    import resource
-
-    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
-    return math.inf if limit == resource.RLIM_INFINITY else limit

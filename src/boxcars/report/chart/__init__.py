@@ -27,7 +27,7 @@ _CONFIG = {
     "title": {"anchor": "start", "color": _INK, "fontSize": 15, "offset": 14, "lineHeight": 20},
     "axis": _TEXT | {"gridColor": _RULE, "domainColor": _SOFT_INK, "tickColor": _SOFT_INK},
     "axisY": {"domain": False, "ticks": False, "labelPadding": 6, "titlePadding": 10},
-    "legend": _TEXT | {"labelLimit": 260},
+    "legend": _TEXT | {"labelLimit": 260, "symbolOpacity": 1},
     "rule": {"color": _INK},
 }
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from boxcars.core import words
 from boxcars.report import phrases
@@ -26,8 +28,8 @@ _LABELS_ACROSS = 90
 
 def odds_panels(results: Sequence[Result], main: str | None, view: str) -> list[Panel]:
     results = [result for result in results if result.odds]
-    if view != "summary" and any(result.label == main for result in results):
-        results = _chief(results, main)
+    if view != "summary" and (chief := chief_output(results, main)):
+        results = [result for result in results if result.label == chief]
     named = dict(zip(map(label, phrases.names(results)), results, strict=True))
     chances = {name: result for name, result in named.items() if result.yes_no}
     amounts = {name: result for name, result in named.items() if not result.yes_no}
@@ -43,11 +45,17 @@ def odds_panels(results: Sequence[Result], main: str | None, view: str) -> list[
     return panels
 
 
-def _chief(results: Sequence[Result], main: str | None) -> list[Result]:
-    """A calculator's main output, or if that is only yes or no, its first that has a shape."""
-    labels = [result.label for result in results if not result.yes_no]
-    chief = main if main in labels else labels[0] if labels else None
-    return [result for result in results if chief in (result.label, None)]
+def chief_output(results: Sequence[Result], main: str | None) -> str | None:
+    """Which of a calculator's outputs to chart: the main one, unless that is only yes or no.
+
+    A calculator lists a chance beside the amount that it is about: `slain`, then `wiped`.
+    """
+    is_chance = {result.label: result.yes_no for result in results}
+    if main not in is_chance:
+        return None
+    places = {name: place for place, name in enumerate(is_chance)}
+    amounts = [name for name in is_chance if not is_chance[name]]
+    return min(amounts, key=lambda name: abs(places[name] - places[main]), default=None)
 
 
 def _chance(name: str, result: Result) -> Json:
@@ -72,7 +80,7 @@ def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
     view = view if table.is_ordered else "exactly"
     places = _places(table, view)
     rows = [row for i, name in enumerate(named) for row in _rows(table, i, name, view, places)]
-    x, y = _axes(table, view, phrases.brief(first.label) if main else "Result")
+    x, y = _axes(table, view, phrases.brief(parts.in_words(first.label)) if main else "Result")
     tips = parts.tooltip(series="Output", label="Result", text=_TITLES[view])
     is_sample = bool(first.odds.samples)
     all_tips = tips + parts.tooltip(interval="Sample") * is_sample
@@ -137,7 +145,19 @@ def _rows(table: Grid, roll: int, name: str, view: str, places: list[float] | No
             x = places[order]
             point |= {"x": x, "from": x - reach, "to": x + reach}
         rows.append(point | _interval(weight, odds.total) if odds.samples else point)
+    if len(table.rolls) > 1:
+        _split_into_runs(rows, view)
     return rows
+
+
+def _split_into_runs(rows: list[Json], view: str) -> None:
+    """A line from a miss's 0 to the least damage would lend a chance to the numbers between."""
+    places = [row.get("x", 0) for row in rows]
+    step = _gap(places) if view == "exactly" else math.inf
+    runs = list(accumulate((b - a > 1.5 * step for a, b in pairwise(places)), initial=0))
+    sizes = Counter(runs)
+    for row, run in zip(rows, runs, strict=False):
+        row |= {"run": run, "lone": sizes[run] == 1}
 
 
 def _bars(x: Json, tooltip: list[Json], is_faint: bool) -> Json:

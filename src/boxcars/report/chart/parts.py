@@ -16,6 +16,9 @@ Json = dict[str, Any]
 COLORS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#7f7f7f")
 """Okabe and Ito's palette for colour-blind readers, less its yellow, with grey for its black."""
 
+_MANY_COLORS = {"name": "viridis", "extent": [0, 0.9]}
+"""For more lines than that. Its last yellow would be lost on white."""
+
 _MOST_MARKED = 60
 """A line with more points than this shows none of them."""
 
@@ -33,6 +36,14 @@ def label(text: str) -> str:
     text = text.replace("\ufffe", "").replace("\uffff", "")  # XML has no place for these
     is_inherited = text.startswith(("__", "toString", "toLocale", "hasOwn", "isProto", "property"))
     return f"{text} " if is_inherited or text in ("constructor", "valueOf") else text
+
+
+def in_words(name: str) -> str:
+    """
+    >>> in_words("tries_needed"), in_words("AC")
+    ('Tries needed', 'AC')
+    """
+    return name[:1].upper() + name[1:].replace("_", " ")
 
 
 def _title(text: str | None) -> str | None:
@@ -62,7 +73,7 @@ def number_axis(field: str, title: str | None, *, whole: bool = False) -> Json:
     if whole:
         axis["labelExpr"] = f"datum.value % 1 ? '' : {axis['labelExpr']}"
         axis["tickMinStep"] = 1
-    scale = {"zero": False, "nice": False, "padding": 8}
+    scale = {"zero": False, "nice": False, "padding": 10}
     return {
         "field": field,
         "type": "quantitative",
@@ -79,7 +90,14 @@ def name_axis(field: str, title: str | None, *, slanted: bool = False) -> Json:
 
 def value_axis(field: str, title: str | None, *, is_chance: bool = True) -> Json:
     axis = {"format": ".4~p" if is_chance else ",.6~g", "tickCount": 6}
-    return {"field": field, "type": "quantitative", "title": _title(title), "axis": axis}
+    scale = {"nice": axis["tickCount"]}
+    return {
+        "field": field,
+        "type": "quantitative",
+        "title": _title(title),
+        "axis": axis,
+        "scale": scale,
+    }
 
 
 def tooltip(**titles: str) -> list[Json]:
@@ -87,25 +105,31 @@ def tooltip(**titles: str) -> list[Json]:
 
 
 def lines(rows: list[Json], x: Json, y: Json, tips: list[Json], legend: str | None = None) -> Json:
-    """A line for each `series` in the rows, told apart by the shape of its points too."""
+    """A line for each `series` in the rows, told apart by the shape of its points too.
+
+    It joins only points of the same `run`.
+    """
     names = list(dict.fromkeys(row["series"] for row in rows))
-    count = len(names)
+    is_few = len(names) <= len(COLORS)
+    is_marked = len(rows) <= _MOST_MARKED * len(names)
     encoding = {"x": x, "y": y}
-    shape = {}
-    if count > 1:
+    on_points: Json = {}
+    if len(names) > 1:
         series = {"field": "series", "type": "nominal", "title": _title(legend)}
-        is_few = count <= len(COLORS)
-        scale = {"range": list(COLORS)} if is_few else {"scheme": "viridis"}
+        scale = {"range": list(COLORS)} if is_few else {"scheme": _MANY_COLORS}
         encoding["color"] = series | {"scale": {"domain": names, **scale}}
-        shape = {"shape": series | {"scale": {"domain": names}}} if is_few else {}
-    # Points that are not shown still carry the tooltips.
-    is_marked = len(rows) <= _MOST_MARKED * count
-    points = {"type": "point", "filled": True, "size": 45, "opacity": int(is_marked)}
+        if is_few and is_marked:
+            on_points["shape"] = series | {"scale": {"domain": names}}
+    if not is_marked:  # hidden points still carry the tooltips, and a lone one has no line to show
+        on_points["opacity"] = {"condition": {"test": "datum.lone", "value": 1}, "value": 0}
+    size = 45 if is_few and is_marked else 18
+    line = {"type": "line", "strokeWidth": 2, "strokeJoin": "round"}
+    points = {"type": "point", "filled": True, "size": size, "opacity": 1}
     return {
         "encoding": encoding,
         "layer": [
-            {"mark": {"type": "line", "strokeWidth": 2, "strokeJoin": "round"}},
-            {"mark": points, "encoding": {"tooltip": tips, **(shape if is_marked else {})}},
+            {"mark": line, "encoding": {"detail": {"field": "run"}}},
+            {"mark": points, "encoding": {"tooltip": tips, **on_points}},
         ],
     }
 
