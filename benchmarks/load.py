@@ -102,6 +102,14 @@ def ask(url, question, patience=60):
     return f"{response.status} {reply}"
 
 
+def wait_for_workers(url):
+    """On a busy machine, they may take longer to start than a question may wait."""
+    for question in ORDINARY:
+        for _ in range(10):
+            if ask(url, question) != "busy":
+                break
+
+
 def client(url, kind, number, deadline):
     questions = RUNAWAY if kind == "runaway" else ORDINARY
     outcomes = []
@@ -116,8 +124,7 @@ def client(url, kind, number, deadline):
 
 
 def load(url, server, clients, runaways, seconds):
-    for question in ORDINARY:
-        ask(url, question)  # wait for the workers
+    wait_for_workers(url)
     deadline = time.monotonic() + seconds
     kinds = ["runaway"] * runaways + ["ordinary"] * (clients - runaways)
     server_memory, worker_memory = [], []

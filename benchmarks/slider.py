@@ -11,6 +11,11 @@ from tests.web.workbench import Workbench, launch
 STEPS = 60
 CASES = {
     "Nd6kh3": ({"program": "N = 4\nNd6kh3"}, "N", [4, 5, 6, 7]),
+    "Nd6kh3 beside a pinned build": (
+        {"builds": {f"N = {n}": {"program": f"N = {n}\nNd6kh3"} for n in (3, 4)}},
+        "N",
+        [4, 5, 6, 7],
+    ),
     "dnd5e": (
         {"game": "dnd5e", "params": {"ac": 16, "attacks": 2, "damage": "2d6+4", "hp": 30}},
         "Armour class",

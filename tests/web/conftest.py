@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from benchmarks.load import serving
+from benchmarks.load import serving, wait_for_workers
 from tests.web.workbench import Workbench, launch
 
 
@@ -23,6 +23,7 @@ def environment(tmp_path_factory):
 @pytest.fixture(scope="session")
 def url(needs_web, environment):
     with serving("--allow-host", "Dice.Example", env=environment) as (address, _):
+        wait_for_workers(address)
         yield address
 
 

@@ -3,15 +3,19 @@
 import csv
 import io
 import json
+import os
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import boxcars
-from benchmarks.load import ENDLESS
-from tests.web.workbench import fragment, question_in
+from benchmarks.load import ENDLESS, serving
+from tests.web.workbench import PATIENCE_MS, Workbench, fragment, question_in
 
 expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=PATIENCE_MS)
 
 SHELVES = json.loads((Path(boxcars.__file__).parent / "web/static/examples.json").read_text())
 MARKUP = ["<script>alert(1)</script>", "<img src=x onerror=alert(2)>"]
@@ -63,6 +67,12 @@ def test_an_error_is_underlined_in_place_after_an_emoji(bench):
     expect(page.locator("#coloured .fault")).to_have_count(0)
 
 
+@pytest.mark.parametrize("program", ["Nd6", "output Nd6", "sum N d6"])
+def test_a_name_with_no_value_becomes_a_slider_in_any_language(bench, program):
+    press(bench.open({"program": program}), "Make N a slider")
+    assert bench.tile("Mean") == "10.50"
+
+
 def test_a_slider_moves_the_answer_and_the_number_in_the_text(bench):
     page = bench.open({"program": "N = 2\nNd6"})
     box(page, "N slider").press("ArrowRight")
@@ -97,13 +107,39 @@ def test_the_chart_has_tooltips_and_views(bench):
     expect(page.locator("#tooltip")).to_contain_text("75%")
 
 
+def test_several_outputs_can_be_summarised_and_transposed(bench):
+    page = bench.open({"program": "d2, d4"}, view="summary")
+    assert page.locator("#tables table").count() == 1
+    box(page, "Summary").press("ArrowRight")
+    bench.settle()
+    last_row = page.locator("#tables tr").last
+    expect(last_row.locator("th, td")).to_have_text(["d4", *["25.00%"] * 4])
+    page.locator("#program").fill("d4")
+    expect(box(page, "Exactly")).to_be_checked()
+    assert "Mean" not in bench.text("#tables")
+
+
+def test_a_long_sweep_says_where_its_table_stops(bench):
+    bench.open({"program": "N = 1; N", "sweep": {"N": "1..2500"}})
+    assert "first 2,000 rows of 2,500" in bench.text("#tables > p")
+
+
+def test_a_calculator_is_swept_for_the_output_that_is_chosen(bench):
+    page = bench.open({"game": "warhammer", "params": {"attackers": 6, "skill": 4, "wound_on": 4}})
+    press(page, "Sweep Attacks")
+    box(page, "Attacks values").fill("1..2")
+    bench.settle()
+    box(page, "Output to chart").select_option("hits")
+    expect(page.locator("#tables tbody td")).to_have_text(["3.00", "6.00"])
+
+
 def test_a_form_is_filled_in(bench):
     page = bench.open()
     press(page, "D&D attack")
     box(page, "Armour class").fill("14")
     box(page, "Attack bonus").fill("5")
     box(page, "Advantage").check()
-    assert bench.tile("Hit").startswith("84%")
+    assert bench.tile("Hit") == "84%"
     page.get_by_text("Show the working").click()
     assert "336/400" in bench.text("#steps")
 
@@ -139,6 +175,18 @@ def test_builds_are_pinned_and_their_link_reopens(bench):
     bench.visit(link)
     assert bench.text("#tables") == before
     assert page.locator("#program").input_value() == "d12 # é🎲"
+
+
+def test_a_build_is_named_by_what_sets_it_apart_even_after_sharing(bench):
+    page = bench.open({"game": "binomial", "params": {"tries": 2, "chance": "50%"}})
+    press(page, "Pin to compare")
+    box(page, "Tries").fill("3")
+    bench.visit(bench.link())
+    box(page, "Tries").fill("4")
+    assert list(question_in(bench.link())["builds"]) == ["tries=2", "tries=4"]
+    assert bench.text("#notes") == ""
+    press(page, "Unpin build 1")
+    assert "builds" not in question_in(bench.link())
 
 
 def test_a_link_of_format_1_opens_in_a_tab_that_is_already_open(bench):
@@ -246,6 +294,32 @@ def test_every_entry_of_the_syntax_guide_has_an_answer(bench):
     programs = page.locator("#guide dt").all_text_contents()
     assert len(programs) > 20
     assert all(boxcars.ask(program=program).outputs for program in programs)
+
+
+def test_the_keyboard_alone_asks_a_question(bench):
+    page = bench.open({"program": ""})
+    for key in ("Tab", "Enter", *"N=2;Nd6"):
+        page.keyboard.press(key)
+    assert bench.tile("Mean") == "7.00"
+    for key in ("Tab", "ArrowRight"):
+        page.keyboard.press(key)
+    assert bench.tile("Mean") == "10.50"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits address space")
+def test_under_a_limit_on_virtual_memory_only_the_chart_is_missing(profile, tmp_path):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+
+    no_cache = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    with serving("--workers", "1", env=no_cache, preexec_fn=limit) as (url, _):
+        bench = Workbench(profile, url)
+        with closing(bench.open({"program": "2d6"})):
+            assert bench.tile("Mean") == "7.00"
+            assert "ulimit -v" in bench.text("#no-chart")
+    assert bench.faults == []
 
 
 def test_the_theme_is_remembered(bench):

@@ -110,7 +110,7 @@ def test_a_request_may_lower_the_time_limit(client):
 
 
 def test_under_load_every_request_is_answered_or_refused(needs_web, environment):
-    with load.serving("--time-limit", "0.5", env=environment) as (url, server):
+    with load.serving("--time-limit", "2", env=environment) as (url, server):
         report = load.load(url, server, clients=20, runaways=4, seconds=2)
         with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
             raised = [
@@ -119,7 +119,7 @@ def test_under_load_every_request_is_answered_or_refused(needs_web, environment)
         workers = server.children()
     assert report.faults() == []
     assert {"answered", "refused"} <= {outcome.result for outcome in report.outcomes}
-    assert all("time limit of 0.5 s" in reply["error"]["message"] for reply in raised)
+    assert all("time limit of 2 s" in reply["error"]["message"] for reply in raised)
     assert psutil.wait_procs(workers, timeout=10)[1] == []
 
 

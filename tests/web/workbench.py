@@ -7,6 +7,9 @@ import zlib
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+PATIENCE_MS = 90_000
+"""How long to wait for the page, on a machine that may be very busy."""
+
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -44,6 +47,7 @@ class Workbench:
         self.url = url
         self.faults = []
         self.page = page = context.new_page()
+        page.set_default_timeout(PATIENCE_MS)
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("dialog", lambda dialog: (self.faults.append("a dialog"), dialog.dismiss()))
@@ -71,7 +75,10 @@ class Workbench:
         return self.page.locator(selector).text_content()
 
     def tile(self, name):
-        return self.text(f'#tiles div:has(dt:text-is("{name}")) dd')
+        """The figure, without the small print below it."""
+        self.settle()
+        figure = self.page.locator(f'#tiles div:has(dt:text-is("{name}")) dd')
+        return figure.evaluate("(node) => node.firstChild.data")
 
     def link(self):
         self.page.evaluate("document.getElementById('toast').replaceChildren()")

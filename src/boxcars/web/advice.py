@@ -6,9 +6,10 @@ from boxcars.errors import DiceError
 
 FEWER_DICE = "ask about fewer dice, or simulate the roll"
 
-_LIMIT_OPTIONS = re.compile(r"--(?:time|memory)-limit|`boxcars simulate`")
+_LIMIT_OPTIONS = re.compile(r"--(?:time|memory)-limit|--simulate|`boxcars simulate`")
 _REWORDINGS = {
     r"--set(?: \S+=\S+)?": "a slider",
+    r"; --time-limit raises it": "",
     r"--format csv": "The CSV",
     r"--(?=measure|sweep|seed|solve|dialect|language|tail|output)": "",
 }
@@ -19,6 +20,11 @@ def for_server(error: DiceError) -> DiceError:
     if error.hint and _LIMIT_OPTIONS.search(error.hint):
         error.hint = FEWER_DICE if "simulate" in error.hint else "ask for less at once"
     return error
+
+
+def asks_for_value(hint: str) -> bool:
+    """Whether the error is about a name that a slider could give a value."""
+    return "--set" in hint or "from outside" in hint
 
 
 def reworded(text: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import hashlib
+import json
 import os
 import sys
 from contextlib import suppress
@@ -12,6 +13,9 @@ from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import Response
+
+from boxcars.errors import DiceError
+from boxcars.report.pictures import check_address_space
 
 _STATIC = Path(__file__).with_name("static")
 _MEDIA_TYPES = {
@@ -52,9 +56,13 @@ async def chart_library() -> Asset:
     try:
         script = _cached_library().read_bytes()
     except (OSError, RuntimeError):
-        script = await _bundle()
-        with suppress(OSError, RuntimeError):  # no home, or a read-only one
-            _keep(script, _cached_library())
+        try:
+            script = await _bundle()
+        except DiceError as error:  # all but the charts can still work, so the page says why
+            script = b"window.whyNoCharts = %s;" % json.dumps(str(error)).encode()
+        else:
+            with suppress(OSError, RuntimeError):  # no home, or a read-only one
+                _keep(script, _cached_library())
     return Asset(script, ".js")
 
 
@@ -64,6 +72,7 @@ def _cached_library() -> Path:
 
 
 async def _bundle() -> bytes:
+    check_address_space()
     # In a process of its own, since vl-convert holds the interpreter and keeps its memory.
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-P", "-c", _PRINT_BUNDLE, stdout=asyncio.subprocess.PIPE
@@ -75,7 +84,7 @@ async def _bundle() -> bytes:
             process.kill()
             await process.communicate()
     if process.returncode:
-        raise RuntimeError("vl-convert could not make the chart library")
+        raise DiceError("internal", "vl-convert could not make the chart library")
     return script
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, structs
@@ -30,7 +30,7 @@ class Showing(Struct, frozen=True):
     """A question, and how the page is showing its answer."""
 
     question: dict[str, Any]
-    view: Literal["exactly", "at-least", "at-most"] = "exactly"
+    view: str = "exactly"
     output: str | None = None
     working: bool = False
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 import msgspec
 
@@ -17,37 +16,45 @@ from boxcars.questions.subject import builds_of, subject
 from boxcars.report import chart, layout, phrases
 from boxcars.report.answer import Answer, Result
 from boxcars.report.blocks import Block, Paragraph, Table
+from boxcars.report.chart.odds import chief_output
+from boxcars.report.chart.parts import Json, in_words
 from boxcars.report.errors import error_data
+from boxcars.report.figures import figures
 from boxcars.report.odds_tables import statistics
 from boxcars.report.outcomes import as_typed
 from boxcars.report.summary_tables import builds_compared, in_brief
 from boxcars.web import advice
 
-Json = dict[str, Any]
-
 _MOST_TILES = 12
 _MOST_READINGS = 12
+_MOST_CELLS = 4000
 
 
 def page(answer: Answer, view: str, output: str | None) -> Json:
     """A calculator's outputs measure different things, so only the chosen `output` is charted."""
     amounts = [result for result in answer.outputs if not result.yes_no]
     labels = list(dict.fromkeys(result.label for result in amounts))
-    chosen = output if output in labels else _nearest_to_main(answer)
-    chosen = chosen if answer.main_output else None
+    chosen = chief_output(answer.outputs, answer.main_output)
+    if chosen and output in labels:
+        chosen = output
     charted = [result for result in amounts if chosen in (None, result.label)]
+    views = _views(charted)
+    view = view if view in views else "exactly"
     drawn = _narrowed(answer, charted or answer.outputs, chosen)
     has_chart = bool(answer.sweep) or any(result.odds for result in drawn.outputs)
     return {
         "summary": answer.summary,
-        "notes": [advice.reworded(note) for note in answer.notes],
+        "notes": list(_notes(answer)),
         "readings": [] if answer.main_output else _readings(answer),
         "tiles": [*_chance_tiles(answer), *_statistics_tiles(charted, chosen)],
-        "outputs": labels,
-        "output": chosen,
-        "has_views": bool(charted),
+        "outputs": labels if chosen else [],
+        "output": answer.sweep.series[0].measure if answer.sweep else chosen,
+        "views": views,
+        "view": view,
         "chart": chart.spec(drawn, view) if has_chart else None,
-        "blocks": msgspec.to_builtins([*_overview(answer), *_tables(answer, charted, view)]),
+        "blocks": msgspec.to_builtins(
+            [*_overview(answer), *_tables(answer, charted, view, chosen)]
+        ),
         "working": answer.working or [],
         "has_working": not (answer.sweep or answer.seed is not None),
     }
@@ -72,20 +79,31 @@ def problem(error: DiceError) -> Json:
     found |= {"hint": advice.reworded(hint), "can_simulate": hint == advice.FEWER_DICE}
     if error.span and error.source is not None:
         found |= {"span": list(error.span), "source": error.source}
-        if "--set" in hint and (name := error.source[slice(*error.span)]).isidentifier():
+        if (
+            advice.asks_for_value(hint)
+            and (name := error.source[slice(*error.span)]).isidentifier()
+        ):
             found["missing"] = name
     return {"error": found}
 
 
-def _nearest_to_main(answer: Answer) -> str | None:
-    """A calculator lists a chance beside the amount that it is about: `slain`, then `wiped`."""
-    is_chance = {result.label: result.yes_no for result in answer.outputs}
-    labels = list(is_chance)
-    if answer.main_output not in labels:
-        return None
-    main = labels.index(answer.main_output)
-    amounts = [label for label in labels if not is_chance[label]]
-    return min(amounts, key=lambda label: abs(labels.index(label) - main), default=None)
+def _views(charted: Sequence[Result]) -> list[str]:
+    """The views that would show something of their own."""
+    has_numbers = any(figures(result.odds) for result in charted)
+    views = ["exactly", *(["at-least", "at-most"] if has_numbers else [])]
+    if len(charted) > 1:
+        views += ["summary", "transposed"] if has_numbers else ["transposed"]
+    return views
+
+
+def _notes(answer: Answer) -> Iterator[str]:
+    for note in answer.notes:
+        # The page names a build by what sets it apart, and "ap=1 has ap=1." tells nobody anything.
+        if not re.fullmatch(r"(.+)has\1\.", note.replace(" ", "")):
+            yield advice.reworded(note)
+    for name, result in zip(phrases.names(answer.outputs), answer.outputs, strict=True):
+        if result.check:
+            yield f"{name}: {result.check.verdict}"
 
 
 def _narrowed(answer: Answer, results: Sequence[Result], main: str | None = None) -> Answer:
@@ -106,6 +124,8 @@ def _readings(answer: Answer) -> list[tuple[str, str]]:
     results = answer.outputs
     if answer.language != "notation" or len(results) > _MOST_READINGS:
         return []
+    if len({result.reading for result in results}) == 1:
+        results = results[:1]
     names = phrases.names(results) if len(results) > 1 else ["Read as"] * len(results)
     pairs = zip(names, results, strict=True)
     return [(name, phrases.brief(one.reading, 400)) for name, one in pairs if one.reading != name]
@@ -117,7 +137,7 @@ def _chance_tiles(answer: Answer) -> Iterator[Json]:
         return
     for name, result in zip(phrases.names(chances), chances, strict=True):
         figure, _, aside = phrases.chance_of_yes(result.odds).partition(" (")
-        name = _in_words(name) if answer.main_output else name
+        name = in_words(name) if answer.main_output else name
         aside = re.sub(r"^\d+/\d{6,},? ?", "", aside[:-1])  # a long fraction is no help at a glance
         yield {"name": name, "figure": figure, "aside": aside, "is_chance": True}
 
@@ -125,15 +145,15 @@ def _chance_tiles(answer: Answer) -> Iterator[Json]:
 def _statistics_tiles(charted: Sequence[Result], label: str | None) -> Iterator[Json]:
     if len(charted) != 1:
         return
-    mean, spread, mean_deviation, median, extent = statistics(charted[0].odds)
-    if mean and label:  # a calculator's chances need room too
-        yield {"name": _in_words(f"mean {label}"), "figure": mean}
-        yield {"name": "Spread", "figure": spread}
-        yield {"name": "Median", "figure": median}
-    elif mean:
-        yield {"name": "Mean", "figure": mean}
-        yield {"name": "Spread", "figure": spread, "aside": f"mean deviation {mean_deviation}"}
-        yield {"name": "Median", "figure": median}
+    odds = charted[0].odds
+    mean, spread, mean_deviation, median, extent = statistics(odds)
+    if not mean:
+        return
+    interval = f"95% interval {phrases.mean_interval(odds)}" if odds.samples else None
+    yield {"name": in_words(f"mean {label or ''}".strip()), "figure": mean, "aside": interval}
+    yield {"name": "Spread", "figure": spread, "aside": f"mean deviation {mean_deviation}"}
+    yield {"name": "Median", "figure": median}
+    if not label:  # a calculator's chances need the room
         yield {"name": "Range", "figure": extent}
 
 
@@ -142,33 +162,42 @@ def _overview(answer: Answer) -> list[Block]:
     if answer.main_output and _compares_builds(answer):
         by_build = builds_compared(answer.outputs, answer.main_output)
         header, *rows = zip(by_build.header, *by_build.rows, strict=True)
-        return [Table(header, [(_in_words(name), *cells) for name, *cells in rows])]
+        return [Table(header, [(in_words(name), *cells) for name, *cells in rows])]
     chances = sum(result.yes_no for result in answer.outputs)
     is_listed = {True: chances > _MOST_TILES, False: len(answer.outputs) - chances > 1}
     named = zip(phrases.names(answer.outputs), answer.outputs, strict=True)
     listed = [
-        (_in_words(name) if answer.main_output else name, result)
+        (in_words(name) if answer.main_output else name, result)
         for name, result in named
         if is_listed[result.yes_no]
     ]
     return [block for section in in_brief(listed) for block in section]
 
 
-def _tables(answer: Answer, charted: Sequence[Result], view: str) -> Iterator[Block]:
-    """The terminal's tables and caveats, less the statistics, which are shown above them."""
+def _tables(
+    answer: Answer, charted: Sequence[Result], view: str, label: str | None
+) -> Iterator[Block]:
+    """The terminal's tables and caveats. What it says in plain paragraphs is shown further up."""
     if not (charted or answer.sweep):
         return
+    if label and view != "summary":
+        yield Paragraph(in_words(label), "heading")
     for section in layout.blocks(_narrowed(answer, charted), view):
         for block in section:
-            if isinstance(block, Table):
-                yield msgspec.structs.replace(block, footer=())
-            elif isinstance(block, Paragraph) and not block.text.startswith("Mean "):
+            if isinstance(block, Table) and view != "summary":
+                yield from _within_reason(block)
+            elif isinstance(block, Paragraph) and block.role != "plain":
                 yield Paragraph(advice.reworded(block.text), block.role)
+
+
+def _within_reason(table: Table) -> Iterator[Block]:
+    """A sweep may have more rows than a browser can lay out between two keystrokes."""
+    most = max(_MOST_CELLS // max(len(table.header), 1), 1)
+    yield Table(table.header, table.rows[:most], bars=table.bars[:most])
+    if len(table.rows) > most:
+        text = f"These are the first {most:,} rows of {len(table.rows):,}. The CSV lists them all."
+        yield Paragraph(text, "aside")
 
 
 def _compares_builds(answer: Answer) -> bool:
     return bool(answer.main_output) and len({result.build for result in answer.outputs}) > 1
-
-
-def _in_words(label: str) -> str:
-    return label.replace("_", " ").capitalize()

@@ -3,7 +3,7 @@
 import { newestOnly } from "./api.js";
 import { drawChart } from "./chart.js";
 import { byId, element, fill } from "./dom.js";
-import { toRequest } from "./draft.js";
+import { isSwept, toRequest } from "./draft.js";
 import { followAnswer } from "./parameters.js";
 import { peek } from "./peek.js";
 import { showProblem, withCode } from "./problem.js";
@@ -19,7 +19,9 @@ let isAnswered = false; // since the draft was opened: that answer stays, dimmed
 
 export function startAnswer() {
   byId("views").addEventListener("change", ({ target }) => change({ view: target.value }));
-  byId("output").addEventListener("change", ({ target }) => change({ output: target.value }));
+  byId("output").addEventListener("change", ({ target }) =>
+    change({ [isSwept(draft) ? "measure" : "output"]: target.value }),
+  );
   byId("working").addEventListener("toggle", ask);
   onOpen(() => {
     asked = null;
@@ -31,7 +33,6 @@ export function startAnswer() {
 }
 
 function ask() {
-  byId("views").querySelector(`[value="${draft.view}"]`).checked = true;
   const request = { ...toRequest(draft), working: byId("working").open };
   if (JSON.stringify(request) === asked) return;
   asked = JSON.stringify(request);
@@ -47,7 +48,7 @@ async function receive(reply, request, newest) {
   showProblem(isBlank ? null : reply.error);
   panel.classList.toggle("stale", Boolean(reply.error) && !isBlank);
   if (isBlank) invite("Type a roll, such as 2d6 + 3, or open an example.");
-  else if (!reply.error) show(reply);
+  else if (!reply.error) show(reply, request.question);
   else if (!isAnswered) invite("No answer yet.");
   if (reply.error && !isBlank) peek(reply.error.message);
   if (newest) followAnswer(isBlank ? { parameters: {} } : reply);
@@ -61,27 +62,25 @@ function invite(words) {
   peek("");
 }
 
-function show(reply) {
-  const { summary, readings, notes, tiles, outputs, output, working, blocks } = reply;
+function show(reply, { sweep }) {
+  const { summary, readings, notes, tiles, outputs, output, measures, working, blocks } = reply;
   byId("summary").textContent = summary;
   isAnswered = true;
   byId("findings").hidden = false;
-  byId("views").hidden = !reply.has_views;
   byId("working").hidden = !reply.has_working;
   peek(summary);
+  document.title = `${summary} – boxcars`; // for bookmarks and the Back button
   fill(byId("readings"), readings.map(reading));
   fill(
     byId("notes"),
     notes.map((note) => element("li", {}, withCode(note))),
   );
   fill(byId("tiles"), tiles.map(tile));
-  fill(
-    byId("steps"),
-    working.map((step) => element("li", {}, step)),
-  );
+  fill(byId("steps"), working.map(step));
   fill(byId("tables"), tables(blocks));
-  offerOutputs(outputs, output);
-  suggestMeasures(reply.measures);
+  offerViews(reply.views, reply.view);
+  offerOutputs(sweep ? [...new Set([...measures, output])] : outputs, output);
+  suggestMeasures(measures);
 }
 
 function reading([label, words]) {
@@ -93,9 +92,23 @@ function tile({ name, figure, aside, is_chance }) {
   return element("div", { class: is_chance && "chance" }, element("dt", {}, name), value);
 }
 
+/** The lines after a step's first are a sum, set out in columns. */
+function step(text) {
+  const [first, ...sum] = text.split("\n");
+  return element("li", {}, first, sum.length > 0 && element("pre", {}, sum.join("\n")));
+}
+
+function offerViews(views, shown) {
+  byId("views").hidden = views.length < 2;
+  for (const choice of byId("views").elements) {
+    choice.parentElement.hidden = !views.includes(choice.value);
+    choice.checked = choice.value === (views.includes(draft.view) ? draft.view : shown);
+  }
+}
+
 function offerOutputs(labels, chosen) {
   const menu = byId("output");
-  menu.hidden = chosen === null || labels.length < 2;
+  menu.hidden = labels.length < 2;
   fill(
     menu,
     labels.map((value) => element("option", { value }, value.replaceAll("_", " "))),

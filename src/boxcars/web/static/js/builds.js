@@ -1,21 +1,20 @@
 // Builds pinned for comparison.
 
 import { byId, element, fill, iconButton } from "./dom.js";
-import { inHand } from "./draft.js";
-import { change, draft, onOpen, open } from "./store.js";
-
-const LONGEST_NAME = 28;
+import { defaultNames, inHand, traits } from "./draft.js";
+import { change, draft, onChange, onOpen, open } from "./store.js";
 
 export function startBuilds() {
   byId("pin").addEventListener("click", () => {
-    setPinned([...draft.pinned, { ...inHand(draft), name: suggestedName() }]);
+    repin({ name: "", pinned: [...draft.pinned, inHand(draft)] });
   });
   byId("build-name").addEventListener("input", ({ target }) => change({ name: target.value }));
   onOpen(render);
+  onChange(suggestNames);
 }
 
-function setPinned(pinned) {
-  change({ pinned });
+function repin(changes) {
+  change(changes);
   render();
 }
 
@@ -23,28 +22,33 @@ function render() {
   byId("builds").hidden = draft.pinned.length === 0;
   byId("build-name").value = draft.name;
   fill(byId("pinned"), draft.pinned.map(row));
+  suggestNames();
 }
 
-function row({ name, program, params }, index) {
+function suggestNames() {
+  if (draft.pinned.length === 0) return;
+  const names = defaultNames([...draft.pinned, draft]);
+  for (const [index, box] of byId("builds").querySelectorAll("input").entries()) {
+    box.placeholder = names[index] ?? "";
+  }
+}
+
+function row(build, index) {
   const oninput = ({ target }) =>
     change({ pinned: draft.pinned.with(index, { ...draft.pinned[index], name: target.value }) });
-  const unpin = () => {
-    setPinned(draft.pinned.toSpliced(index, 1));
-    byId("pin").focus();
-  };
-  const contents = [program, ...settings(params)].filter(Boolean).join(", ");
+  const label = `Name of build ${index + 1}`;
   return element(
     "li",
-    { title: contents },
-    element("input", {
-      type: "text",
-      value: name,
-      "aria-label": `Name of build ${index + 1}`,
-      oninput,
-    }),
+    { title: traits(build).join(", ") },
+    element("input", { type: "text", value: build.name, "aria-label": label, oninput }),
     iconButton("edit", `Edit build ${index + 1}`, () => swapWith(index)),
-    iconButton("close", `Unpin build ${index + 1}`, unpin),
+    iconButton("close", `Unpin build ${index + 1}`, () => unpin(index)),
   );
+}
+
+function unpin(index) {
+  repin({ pinned: draft.pinned.toSpliced(index, 1) });
+  byId("pin").focus();
 }
 
 /** Take a pinned build in hand, and pin the one in hand in its place. */
@@ -52,21 +56,4 @@ function swapWith(index) {
   const { pinned } = draft;
   open({ ...draft, ...pinned[index], pinned: pinned.with(index, inHand(draft)) });
   byId("build-name").focus();
-}
-
-/** A short program names itself; settings are named by how they differ from the first build's. */
-function suggestedName() {
-  const [first] = draft.pinned;
-  const known = new Set(settings(first?.params ?? draft.params));
-  const changes = settings(draft.params).filter((setting) => !known.has(setting));
-  const name = changes.join(", ") || draft.program.trim();
-  const fits = name !== "" && name.length <= LONGEST_NAME && !name.includes("\n");
-  return fits ? name : `Build ${draft.pinned.length + 1}`;
-}
-
-function settings(params) {
-  return Object.entries(params).map(([name, value]) => {
-    const words = name.replaceAll("_", " ");
-    return value === true || Array.isArray(value) ? words : `${words} ${value}`;
-  });
 }

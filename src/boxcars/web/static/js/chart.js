@@ -30,7 +30,6 @@ export function startChart() {
 /** Show this chart, or none. Drawings take turns, and each draws the newest spec. */
 export function drawChart(next) {
   spec = next;
-  for (const id of ["chart", "png", "svg"]) byId(id).hidden = !spec;
   drawing = drawing.then(draw).catch(reportError);
   return drawing;
 }
@@ -52,9 +51,12 @@ export async function chartAsSvg() {
 
 async function draw() {
   const shown = spec;
-  if (!shown || frame.clientWidth === 0) return;
+  const { whyNoCharts } = window; // the server sends this if it could not make the library
+  byId("no-chart").textContent = shown && whyNoCharts ? `No chart: ${whyNoCharts}.` : "";
+  for (const id of ["chart", "png", "svg"]) byId(id).hidden = !shown || Boolean(whyNoCharts);
+  if (frame.clientWidth === 0) return;
   const { datasets, ...rest } = shown;
-  const design = fitted(rest, frame);
+  const design = fitted(rest, datasets.points, frame);
   const key = JSON.stringify(design);
   if (drawn?.key === key && drawn.shown === shown) return;
   hideTooltip();

@@ -21,7 +21,8 @@ export function startDownloads() {
 }
 
 async function csv() {
-  const reply = await post("csv", toRequest(draft));
+  const view = byId("views").querySelector(":checked").value;
+  const reply = await post("csv", { ...toRequest(draft), view });
   if (reply.error) throw new Error(reply.error.message);
   return new Blob([reply.csv], { type: "text/csv" });
 }

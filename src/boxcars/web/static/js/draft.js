@@ -1,7 +1,7 @@
 // The draft is a question as the page edits it: one build in hand, and the others pinned.
 
-const VIEWS = ["exactly", "at-least", "at-most"];
-const UNNAMED = "Current";
+const VIEWS = ["exactly", "at-least", "at-most", "summary", "transposed"];
+const LONGEST_NAME = 28;
 
 /** The draft for a question. Of several builds, the last is the one in hand. */
 export function toDraft({ question, view, output }) {
@@ -13,8 +13,11 @@ export function toDraft({ question, view, output }) {
     params: { ...params, ...own.params },
     language: own.language ?? language ?? "auto",
   });
-  const variants = Object.entries(builds ?? {}).map(variant);
-  const last = variants.pop() ?? variant([UNNAMED, {}]);
+  const named = Object.entries(builds ?? {}).map(variant);
+  // A name that the page made up must go on following its build.
+  const madeUp = defaultNames(named);
+  const variants = named.map((each, i) => (each.name === madeUp[i] ? { ...each, name: "" } : each));
+  const last = variants.pop() ?? variant(["", {}]);
   return {
     ...last,
     pinned: variants,
@@ -60,6 +63,28 @@ export function without(object, name) {
   return Object.fromEntries(Object.entries(object).filter(([key]) => key !== name));
 }
 
+/** What a build is made of: the lines of its program, and its settings. */
+export function traits({ program, params }) {
+  const setting = ([name, value]) => {
+    if (Array.isArray(value)) return `${value.length + 1} attacks mixed`;
+    return value === true ? name : `${name}=${value}`;
+  };
+  const lines = program.split("\n").map((line) => line.trim());
+  return [...lines.filter(Boolean), ...Object.entries(params).map(setting)];
+}
+
+/** Until it is given a name, a build is called by what sets it apart, if that is short. */
+export function defaultNames(variants) {
+  const all = variants.map((variant) => new Set(traits(variant)));
+  const names = all.map((own) =>
+    [...own].filter((trait) => !all.every((other) => other.has(trait))).join(", "),
+  );
+  return names.map((name, index) => {
+    const isClear = names.indexOf(name) === names.lastIndexOf(name) && !/^\d+$/.test(name);
+    return isClear && name.length <= LONGEST_NAME ? name || "plain" : `Build ${index + 1}`;
+  });
+}
+
 function subject({ game, dialect }) {
   if (game) return { game };
   return dialect === "default" ? {} : { dialect };
@@ -71,8 +96,10 @@ function build({ game }, { program, params, language }) {
 
 function builds(draft) {
   const named = new Map();
-  for (const variant of [...draft.pinned, draft]) {
-    let name = variant.name.trim() || UNNAMED;
+  const variants = [...draft.pinned, draft];
+  const madeUp = defaultNames(variants);
+  for (const [index, variant] of variants.entries()) {
+    let name = variant.name.trim() || madeUp[index];
     // JavaScript would move a name made of digits to the front.
     if (/^\d+$/.test(name)) name += ".";
     while (named.has(name)) name += "′";

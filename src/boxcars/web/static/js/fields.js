@@ -8,7 +8,9 @@ const CONTROLS = { flag, choice, int: numeric, number: numeric, chance: numeric 
 
 /** `fallback` is the value that the parameter has when it is left out. */
 export function field(parameter, { fallback, canSweep, set }) {
-  const control = CONTROLS[parameter.kind] ?? text;
+  // Dice that default to a number, like a weapon's attacks, mostly are one. The box takes either.
+  const isMostlyNumber = parameter.kind === "dice" && parameter.default > 0;
+  const control = isMostlyNumber ? numeric : (CONTROLS[parameter.kind] ?? text);
   return control(parameter, { fallback, canSweep, set });
 }
 
@@ -58,8 +60,8 @@ function numeric(parameter, { fallback, canSweep, set }) {
 function scale({ kind, usual, minimum, maximum, positive }, fallback) {
   if (kind === "chance") return { min: positive ? 1 : 0, max: 100, step: 1, unit: "%" };
   const guess = scaleAround(toNumber(fallback));
-  const [min, max] = usual ?? [minimum ?? guess.min, maximum ?? guess.max];
-  return { min, max, step: kind === "int" ? 1 : 0.25, unit: "" };
+  const [min, max] = usual ?? [minimum ?? (kind === "dice" ? 1 : guess.min), maximum ?? guess.max];
+  return { min, max, step: kind === "number" ? 0.25 : 1, unit: "" };
 }
 
 function labelled({ label, help }, control) {

@@ -14,14 +14,19 @@ export function startForm(games) {
   onOpen(() => {
     game = games.find(({ name }) => name === draft.game);
     byId("help").hidden = !game;
-    byId("help").textContent = game ? SWEEP_TIP : "";
-    if (game) build();
+    if (!game) return;
+    build();
+    showHelp();
   });
   // A title shows only to a mouse.
-  byId("form").addEventListener("focusin", ({ target }) => {
-    byId("help").textContent = target.closest(".field, label")?.title ?? SWEEP_TIP;
-  });
+  byId("form").addEventListener("focusin", ({ target }) =>
+    showHelp(target.closest(".field, label")?.title),
+  );
   onChange(() => game && update());
+}
+
+function showHelp(words) {
+  byId("help").textContent = words ?? (byId("form").querySelector(".sweep") ? SWEEP_TIP : "");
 }
 
 function build() {
@@ -31,13 +36,9 @@ function build() {
     .filter(({ kind, presets }) => kind !== "profiles" && (presets?.includes(preset) ?? true))
     .toSorted((a, b) => (b.name === "preset") - (a.name === "preset"));
   const mixes = game.parameters.some(({ kind }) => kind === "profiles");
-  fill(
-    byId("form"),
-    element("h2", {}, game.title),
-    section(own, { defaults: game.presets[preset], canSweep: true, get: () => draft.params, set }),
-    profiles().map(profile),
-    mixes && button({ class: "add", onclick: addProfile }, "+ Add another attack"),
-  );
+  const source = { defaults: game.presets[preset], canSweep: true, get: () => draft.params, set };
+  const contents = mixes ? attacksAndTarget(own, source) : section(own, source);
+  fill(byId("form"), element("h2", {}, game.title), contents);
 }
 
 function rebuild(focus) {
@@ -109,6 +110,22 @@ function choosePreset(preset = "") {
 const profiles = () => [draft.params.then ?? []].flat();
 const profileParameters = () => game.parameters.filter(({ in_profile }) => in_profile);
 
+function attacksAndTarget(parameters, source) {
+  const attack = parameters.filter(({ in_profile }) => in_profile);
+  const shared = parameters.filter(({ in_profile }) => !in_profile);
+  return [
+    part(profiles().length > 0 ? "Attack 1" : "Attack", section(attack, source)),
+    profiles().map(profile),
+    button({ class: "add", onclick: addProfile }, "+ Add another attack"),
+    part("Target", section(shared, source)),
+  ];
+}
+
+function part(name, contents, tool) {
+  const heading = element("div", { class: "heading" }, element("h3", {}, name), tool);
+  return element("fieldset", { "aria-label": name }, heading, contents);
+}
+
 function setProfiles(then) {
   change({ params: then.length > 0 ? { ...draft.params, then } : without(draft.params, "then") });
 }
@@ -124,16 +141,10 @@ function profile(contents, index) {
     set: (parameter, value) =>
       setProfiles(profiles().with(index, withValue(profiles()[index], parameter, value))),
   };
-  const heading = [element("h3", {}, name), iconButton("close", `Remove ${name}`, remove)];
-  return element(
-    "fieldset",
-    { "aria-label": name },
-    element("div", { class: "heading" }, heading),
-    // A link may hold a profile as the command line writes it.
-    typeof contents === "string"
-      ? element("code", {}, contents)
-      : section(profileParameters(), source),
-  );
+  // A link may hold a profile as the command line writes it.
+  const isText = typeof contents === "string";
+  const fields = isText ? element("code", {}, contents) : section(profileParameters(), source);
+  return part(name, fields, iconButton("close", `Remove ${name}`, remove));
 }
 
 /** A new profile starts as a copy of the first, so that there is an answer at once. */
@@ -143,5 +154,5 @@ function addProfile() {
     ...profiles(),
     Object.fromEntries(given.map(({ name }) => [name, draft.params[name]])),
   ]);
-  rebuild("fieldset:last-of-type input");
+  rebuild("fieldset:has(+ .add) input");
 }

@@ -2,7 +2,7 @@
 
 import { newestOnly } from "./api.js";
 import { byId, element, fill } from "./dom.js";
-import { toRollRequest } from "./draft.js";
+import { isSwept, toRollRequest } from "./draft.js";
 import { draft, onChange } from "./store.js";
 
 const MOST_DICE = 120;
@@ -34,13 +34,16 @@ function roll() {
 
 /** A calculator's outputs are unrelated rolls, so only the one in the chart is rolled. */
 function request() {
-  const charted = draft.game && byId("output").value;
+  const charted = draft.game && !isSwept(draft) && byId("output").value;
   return toRollRequest(draft, charted ? [charted] : []);
 }
 
 function row({ label, text, terms = [] }) {
+  const total = element("strong", {}, text);
+  // What a calculator rolls on the way is its own bookkeeping, not the dice on a table.
+  if (draft.game) return element("div", { class: "bare" }, label.replaceAll("_", " "), total);
   const dice = element("div", { class: "dice" }, withinLimit(terms).map(term));
-  return element("div", {}, element("small", {}, label), dice, element("strong", {}, text));
+  return element("div", {}, element("small", {}, label), dice, total);
 }
 
 function withinLimit(terms) {

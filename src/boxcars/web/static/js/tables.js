@@ -23,7 +23,13 @@ function table({ header, rows, bars }) {
     title ? element("th", { scope: "col" }, title) : element("td"),
   );
   const head = header.length > 0 && element("thead", {}, element("tr", {}, titles));
-  const whole = element("table", {}, head, element("tbody", {}, rows.map(row)));
+  const whole = element(
+    "table",
+    { class: !hasBars && "even" },
+    head,
+    element("tbody", {}, rows.map(row)),
+  );
+  whole.style.setProperty("--columns", Math.max(header.length - 1, 1));
   // It scrolls, so the keyboard must be able to reach it.
   return element("div", { tabindex: 0, role: "group", "aria-label": "Table" }, whole);
 }

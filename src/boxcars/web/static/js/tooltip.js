@@ -21,16 +21,14 @@ export function columnTooltip(event, view, rows) {
   const place = (row) => box.left + view.padding().left + left + view.scale("x")(row.x);
   const distance = (row) => Math.abs(place(row) - event.clientX);
   const nearest = rows.reduce((best, row) => (distance(row) < distance(best) ? row : best));
-  const column = rows.filter(({ x }) => x === nearest.x).slice(0, MOST_LINES);
-  const lines = column.flatMap(({ series, text, interval }) =>
-    interval
-      ? [
-          [series, text],
-          ["", interval],
-        ]
-      : [[series, text]],
-  );
-  show([["At", nearest.label], ...lines], event);
+  const column = rows.filter(({ x }) => x === nearest.x);
+  const isColoured = rows.some(({ series }) => series !== nearest.series);
+  const lines = column.slice(0, MOST_LINES).flatMap(({ series, text, interval }) => {
+    const line = [series, text, isColoured && view.scale("color")(series)];
+    return interval ? [line, ["", interval]] : [line];
+  });
+  const more = column.length > MOST_LINES ? [[`and ${column.length - MOST_LINES} more`, ""]] : [];
+  show([["At", nearest.label], ...lines, ...more], event);
   crosshair.hidden = false;
   crosshair.style.height = `${view.height()}px`;
   crosshair.style.translate = `${place(nearest)}px ${box.top + view.padding().top + top}px`;
@@ -41,12 +39,15 @@ export function hideTooltip() {
   crosshair.hidden = true;
 }
 
+function entry([name, value, color]) {
+  const term = element("dt", { class: color && "keyed" }, name);
+  if (color) term.style.setProperty("--key", color);
+  return [term, element("dd", {}, `${value}`)];
+}
+
 function show(lines, { clientX: x, clientY: y }) {
   tip.hidden = false;
-  fill(
-    tip,
-    lines.map(([name, value]) => [element("dt", {}, name), element("dd", {}, `${value}`)]),
-  );
+  fill(tip, lines.map(entry));
   const left = x + GAP + tip.offsetWidth < innerWidth ? x + GAP : x - GAP - tip.offsetWidth;
   tip.style.translate = `${Math.max(left, 0)}px ${Math.max(y - GAP - tip.offsetHeight, 0)}px`;
 }
