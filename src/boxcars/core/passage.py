@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import accumulate, pairwise
 from operator import mul
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from boxcars.core.distribution import Distribution
 _SECONDS_PER_BIT = 4e-9
 _WIDEST_GAP = 50
 _EXACT_BITS = 1 << 27  # of all the products: about half a second's work
+_EXACT_MEAN_BITS = 1 << 27
 
 
 def fits(goal: int, die: Distribution, start: Distribution) -> bool:
@@ -48,13 +50,31 @@ def rolls_to_reach(
         result = _rounded(length, likely, die, start, budget, allowance)
     else:
         result = _exact(length, plan, die, start, budget, allowance)
-    if die.lowest == 0 and not (die.error or start.error):
-        # Each roll that counts comes after a geometric wait through those that do not.
-        rising = die.without(0)
-        plan = _plan(rising, length, length // rising.lowest + 1, budget)
-        mean = _exact(length, plan, rising, start, budget, allowance).exact_mean()
-        result.true_mean = None if mean is None else mean * die.total / rising.total
+    if result.accuracy != "exact" and not (die.error or start.error):
+        result.true_mean = _mean(length, die, start, budget)
     return result
+
+
+def _mean(length: int, die: Distribution, start: Distribution, budget: Budget) -> Fraction | None:
+    """The exact mean, if it is in reach: the weight that start / (1 - die) has below the goal.
+
+    1 / (1 - x) is (1 + x)(1 + x**2)(1 + x**4)..., which ends once a power is past the goal.
+    """
+    rising = die.without(0).reduced()
+    bits = rising.total.bit_length() << (length // rising.lowest).bit_length()
+    if length * bits > _EXACT_MEAN_BITS:
+        return None
+    costs.charge_polynomial(budget, "this many rolls", length, bits, times=3)
+    power = fmpz_poly([rising.weights.get(x, 0) for x in range(length)])
+    visits = fmpz_poly(_scaled(start, length, start.total, 1))
+    total, power_total = start.total, rising.total
+    while power:
+        budget.tick()
+        visits = visits * power_total + visits.mul_low(power, length)
+        total *= power_total
+        power, power_total = power.mul_low(power, length), power_total**2
+    # Each roll that counts comes after a geometric wait through those that do not.
+    return Fraction(int(visits(1)), total) / (1 - Fraction(die.weights.get(0, 0), die.total))
 
 
 class _Plan(NamedTuple):
