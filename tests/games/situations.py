@@ -44,6 +44,9 @@ warhammer attacks=5 skill=2 wound_on=3 damage=2 melta=2 no-half_range feel_no_pa
 warhammer attacks=4 skill=2 wound_on=2 anti=3 devastating_wounds toughness=4 save=5 models=3
     wounds=3 then='attacks=2 torrent strength=8 damage=3' then='attacks=3 skill=2 strength=5
     damage=2 anti=4 devastating-wounds sustained-hits=1'
+warhammer attacks=6 skill=2 wound_on=2 anti=4 devastating_wounds damage=d2 save=5 models=5 wounds=2
+    feel_no_pain=6 then='attacks=2 torrent wound_on=3 damage=2' then='attacks=4 skill=2 wound_on=3
+    damage=d3 anti=4 devastating-wounds sustained-hits=1'
 pool size=5 sides=8 target=5 again=7 double=8 rote ones_cancel ignore_ones=1 limit=6 need=3
 pool size=6 sides=10 target=8 need=2
 pool preset=shadowrun size=3 rote limit=2

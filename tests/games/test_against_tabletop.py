@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 
 from boxcars.games.catalogue import NAMES, calculator
+from boxcars.games.rules import warhammer
 from tests.games import tabletop
 from tests.games.situations import SITUATIONS, game_of, situation
 
@@ -83,6 +84,17 @@ def test_the_odds_equal_every_possible_play(text):
     for label, die in game_of(text).outputs.items():
         if label != "long_run":
             assert dict(die.odds()) == played[label], label
+
+
+@pytest.mark.parametrize("models", [None, 2, 4])
+@pytest.mark.parametrize("wounds", [2, 3, 4])
+def test_both_ways_to_hold_back_devastating_wounds_agree(models, wounds):
+    both = {"torrent": True, "wound_on": 3, "anti": 5, "devastating_wounds": True, "attacks": 2}
+    then = [{"torrent": True, "wound_on": 2, "damage": 3}, both | {"damage": 2}, both]
+    unit = {"models": models, "wounds": wounds, "save": 5, "feel_no_pain": 6, "then": then}
+    rules = calculator("warhammer").build(both | unit | {"damage": "d3"})._rules
+    in_order = warhammer.in_order(warhammer.NONE, rules.volleys, ())
+    assert warhammer.side_by_side(rules.volleys, rules.settings).odds() == in_order.odds()
 
 
 @pytest.mark.parametrize("name", NAMES)

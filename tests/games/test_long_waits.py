@@ -46,6 +46,10 @@ def test_a_wait_too_long_to_list_leaves_the_other_outputs():
     ]
 
 
+def test_a_chance_beyond_the_cut_is_not_called_0():
+    assert "at most 5e-13% of the time" in games.pool(preset="nwod", size=5, need=10**6).summary()
+
+
 def test_many_tries_at_a_small_chance():
     successes = games.binomial(tries=20_000, chance="1/5000").successes.odds()
     assert (successes.accuracy, successes.mean()) == ("approximate", 4)

@@ -25,7 +25,7 @@ def _as_tuple(pool: Value) -> Value:
     return tuple(elements(pool))
 
 
-AS_TUPLE = Operator("as_tuple", _as_tuple, pools=1)
+AS_TUPLE = Operator("as_tuple", _as_tuple)
 
 
 class _Group(NamedTuple):

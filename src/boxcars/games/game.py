@@ -86,6 +86,9 @@ class Rules(ABC, Generic[S]):
         return self.reckoner.odds(die).mean()
 
     def how_often(self, die: Die) -> str:
+        odds = self.reckoner.odds(die)
+        if odds.left_out and 1 not in odds:  # it may be among what was cut
+            return f"at most {percent(odds.left_out)}"
         return percent(self.chance_of(die))
 
     def average(self, die: Die, noun: str = "", nouns: str | None = None) -> str:

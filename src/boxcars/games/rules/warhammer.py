@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from itertools import accumulate
+from math import prod
+from typing import NamedTuple
 
-from boxcars.dice import Die, chain, d, highest, lowest
+from boxcars.dice import Die, chain, d, highest, lowest, rule
 from boxcars.errors import DiceError
 from boxcars.games.calculator import Calculator
 from boxcars.games.game import Rules, output
@@ -91,6 +94,11 @@ class Volley:
         everything = self.unit.models and self.unit.models * self.unit.wounds
         return chain(self._wounded, lost, until=everything, times=count).final
 
+    def stages(self, lost: Die) -> list[Die]:
+        """The same for each count that this volley can reach, every one built on the last."""
+        counts = range(max(self.reckoner.odds(self.unsaved)))
+        return [*accumulate(counts, lambda before, _: self.applied(1, before), initial=lost)]
+
     @cached_property
     def _wounded(self) -> Callable[[int], Die]:
         each = self.unit.wounds
@@ -112,6 +120,60 @@ class Volley:
         devastating = Die({count: sum(ordinary.values()) for count, ordinary in ways.items()})
         return devastating, {count: Die(ordinary) for count, ordinary in ways.items()}
 
+    @cached_property
+    def on_tracks(self) -> Callable[[int, int], Die]:
+        """From the wounds lost on each of the `Tracks`, those after this volley, and the slain."""
+        each = self.unit.wounds
+        stages = cache(lambda lost: self.stages(Die([lost])))
+        after_ordinary = cache(
+            lambda n, lost: self.by_devastating[1][n].map(stages(lost).__getitem__)
+        )
+
+        def result(a: int, b: int) -> tuple[int, int, int]:
+            return a % each, b % each, a // each + b // each
+
+        def move(a: int, b: int) -> Die:
+            if not self.weapon.devastating_wounds:
+                return rule(result)(self.applied(self.unsaved, Die([a])), b)
+            both = self.by_devastating[0].map(lambda n: (after_ordinary(n, a), stages(b)[n]))
+            return both.map(lambda lost: result(*lost))
+
+        return cache(move)
+
+
+class Tracks(NamedTuple):
+    """The ordinary and the devastating wounds, each followed as if the other kind did not exist."""
+
+    guess: int
+    """The wounds that a model will have lost when the ordinary wounds are over."""
+    ordinary: int
+    devastating: int
+    """On each track, the wounds that the wounded model has lost."""
+    slain: int = 0
+
+
+def side_by_side(volleys: Sequence[Volley], unit: Unit) -> Die:
+    """The wounds lost, without keeping a count of waiting wounds for every volley.
+
+    The devastating wounds start on a model as wounded as the ordinary ones will leave it. So
+    guess how wounded that is, follow both kinds at once, and keep the runs that guessed right.
+    """
+
+    def fire(volley: Volley, now: Tracks) -> Die:
+        def moved(result: tuple[int, int, int]) -> Tracks:
+            ordinary, devastating, slain = result
+            slain += now.slain
+            return Tracks(now.guess, ordinary, devastating, min(slain, unit.models or slain))
+
+        return volley.on_tracks(now.ordinary, now.devastating).map(moved)
+
+    tracks = Die([Tracks(guess, 0, guess) for guess in range(unit.wounds)])
+    for volley in volleys:
+        tracks = tracks.map(partial(fire, volley))
+    right = tracks.given(lambda end: end.ordinary == end.guess)
+    lost = right.map(lambda end: end.slain * unit.wounds + end.devastating)
+    return lowest(lost, unit.models * unit.wounds) if unit.models else lost
+
 
 def in_order(lost: Die, volleys: Sequence[Volley], waiting: Sequence[tuple[Volley, int]]) -> Die:
     """The wounds lost to each volley's ordinary wounds in turn, then to the devastating ones."""
@@ -123,8 +185,9 @@ def in_order(lost: Die, volleys: Sequence[Volley], waiting: Sequence[tuple[Volle
     if not (volley.weapon.devastating_wounds and (later or waiting)):
         return in_order(volley.applied(volley.unsaved, lost), later, waiting)
     devastating, ordinary = volley.by_devastating
+    after = volley.stages(lost).__getitem__
     return devastating.map(
-        lambda n: in_order(volley.applied(ordinary[n], lost), later, [*waiting, (volley, n)])
+        lambda n: in_order(ordinary[n].map(after), later, [*waiting, (volley, n)])
     )
 
 
@@ -169,6 +232,9 @@ class Shooting(Rules[Unit]):
         if unit.wounds == 1:
             kills = sum((each.over_unsaved(each.felt > 0) for each in self.volleys), NONE)
             return lowest(kills, unit.models) if unit.models else kills
+        waiting = [each for each in self.volleys if each.weapon.devastating_wounds]
+        if waiting[1:] and prod(len(each.by_devastating[1]) for each in waiting) > unit.wounds**3:
+            return side_by_side(self.volleys, unit)
         return in_order(NONE, self.volleys, ())
 
     @output()
