@@ -1,5 +1,6 @@
 """Small chances and long waits, against plain formulas in floats."""
 
+import json
 import math
 from collections import Counter
 from fractions import Fraction
@@ -88,6 +89,16 @@ def test_a_long_banner_agrees_with_following_each_try(hard_pity, guarantee, is_g
     per_drop = (1 - (Fraction(987, 1000) ** hard_pity if hard_pity else 0)) / Fraction(13, 1000)
     per_copy = Fraction(7, 4) if guarantee else 4
     assert needed.mean() == per_drop * (per_copy + (1 if is_guaranteed else per_copy))
+
+
+def test_the_points_of_a_sweep_share_only_what_they_have_in_common():
+    banner = {"chance": "10%", "hard_pity": 5, "featured": "1/2"}
+    sweep = {"tries": [3, 7, 12], "copies": [1, 2]}
+    [series] = json.loads(ask(game="pity", params=banner, sweep=sweep).to_json())["sweep"]["series"]
+    truth = [*try_by_try(12, lambda n: 1 if n == 5 else 0.1, 0.5, True)]
+    assert series["values"] == close(
+        [1 - sum(truth[n - 1][k] for k in range(copies)) for n in (3, 7, 12) for copies in (1, 2)]
+    )
 
 
 def test_a_small_advertised_rate_has_the_right_mean_wait():

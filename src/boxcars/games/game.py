@@ -79,6 +79,10 @@ class Rules(ABC, Generic[S]):
         """The waits that are too long to list unless they are asked for, each with its mean."""
         return {}
 
+    def prepare(self, name: str) -> None:
+        """Find any odds that make those of this output quicker to find."""
+        return
+
     def chance_of(self, die: Die) -> Fraction:
         return self.reckoner.odds(die).get(1, Fraction(0))
 
@@ -196,6 +200,7 @@ class FullGame(Game):
 
     def odds(self, name: str) -> Odds:
         """An output's odds, within the budget. The summary and the working reuse them."""
+        self._rules.prepare(name)
         return self._rules.reckoner.odds(self.outputs[name])
 
 

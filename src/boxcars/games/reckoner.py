@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+from weakref import WeakKeyDictionary
+
 from boxcars import limits
 from boxcars.core import costs
 from boxcars.core.budget import Budget
@@ -15,6 +18,10 @@ from boxcars.tree.nodes import Node, Op, Table
 
 _REUSE_DEPTH = 6
 _BYTES_PER_TRY = 1000
+_MOST_SHARED = 16
+
+_SHARED: WeakKeyDictionary[Budget, dict[Hashable, Distribution]] = WeakKeyDictionary()
+"""What `recall` has found. The points of a question share its budget, so this ends with it."""
 
 
 class Reckoner:
@@ -34,6 +41,15 @@ class Reckoner:
             shortened = self._reusing(node, _REUSE_DEPTH)
             self._known[node] = exact.odds(shortened, self.budget, tail=self._tail)
         return Odds(self._known[node])
+
+    def recall(self, name: Hashable, die: Die) -> None:
+        """Find odds that other points of a sweep will want too, and know by the same name."""
+        shared = _SHARED.setdefault(self.budget, {})
+        if name not in shared:
+            if len(shared) >= _MOST_SHARED:
+                shared.clear()
+            shared[name] = self.odds(die)._distribution
+        self._known[tree_of(die)] = shared[name]
 
     def foresee(self, tries: int) -> None:
         """Refuse at once a wait that has to be followed, one try at a time, for too long."""

@@ -195,6 +195,8 @@ class Pity(Rules[Banner]):
         """The tries are enough."""
         if self.settings.is_memoryless:
             return self.copies_won >= self.settings.copies
+        if self.settings.has_longest_wait:
+            return self.tries_needed <= self.budget
         return self.wait(self.settings.copies, self.start, self.budget + 1) <= self.budget
 
     @output(needs="tries")
@@ -205,6 +207,11 @@ class Pity(Rules[Banner]):
             return self.budget @ chance(s.chance * s.featured)
         first, later = (self.wait(1, start, too_late) for start in (self.start, Progress()))
         return later.rolls_to_reach(too_late, start=first)
+
+    def prepare(self, name: str) -> None:
+        if name == "success" and self.settings.has_longest_wait:
+            banner = self.settings.as_used() | {"tries": None}
+            self.reckoner.recall(tuple(banner.items()), self.tries_needed)
 
     def summary(self) -> str:
         copies = plural(self.settings.copies, "copy", "copies")
@@ -222,11 +229,11 @@ class Pity(Rules[Banner]):
     def working(self) -> Iterator[str]:
         s = self.settings
         yield self._chances()
-        drop = self.average(self.drop)
+        drop = self.average(self.drop, "try", "tries")
         if s.is_steady:
-            yield f"So a drop takes 1 / {figure(s.chance)} = {drop} tries on average."
+            yield f"So a drop takes 1 / {figure(s.chance)} = {drop} on average."
         else:
-            yield f"Weighting each wait by its chance, a drop takes {drop} tries on average."
+            yield f"Weighting each wait by its chance, a drop takes {drop} on average."
         if s.start_pity and not s.is_steady:
             rest = self.average(rising_wait(s.chance_on, s.start_pity))
             yield f"You have made {number(s.start_pity)} already, so the next drop takes {rest}."
