@@ -126,3 +126,63 @@ class Writer:
             between = self.pick("", "G: 3", 'set "position order" to "lowest first"', "X: 0")
             lines.append(f"output {call} {between}")
         return "\n".join(lines)
+
+
+class Loops(Writer):
+    """Bodies as users write them: loops that score each die, and positions chosen by counts."""
+
+    def score(self, die):
+        gain = self.pick("1", "2", "-1", die, f"{die}/2", "N", "d2", f"{die}@{{4,0,7}}")
+        test = f"{die} {self.pick(*TESTS)} {self.pick('1', '2', '2', '3', 'N', '1@T', 'Y')}"
+        return f"if {test} {{ {self.pick(f'X: X + {gain}', f'X: X + {gain}', f'Y: Y + {die}')} }}"
+
+    def reading(self):
+        count = f"({self.pick('S', 'S', 'T')} {self.pick(*TESTS)} {self.pick(0, 1, 2, 3)})"
+        place = self.pick(count, f"({count} + 1)", f"(#S - {count})", f"(2 - {count})")
+        pool = self.pick("S", "S", "[reverse S]", "[sort {S, T}]", f"[sort {{N, S, {place}}}]")
+        return self.pick(
+            f"{place}@{pool}",
+            f"{{{place}..{self.pick(f'{place} + 1', '#S', '2', count)}}}@{pool}",
+            f"({pool} {self.pick(*TESTS)} {self.pick('T', 'T', '2')})",
+            f"{self.pick(1, 2, 4)}@{pool}",
+        )
+
+    def program(self):
+        over, die = self.pick(("S", "I"), ("{1..#S}", "I@S"), ("{2..#S}", "I@S"), ("{S, T}", "I"))
+        scores = self.pick(" ", " else ").join(self.score(die) for _ in range(self.pick(1, 2, 3)))
+        result = self.pick("X", "X + 10 * Y", self.reading, lambda: f"X * 10 + {self.reading()}")
+        pools = f"{self.pick(*POOLS, '5d2', '4d3')} {self.pick('2d3', '3d2', '1d4', '{2}')}"
+        return f"""set "position order" to "{self.pick("highest", "highest", "lowest")} first"
+            function: f S:s T:s N:n {{
+                X: 0 Y: 1 loop I over {over} {{ {scores} }} result: {result} }}
+            output [f {pools} ({self.pick(*SINGLES)})]"""
+
+
+class Recursion(Writer):
+    """Chains of calls that add to a total, drop runs, meet the depth limit and are used again."""
+
+    def call(self, depth):
+        a = self.pick("A - 1", "A - d2", "A - d{0,2}", "A - D", "B", "dA - 1")
+        return f"[{self.pick('f', 'f', 'g')} ({a}) ({self.pick('B', 'B - d2', 'B - 1', 'A - 1')})]"
+
+    def function(self, name, callees=()):
+        ending = self.pick("0", "A", "A - B", "d3", "2d2", "d{}", "G", "{A, 1}", "[absolute B]")
+        added = self.pick("", "", "1 + ", "1 + ", "A + ", "-3 + ", "10 * B + ", "d2 + ", "2 - ")
+        other = self.pick("d{}", "7", "G", f"2 + {self.call(0)} - 5", self.call(0))
+        local = self.pick("", "", "", "", "G: B", "G: G + 1")
+        return f"""function: {name} A:n B:n {{ {local}
+            if A <= 0 | B <= 0 {{ result: {ending} }}
+            if A = {self.pick("B", 2, 9, 9)} {{ result: {other} }}
+            result: {added}{self.call(0)} }}"""
+
+    def program(self):
+        return f"""set "maximum function depth" to {self.pick(2, 3, 4, 5, 9)} G: 5 D: d{{1,1,2}}
+            {self.function("f")} {self.function("g")}
+            X: 2
+            loop I over {{{self.pick("3", "1..4", "4, 2, 3")}}} {{
+                X: [f I {self.pick("3", "1d3", "X")}] + {self.pick("0", "1", "I")}
+                output X {self.pick("", "G: I", "D: dI")}
+            }}"""
+
+
+KINDS = [Writer, Loops, Recursion]

@@ -3,10 +3,11 @@
 import pytest
 
 from boxcars.errors import DiceError
-from boxcars.languages.anydice import expansion, mixtures
+from boxcars.languages.anydice import expansion, mixtures, pushing
+from boxcars.languages.anydice.tracing import scores
 from tests.languages.anydice.helpers import chances, run
 from tests.languages.anydice.oracle import Oracle, Refused, TooLong
-from tests.languages.anydice.programs import Writer
+from tests.languages.anydice.programs import KINDS
 
 
 def expected(text):
@@ -26,26 +27,30 @@ def actual(text):
     return chances(program), bool(program.notes)
 
 
-def take_every_shortcut(monkeypatch):
+def take_every_shortcut(monkeypatch, seed):
     """Small pools are normally listed, since that is quicker."""
-    for threshold in ("_FEW_RUNS", "_MANY_RUNS", "_FEW_ROWS", "_FEW_FACES"):
+    for threshold in ("_FEW_RUNS", "_SECONDS_PER_TRACE", "_MANY_RUNS", "_FEW_FACES"):
         monkeypatch.setattr(expansion, threshold, 0)
-    monkeypatch.setattr(expansion, "_EFFORT_PER_RUN", 1000)
+    monkeypatch.setattr(expansion, "_FEW_ROWS", 24 * (seed % 2))
+    monkeypatch.setattr(pushing, "_WORTH_FLINT_BITS", 50)
+    monkeypatch.setattr(scores, "_FEW_DICE", 1)
+    monkeypatch.setattr(expansion, "_SECONDS_PER_EFFORT", 1e-8)
     monkeypatch.setattr(mixtures, "_COST_OF_PUSHING", 0)
 
 
-@pytest.mark.parametrize("first_seed", range(0, 200, 20))
-def test_random_programs_agree_with_the_oracle(first_seed, monkeypatch):
+@pytest.mark.parametrize("first_seed", range(0, 100, 20))
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
+def test_random_programs_agree_with_the_oracle(kind, first_seed, monkeypatch):
     answered = 0
     for seed in range(first_seed, first_seed + 20):
-        text = Writer(seed).program()
+        text = kind(seed).program()
         try:
             truth = expected(text)
         except TooLong:
             continue
         assert actual(text) == truth, text
         with monkeypatch.context() as patch:
-            take_every_shortcut(patch)
+            take_every_shortcut(patch, seed)
             assert actual(text) == truth, text
         answered += truth != "refused"
     assert answered >= 5

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from boxcars.core import costs, listing, rounding
 from boxcars.languages.anydice.mixtures import Mixture, Tally, mixture, tally
+from boxcars.languages.anydice.syntax import Definition
 from boxcars.languages.anydice.tracing import rolls
 from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Scope, Value
 
@@ -19,11 +20,13 @@ Case = tuple[Value, int]
 """One value that a die supplies to a parameter, and its weight."""
 
 _SECONDS_PER_RUN = 1e-6
-_FEW_RUNS = 500  # listing these takes no longer than a trace
+_SECONDS_PER_TRACE = 0.004
+_SECONDS_PER_EFFORT = 1e-5  # for each statement or term of a trace
+_FEW_RUNS = 200
 _MANY_RUNS = 20_000
 _FEW_ROWS = 24
-_EFFORT_PER_RUN = 4  # statements and terms that a trace may take
 _MOST_EFFORT = 200_000
+_SHORT_BITS = 64
 _FEW_FACES = 3  # calls over so few can share too few runs to pay for remembering them
 
 
@@ -35,6 +38,8 @@ class Supply:
         self.is_sequence = is_sequence
         self.size = die.size if is_sequence else 1
         self.faces = die.faces() if is_sequence else die.total()
+        if self.faces.total.bit_length() < _SHORT_BITS:  # its total may yet be raised to a power
+            self.faces = self.faces.reduced()
         sides = self.faces.size
         self.runs = sides if self.size == 1 else costs.multisets(self.size, sides)
 
@@ -97,35 +102,48 @@ def _in_any_order(function: Function, supplies: list[Supply], inputs: Inputs) ->
         if len(supplies) > 1:
             return _by_rows(function, supplies, inputs)
         _charge(function, supplies)
-    before, after = inputs[: supply.place], inputs[supply.place + 1 :]
-    run, tick = function.run, function.machine.budget.tick
-    is_cheap = function.definition.is_simple or supply.runs <= _FEW_FACES
-    is_remembered = not (is_cheap or supply.is_sequence)
-    results: dict[Value, int] = {}
-    for value, weight in supply.cases(function):
-        if is_remembered:
-            result = function.recall(run, (*before, value, *after))
-        else:
-            tick()
-            result = run((*before, value, *after))
-        results[result] = results.get(result, 0) + weight
-    return mixture(tally(results.items()), supply.ways, function.machine.budget, supply.error)
+    budget = function.machine.budget
+    if supply.is_sequence or function.definition.is_simple or supply.runs <= _FEW_FACES:
+        varied, place, run = list(inputs), supply.place, function.run
+        results: dict[Value, int] = {}
+        for varied[place], weight in supply.cases(function):
+            budget.tick()
+            result = run(varied)
+            results[result] = results.get(result, 0) + weight
+        parts = tally(results.items())
+    else:
+        weights = supply.faces.weights
+        each = function.recall_each(function.run, inputs, supply.place, weights)
+        parts = tally(zip(each, weights.values(), strict=True))
+    return mixture(parts, supply.ways, budget, supply.error)
 
 
 def _by_tracing(function: Function, supplies: list[Supply], inputs: Inputs) -> Die | None:
     """Run the body once for all rolls, if that is likely to pay and can be done."""
-    singles = [supply.runs for supply in supplies if supply.size == 1]
-    of_pools = math.prod([supply.runs for supply in supplies if supply.size > 1])
-    runs = of_pools * math.prod(singles)
-    if of_pools == 1:
-        is_worth_it = runs > _MANY_RUNS and runs // max(singles) > _FEW_RUNS
-    else:  # a few plain numbers are better taken one by one, as they may steer the body
-        by_rows = singles and of_pools > _FEW_RUNS and math.prod(singles) <= _FEW_ROWS
-        is_worth_it = runs > _FEW_RUNS and not by_rows
-    if not is_worth_it:
+    runs = math.prod([supply.runs for supply in supplies])
+    each = _seconds_per_run(function.definition)
+    if supplies[0].size > 1:
+        # With a large pool, a few plain numbers are best taken one by one: they may steer the body.
+        rows = math.prod([supply.runs for supply in supplies if supply.size == 1])
+        if 1 < rows <= _FEW_ROWS and runs // rows > _MANY_RUNS:
+            return None
+    elif runs // supplies[-1].runs < _SECONDS_PER_TRACE / each:
+        # Short rows are quick to list, and a loop or a recursion will use them again.
+        others = inputs[: supplies[-1].place] + inputs[supplies[-1].place + 1 :]
+        is_again, function.last_others = others == function.last_others, others
+        if is_again or len(supplies) == 1 or not function.traces_well:
+            return None
+    seconds = costs.capped(runs) * each
+    if seconds < _SECONDS_PER_TRACE * len(supplies):
         return None
-    found = rolls.results(function, supplies, inputs, min(_EFFORT_PER_RUN * runs, _MOST_EFFORT))
+    effort = min(int(seconds / _SECONDS_PER_EFFORT), _MOST_EFFORT)
+    found = rolls.results(function, supplies, inputs, effort)
     return found and _mixed(function, supplies, tally(found[0].items()), found[1])
+
+
+def _seconds_per_run(definition: Definition) -> float:
+    """A guess, from the length of the body and whether it loops or calls."""
+    return _SECONDS_PER_RUN + definition.length * (1e-7 if definition.is_simple else 4e-7)
 
 
 def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
@@ -136,25 +154,29 @@ def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
     *others, widest = supplies
     # A row with a pool may yet be traced, and one without can only be listed.
     _charge(function, [widest] if any(supply.size > 1 for supply in others) else supplies)
-    before, after = inputs[: widest.place], inputs[widest.place + 1 :]
 
     def row_of(inputs: Inputs) -> Die:
         return _in_any_order(function, others, inputs)
 
-    rows = []
-    for value, weight in widest.cases(function):
-        row = function.recall(row_of, (*before, value, *after))
-        if isinstance(row, Mixture):
-            rows.append((row, weight))
-    common = math.lcm(*{row.out_of for row, _ in rows})
+    cases, tick = dict(widest.cases(function)), function.machine.budget.tick
+    rows = function.recall_each(row_of, inputs, widest.place, cases)
+    common = math.prod([supply.ways for supply in others])
     parts: Tally = {}
-    weight_of, tick = parts.get, function.machine.budget.tick
-    for row, weight in rows:
-        tick()
-        if row.out_of != common:
+    for row, weight in zip(rows, cases.values(), strict=True):
+        if type(row) is not Mixture:
+            continue
+        if len(row.parts) > _FEW_ROWS:
+            tick()
+        if row.out_of != common:  # a trace leaves out the dice that are not read
+            scale = row.out_of // math.gcd(row.out_of, common)
+            parts = {x: scale * ways for x, ways in parts.items()} if scale > 1 else parts
+            common *= scale
             weight *= common // row.out_of
         for result, ways in row.as_row().items():
-            parts[result] = weight_of(result, 0) + weight * ways
+            if result in parts:
+                parts[result] += weight * ways
+            else:
+                parts[result] = weight * ways
     return _mixed(function, supplies, parts, widest.ways * common)
 
 

@@ -9,7 +9,7 @@ before assigning it, which is the only way to see what the run before left behin
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from boxcars.languages.anydice import syntax
 from boxcars.languages.anydice.expansion import expand
@@ -30,6 +30,10 @@ class Function:
         self.body = body
         self.names = list(definition.names)
         """What each of the inputs is called. Like `outer`, it only ever grows at the end."""
+        self.last_others: Inputs | None = None
+        """All inputs but the widest die, in its last expansion over several single dice."""
+        self.traces_well = True
+        """Whether a trace has yet to fail, or to leave nearly every run to the interpreter."""
         self._types = [(i, _TYPES[kind]) for i, kind in enumerate(definition.kinds) if kind != "?"]
 
     def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
@@ -84,7 +88,22 @@ class Function:
             if deepest > machine.deepest:
                 machine.deepest = deepest
 
-    def run(self, inputs: Inputs) -> Value:
+    def recall_each(
+        self, work: Callable[[Inputs], Value], inputs: Inputs, place: int, values: Iterable[Value]
+    ) -> list[Value]:
+        """`recall` with each of the values in this place. Most are found without a call."""
+        machine, varied, results = self.machine, list(inputs), []
+        find, depth = machine.results.get, machine.depth
+        for varied[place] in values:
+            known = find((self, these := tuple(varied)))
+            if known and depth + known[1] <= machine.deepest <= machine.depth_allowed:
+                results.append(known[0])
+            else:
+                results.append(self.recall(work, these))
+        machine.budget.tick()
+        return results
+
+    def run(self, inputs: Sequence[Value | None]) -> Value:
         result = self.body(dict(zip(self.names, inputs, strict=False)))
         return EMPTY if result is None else result
 

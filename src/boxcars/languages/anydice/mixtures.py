@@ -1,9 +1,9 @@
 """The die that an expanding call gives: the results of its runs, mixed only when needed.
 
-In `result: [battle A - 1 versus B]` one mixture is simply a part of the next. Mixing each in turn
+In `result: 1 + [rounds HP - DAMAGE]` one mixture is simply a part of the next. Mixing each in turn
 would cost a whole table for every state. Left unmixed they form a chain without cycles, and
-chances can be pushed forward through it at one number for every state. Dropped runs, carried
-locals and the depth limit have all had their effect by then.
+chances can be pushed forward through it. Dropped runs, carried locals and the depth limit have
+all had their effect by then.
 """
 
 from __future__ import annotations
@@ -11,96 +11,151 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
-from boxcars.core import flows, mixing
+from boxcars import limits
+from boxcars.core import mixing, sums
 from boxcars.core.budget import Budget
-from boxcars.core.distribution import Distribution
+from boxcars.core.distribution import Distribution, Weights
+from boxcars.languages.anydice.pushing import Chain, Level, Move
 from boxcars.languages.anydice.values import EMPTY, Die, Value, total_of
 
 Tally = dict[int | Die, int]
 """The results of the runs that were not dropped, with their weights."""
 
-_COST_OF_PUSHING = 8  # along one move, where mixing one outcome costs 1
+_COST_OF_PUSHING = 3  # along one move, where mixing one outcome costs 1
 _MOST_PASSES = 3  # after these it is shared widely enough to deserve its own table
 _SHORT_BITS = 1000
 _WORTH_REDUCING_BITS = range(64, 1 << 14)
 
 
 class Mixture(Die):
+    is_empty = False
+    _mixed: Distribution | None = None
+    _row: Tally | None = None
+    _passes = 0
+
     def __init__(self, parts: Tally, out_of: int, budget: Budget, error: float = 0.0) -> None:
         self.parts = parts
         self.out_of = out_of
         """The weight of all runs, with those that were dropped."""
-        self.is_empty = False
+        self._dice = [part for part in parts if isinstance(part, Die)]
+        self.height = 1 + max([die.height for die in self._dice], default=0)
         self._error = error
         self._budget = budget
-        self._mixed: Distribution | None = None
-        self._row: Tally | None = None
-        self._passes = 0
 
     def faces(self) -> Distribution:
         if self._mixed is None:
-            chain = self._chain()
+            chain = self._chain() if self.height > 1 else None
             self._mixed = self._push_through(chain) if chain else self._mix_from_below()
         return self._mixed
 
     def bytes_held(self) -> float:
         return len(self.parts) * (100 + self.out_of.bit_length() / 8)
 
+    def plus(self, number: int) -> Die | None:
+        return None if self._mixed else Shifted(self, number)
+
     def as_row(self) -> Tally:
         """Its share of a larger mixture. If it has been in one before and rolls dice of its own,
         it goes in whole, so that those dice are mixed only once."""
         if self._row is None:
-            is_whole = any(isinstance(part, Die) for part in self.parts)
-            self._row = {self: sum(self.parts.values())} if is_whole else self.parts
+            self._row = {self: sum(self.parts.values())} if self._dice else self.parts
             return self.parts
         return self._row
 
-    def _choice(self) -> Distribution:
-        """Which part is rolled. Scaling up what was kept magnifies any rounding."""
-        kept, error = sum(self.parts.values()), self._error
-        if error and kept < self.out_of:
-            error = float(min(2 * Fraction(error) * self.out_of / kept, Fraction(1)))
-        return Distribution(self.parts, kept, error)
+    def _moves(self) -> list[Move]:
+        return [
+            (part.base, part.number, weight) if type(part) is Shifted else (part, 0, weight)
+            for part, weight in self.parts.items()
+        ]
 
-    def _chain(self) -> list[Mixture] | None:
+    def _chain(self) -> Chain | None:
         """The unmixed mixtures that this one leads to, if pushing through them would pay."""
-        chain, seen = [self], set[int | Die]()
+        mixtures, seen, adds = [self], set[int | Die](), set[int]()
+        levels: dict[int, Level] = {}
         moves = links = outcomes = 0
-        for mixture in chain:
-            if mixture._passes >= _MOST_PASSES or mixture.out_of.bit_length() > _SHORT_BITS:
+        for mixture in mixtures:
+            is_long = mixture._error or mixture.out_of.bit_length() > _SHORT_BITS
+            if is_long or mixture._passes >= _MOST_PASSES:
                 return None
-            moves += len(mixture.parts)
-            for part in mixture.parts:
-                if isinstance(part, Mixture) and part._mixed is None:
+            own = mixture._moves()
+            levels.setdefault(mixture.height, {})[mixture] = sum(mixture.parts.values()), own
+            moves += len(own)
+            for part, add, _ in own:
+                if type(part) is Mixture and part._mixed is None:
                     links += 1
                     if part not in seen:
-                        chain.append(part)
+                        mixtures.append(part)
                 elif part not in seen:
                     outcomes += 1 if isinstance(part, int) else part.size * part.faces().size
                 seen.add(part)
-        return chain if links * outcomes > _COST_OF_PUSHING * moves else None
-
-    def _push_through(self, chain: list[Mixture]) -> Distribution:
-        for mixture in chain:
+                adds.add(add)
+        if links * (outcomes + len(levels) * any(adds)) <= _COST_OF_PUSHING * moves:
+            return None
+        chain = Chain([levels[height] for height in sorted(levels, reverse=True)], adds)
+        if chain.bits > limits.EXACT_TOTAL_BITS or chain.most_totals > moves:
+            return None
+        for mixture in mixtures:
             mixture._passes += 1
-        rows = {mixture: mixture._choice() for mixture in chain}
-        endings = flows.solve(Distribution.certain(self), rows, self._budget).final
-        self._budget.log.append(f"tail calls: pushed forward through {len(chain):,} states")
-        return self._rolled(endings)
+        self._budget.log.append(f"recursion: pushed forward through {len(mixtures):,} states")
+        return chain
+
+    def _push_through(self, chain: Chain) -> Distribution:
+        endings, unit = chain.endings(self._budget)
+        numbers: Weights = {}
+        parts = []
+        for ending, totals in endings.items():
+            if isinstance(ending, Die):
+                added = Distribution(totals).reduced()
+                parts.append(
+                    (sum(totals.values()), sums.add([added, ending.total()], self._budget))
+                )
+            else:
+                for total, weight in totals.items():
+                    numbers[ending + total] = numbers.get(ending + total, 0) + weight
+        if not parts:
+            return Distribution(numbers, unit).reduced()
+        parts += [(weight, Distribution.certain(number)) for number, weight in numbers.items()]
+        return _reduced(mixing.mix(parts, unit, self._budget))
 
     def _mix_from_below(self) -> Distribution:
-        for part in self.parts:
+        for die in self._dice:
+            part = die.base if isinstance(die, Shifted) else die
             if isinstance(part, Mixture) and part._mixed is None:
                 part._mixed = part._mix_from_below()
-        return self._rolled(self._choice())
+        kept, error = sum(self.parts.values()), self._error
+        if error and kept < self.out_of:  # scaling up what was kept magnifies any rounding
+            error = float(min(2 * Fraction(error) * self.out_of / kept, Fraction(1)))
+        if not self._dice:
+            return _reduced(Distribution(self.parts, kept, error))
+        parts = [(weight, total_of(part)) for part, weight in self.parts.items()]
+        return _reduced(mixing.mix(parts, kept, self._budget, error))
 
-    def _rolled(self, choice: Distribution) -> Distribution:
-        """Choose a number or a die, and roll it."""
-        if not choice.is_whole:
-            parts = [(weight, total_of(part)) for part, weight in choice.weights.items()]
-            choice = mixing.mix(parts, choice.total, self._budget, choice.error)
-        is_cheap = not choice.dense and choice.total.bit_length() in _WORTH_REDUCING_BITS
-        return choice.reduced() if is_cheap else choice
+
+class Shifted(Die):
+    """A mixture plus a number."""
+
+    is_empty = False
+    _added: Distribution | None = None
+
+    def __init__(self, base: Mixture, number: int) -> None:
+        self.base, self.number, self.height = base, number, base.height
+
+    def faces(self) -> Distribution:
+        if self._added is None:
+            parts = [self.base.faces(), Distribution.certain(self.number)]
+            self._added = sums.add(parts, self.base._budget)
+        return self._added
+
+    def bytes_held(self) -> float:
+        return self.base.bytes_held()
+
+    def plus(self, number: int) -> Die | None:
+        return self.base.plus(self.number + number)
+
+
+def _reduced(odds: Distribution) -> Distribution:
+    is_cheap = not odds.dense and odds.total.bit_length() in _WORTH_REDUCING_BITS
+    return odds.reduced() if is_cheap else odds
 
 
 def tally(results: Iterable[tuple[Value, int]]) -> Tally:

@@ -131,7 +131,8 @@ def _power(machine: Machine, base: int, exponent: int) -> int:
 
 def _sum_of(machine: Machine, *terms: Value) -> Die:
     dice = [term for term in terms if isinstance(term, Die)]
-    return Sum(sum([term for term in terms if isinstance(term, int)]), dice, machine.budget)
+    number = sum([term for term in terms if isinstance(term, int)])
+    return (len(dice) == 1 and dice[0].plus(number)) or Sum(number, dice, machine.budget)
 
 
 def _negated(machine: Machine, die: Die) -> Die:

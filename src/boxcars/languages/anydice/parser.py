@@ -158,11 +158,10 @@ class _Parser(Cursor):
             raise self.unexpected("'{'", hint)
         span, outside = self.span_from(first), self.assignments
         self.in_function, self.assignments, self.is_simple = True, Counter(), True
-        body, assigned = self.block(), frozenset(self.assignments)
+        start, body, assigned = self.place, self.block(), frozenset(self.assignments)
         self.in_function, self.assignments = False, outside
-        return syntax.Definition(
-            span, " ".join(pattern), tuple(names), "".join(kinds), body, assigned, self.is_simple
-        )
+        heading = span, " ".join(pattern), tuple(names), "".join(kinds)
+        return syntax.Definition(*heading, body, assigned, self.is_simple, self.place - start)
 
     def parameter_kind(self) -> str:
         if not self.accept(":"):

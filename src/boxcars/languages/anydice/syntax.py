@@ -100,6 +100,8 @@ class Definition(Located, frozen=True):
     """The variables that the body assigns or loops with."""
     is_simple: bool
     """The body has no loop and calls nothing, so running it is as quick as looking it up."""
+    length: int
+    """The tokens in the body."""
 
 
 class Script(Struct, frozen=True):

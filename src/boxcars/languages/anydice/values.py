@@ -20,6 +20,8 @@ class Die:
 
     size = 1
     """How many dice it holds."""
+    height = 0
+    """How many mixtures deep it goes."""
 
     def __init__(self, faces: Distribution) -> None:
         self._faces = faces
@@ -30,6 +32,10 @@ class Die:
 
     def total(self) -> Distribution:
         return self.faces()
+
+    def plus(self, number: int) -> Die | None:
+        """The die plus a number, if it has a better form for that than a `Sum`."""
+        return None
 
     def bytes_held(self) -> float:
         """Roughly, and without working anything out."""

@@ -13,7 +13,7 @@ from boxcars.languages.anydice import numbers, operators
 from boxcars.languages.anydice.machine import Machine
 from boxcars.languages.anydice.tracing import sequences, terms
 from boxcars.languages.anydice.tracing.deferred import Later, Total, Work
-from boxcars.languages.anydice.tracing.sequences import Series, is_sequence, series
+from boxcars.languages.anydice.tracing.sequences import Roll, Series, Stretch, is_sequence, series
 from boxcars.languages.anydice.tracing.terms import is_number
 from boxcars.languages.anydice.values import Die, Value
 
@@ -150,7 +150,9 @@ class Algebra:
             source = numbers.digits_of(source, machine.highest_first)
         if isinstance(source, tuple):
             return self.sum_over(wanted, partial(graph.lookup, dict(enumerate(source, 1))))
-        return self.sum_over(wanted, source.element)
+        is_stretch = isinstance(source, Roll) and isinstance(wanted, Stretch)
+        total = source.between(wanted.low, wanted.high) if is_stretch else None
+        return self.sum_over(wanted, source.element) if total is None else total
 
     def sum_over(self, sequence: Traced, worth: Callable[[Expr], Expr]) -> Expr:
         parts = []
@@ -197,7 +199,7 @@ class Algebra:
         """Each choice is made as soon as it can be, so that a sweep need not hold the others."""
         chosen = options[0][1]
         for when, number in options[1:]:
-            chosen = self.graph.select(when, number, chosen)
+            chosen = terms.chosen(self.graph, when, number, chosen)
         return chosen
 
     def _total_of(self, options: Sequence[Option]) -> Total:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from boxcars.engine.exact.pools.strategies import joint
 from boxcars.languages.anydice.tracing.algebra import Traced, as_total
 from boxcars.languages.anydice.tracing.calls import TraceAgain
 from boxcars.languages.anydice.tracing.deferred import Residue
+from boxcars.languages.anydice.tracing.scores import by_counts
 from boxcars.languages.anydice.tracing.sequences import Roll
 from boxcars.languages.anydice.tracing.terms import is_number
 from boxcars.languages.anydice.tracing.tracer import Tracer
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 Results = tuple[dict[Value, int], int]
 """Each result with its weight, and the weight of all rolls."""
 
+_WORTHWHILE_MERGING = 4  # rolls to each case that is left to the interpreter
+
 
 def results(
     function: Function, supplies: Sequence[Supply], inputs: Inputs, effort: int
@@ -33,6 +37,7 @@ def results(
         except TraceAgain:
             continue
         except Untraceable:
+            function.traces_well = False
             return None
 
 
@@ -49,7 +54,9 @@ def _results(
     result = tracer.one_of([(path, _to_mix(tracer.summed(value))) for path, value in exits])
     result = tracer.argument(result, 1)
     residue = Residue([result, *tracer.unskippable])
-    odds = joint(graph, residue.inputs, machine.budget)
+    odds = joint(*by_counts(graph, residue.inputs), machine.budget)
+    if odds.size * _WORTHWHILE_MERGING > math.prod(supply.runs for supply in supplies):
+        function.traces_well = False
     weights: dict[Value, int] = {}
     for needed, weight in odds.weights.items():
         machine.budget.tick()

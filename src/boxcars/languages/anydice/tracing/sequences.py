@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 from boxcars.engine.exact.pools import symbolic
-from boxcars.engine.exact.pools.graph import Expr, Graph, Source, Term, Untraceable
+from boxcars.engine.exact.pools.graph import Expr, Graph, Source, Term, Untraceable, reachable
 from boxcars.languages.anydice import numbers
 from boxcars.languages.anydice.tracing.terms import bounds, operate
 
@@ -16,6 +16,7 @@ Entry = tuple[Expr, Expr]
 
 _MOST_ENTRIES = 5000
 _MOST_SORTED_BY_SWAPS = 12
+_MOST_FACES_COMPARED = 30
 
 
 class Series:
@@ -62,12 +63,55 @@ class Series:
         return Series(self.graph, self.entries()[::-1])
 
     def sorted(self, descending: bool) -> Series:
-        graph, entries = self.graph, self.tally()
-        if len(entries) <= _MOST_SORTED_BY_SWAPS and all(copies == 1 for _, copies in entries):
-            rising = [(x, 1) for x in _sorted_by_swaps(graph, [x for x, _ in entries])]
-        else:
-            rising = symbolic.Pool(graph, entries).tally()
-        return Series(graph, rising[::-1] if descending else rising)
+        return Sorted(self, descending)
+
+
+class Stretch(Series):
+    """`{low..high}`."""
+
+    def __init__(self, graph: Graph, low: Expr, high: Expr) -> None:
+        self.low, self.high = low, high
+        first, last = bounds(low)[0], bounds(high)[1]
+        _check_length(last - first)
+        inside = (
+            (x, graph.both(operate(graph, ">=", x, low), operate(graph, "<=", x, high)))
+            for x in range(first, last + 1)
+        )
+        super().__init__(graph, inside)
+
+
+class Sorted(Series):
+    """A sequence in order. It is counted as it was, and sorted only if its positions are read."""
+
+    def __init__(self, unsorted: Series, descending: bool) -> None:
+        super().__init__(unsorted.graph)
+        self.unsorted, self.descending = unsorted, descending
+
+    def entries(self) -> list[Entry]:
+        if not self._entries:
+            self._entries = self._rising()[:: -1 if self.descending else 1]
+        return self._entries
+
+    def tally(self) -> list[Entry]:
+        return self.unsorted.tally()
+
+    def sorted(self, descending: bool) -> Series:
+        return Sorted(self.unsorted, descending)
+
+    def _rising(self) -> list[Entry]:
+        """A few numbers are each slipped into a roll, which is in order already."""
+        parts = self.unsorted.parts if isinstance(self.unsorted, Joined) else [self.unsorted]
+        rolls = [part for part in parts if isinstance(part, Roll)]
+        others = list(parts)
+        rising = others.pop(parts.index(rolls[0])).sorted(False).entries() if rolls else []
+        loose = [entry for part in others for entry in part.tally()]
+        if len(loose) > _MOST_SORTED_BY_SWAPS or any(copies != 1 for _, copies in loose):
+            tally = symbolic.Pool(self.graph, self.tally()).tally()
+            return Series(self.graph, tally).entries()
+        values = [value for value, _ in rising]
+        for value, _ in loose:
+            values = _inserted(self.graph, values, value)
+        return [(value, 1) for value in values]
 
 
 class Roll(Series):
@@ -92,8 +136,36 @@ class Roll(Series):
 
     def element(self, position: Expr) -> Expr:
         if type(position) is Term:
-            return super().element(position)
+            found = self.between(position, position)
+            return super().element(position) if found is None else found
         return self._at(position) if 1 <= position <= self._size else 0
+
+    def between(self, first: Expr, last: Expr) -> Expr | None:
+        """The sum at these positions, if counts decide them: when each 1 cancels the best die, say.
+
+        It goes face by face from the end where those counts are, as a sweep then will.
+        """
+        graph, leaves = self.graph, [x for x in reachable([first, last]) if x.is_leaf]
+        if any(leaf.kind != "count" for leaf in leaves):
+            return None
+        faces = sorted({face for source in self.sources for face in source.die.weights})
+        from_top = any(leaf.data[1] >= faces[-1] for leaf in leaves)
+        if from_top != self.descending:
+            first, last = (graph.subtract(self._size + 1, end) for end in (last, first))
+        before = graph.extreme("max", graph.subtract(first, 1), 0)
+
+        def wanted_among(dice: Expr) -> Expr:
+            return graph.extreme("max", graph.subtract(graph.extreme("min", dice, last), before), 0)
+
+        faces = faces[::-1] if from_top else faces
+        placed, parts = 0, [(faces[-1], wanted_among(self._size))]
+        for face, beyond in pairwise(faces):
+            placed = graph.add(placed, self.showing(face))
+            parts.append((face - beyond, wanted_among(placed)))
+        return graph.linear(0, parts)
+
+    def showing(self, face: int) -> Expr:
+        return self.graph.add(*[self.graph.count(source, face) for source in self.sources])
 
     def reversed(self) -> Series:
         return Roll(self.graph, self.sources, not self.descending)
@@ -145,17 +217,6 @@ def series(graph: Graph, value: Any) -> Series:
     return Series(graph, [(x, 1) for x in (value if isinstance(value, tuple) else [value])])
 
 
-def span(graph: Graph, low: Expr, high: Expr) -> Series:
-    """`{low..high}`."""
-    first, last = bounds(low)[0], bounds(high)[1]
-    _check_length(last - first)
-    inside = (
-        (x, graph.both(operate(graph, ">=", x, low), operate(graph, "<=", x, high)))
-        for x in range(first, last + 1)
-    )
-    return Series(graph, inside)
-
-
 def repeated(sequence: Series, times: Expr) -> Series:
     """`{sequence:times}`."""
     graph, entries = sequence.graph, sequence.entries()
@@ -181,17 +242,27 @@ def one_of(graph: Graph, options: Sequence[tuple[Expr, Series]]) -> Series:
 
 def dictionary_order(sign: str, a: Series, b: Series) -> Expr:
     graph = a.graph
-    verdict = operate(graph, sign, a.size(), b.size())
-    shorter = graph.extreme("min", a.size(), b.size())
-    _check_length(bounds(shorter)[1])
-    decided: Expr = 0
-    for position in range(1, bounds(shorter)[1] + 1):
-        x, y = a.element(position), b.element(position)
-        differs = graph.both(operate(graph, "!=", x, y), operate(graph, "<=", position, shorter))
+    verdict, decided = operate(graph, sign, a.size(), b.size()), 0
+    for x, y, is_there in _to_compare(a, b):
+        differs = graph.both(operate(graph, "!=", x, y), is_there)
         decides = graph.both(differs, graph.negation(decided))
         verdict = graph.select(decides, operate(graph, sign, x, y), verdict)
         decided = graph.extreme("max", decided, differs)
     return verdict
+
+
+def _to_compare(a: Series, b: Series) -> Iterator[tuple[Expr, Expr, Expr]]:
+    """Pairs of which the first to differ decides, each with whether both exist."""
+    if isinstance(a, Roll) and isinstance(b, Roll) and a.descending and b.descending:
+        # The greater has more dice on the highest face where they differ.
+        faces = {face for source in (*a.sources, *b.sources) for face in source.die.weights}
+        if len(faces) <= _MOST_FACES_COMPARED:
+            yield from ((a.showing(x), b.showing(x), 1) for x in sorted(faces, reverse=True))
+            return
+    shorter = a.graph.extreme("min", a.size(), b.size())
+    _check_length(bounds(shorter)[1])
+    for position in range(1, bounds(shorter)[1] + 1):
+        yield a.element(position), b.element(position), operate(a.graph, "<=", position, shorter)
 
 
 def _test(graph: Graph, sign: str, value: Expr, number: Expr) -> Expr:
@@ -212,16 +283,18 @@ def _test(graph: Graph, sign: str, value: Expr, number: Expr) -> Expr:
     return graph.linear(below, steps)
 
 
-def _sorted_by_swaps(graph: Graph, values: list[Expr]) -> list[Expr]:
-    rising: list[Expr] = []
-    for value in values:
-        between = [
-            graph.extreme("max", low, graph.extreme("min", high, value))
-            for low, high in pairwise(rising)
-        ]
-        lowest, highest = graph.extreme("min", value, *rising[:1]), [value, *rising[-1:]]
-        rising = [lowest, *between, graph.extreme("max", *highest)] if rising else [value]
-    return rising
+def _inserted(graph: Graph, rising: list[Expr], value: Expr) -> list[Expr]:
+    if not rising:
+        return [value]
+    between = [
+        graph.extreme("max", low, graph.extreme("min", high, value))
+        for low, high in pairwise(rising)
+    ]
+    return [
+        graph.extreme("min", value, rising[0]),
+        *between,
+        graph.extreme("max", value, rising[-1]),
+    ]
 
 
 def _check_length(length: int) -> None:

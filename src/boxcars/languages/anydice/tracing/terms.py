@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from boxcars.engine.exact.pools.graph import Expr, Graph, Term, bounds_of
+from boxcars.engine.exact.pools.graph import Expr, Graph, Term, bounds_of, parts_of
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import numbers
 
@@ -45,6 +45,22 @@ def operate(graph: Graph, sign: str, a: Expr, b: Expr) -> Expr | None:
         case "^":
             return tabulated(graph, lambda x: numbers.power(x, b), a) if type(b) is int else None
     return graph.compare("==" if sign == "=" else sign, a, b)
+
+
+def chosen(graph: Graph, when: Expr, yes: Expr, no: Expr) -> Expr:
+    """`yes` or `no`. What both have in common stays outside, so a running total is still a sum."""
+    choice = graph.select(when, yes, no)
+    if type(choice) is not Term or choice.kind != "select":
+        return choice
+    shared = graph.linear(0, _parts(yes) & _parts(no))
+    rests = graph.subtract(yes, shared), graph.subtract(no, shared)
+    return graph.add(shared, graph.select(when, *rests))
+
+
+def _parts(number: Expr) -> set[tuple[int, Term]]:
+    if type(number) is not Term:
+        return set()
+    return set(parts_of(number)) if number.kind == "linear" else {(1, number)}
 
 
 def masked(graph: Graph, when: Expr, number: Expr) -> Expr:

@@ -210,7 +210,7 @@ class Tracer(Algebra):
         if is_plain(low) and is_plain(high):
             return operators.span(low, high)
         if is_number(low) and is_number(high):
-            return sequences.span(self.graph, low, high)
+            return sequences.Stretch(self.graph, low, high)
         return self.may_fail(node.span, lambda ends: operators.span(*ends), [low, high])
 
     def _item(self, item: syntax.Item) -> Traced:

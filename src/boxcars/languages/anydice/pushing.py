@@ -1,0 +1,87 @@
+"""Pushing chances forward through a chain without cycles, whose moves may add to a running total.
+
+A state's chance for each total so far is a field of one long integer, so that a move is one
+multiplication and one addition, however many totals there are.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from boxcars.core.budget import Budget
+from boxcars.core.distribution import Weights
+
+Move = tuple[Any, int, int]
+"""Where it leads, what it adds to the total, and its weight."""
+Level = dict[Any, tuple[int, list[Move]]]
+"""For each of some states, the weight of all its moves, and the moves."""
+
+_WORTH_FLINT_BITS = 1 << 16
+_HELD_AT_ONCE = 30  # of the widest states, as an estimate of memory
+
+
+class Chain:
+    """The first level holds only the start. Moves lead to later levels or, failing that, end."""
+
+    def __init__(self, levels: Sequence[Level], adds: set[int]) -> None:
+        """`adds` has everything that a move adds."""
+        self.levels = levels
+        self.factors = [math.lcm(*{ways for ways, _ in level.values()}) for level in levels]
+        """A path meets each level at most once, so its chance is whole over their product."""
+        self.bits = sum(factor.bit_length() for factor in self.factors)
+        self.stride = math.gcd(*adds) or 1
+        self._least: dict[Any, int] = {}
+        self.most_totals = self._find_totals() if any(adds) else 1
+        """How many fields the widest state has."""
+
+    def _find_totals(self) -> int:
+        least, most = self._least, dict.fromkeys(self.levels[0], 0)
+        least.update(most)
+        for level in self.levels:
+            for state, (_, moves) in level.items():
+                low, high = least[state], most[state]
+                for target, add, _ in moves:
+                    if low + add <= least.get(target, low + add):
+                        least[target] = low + add
+                    if high + add >= most.get(target, high + add):
+                        most[target] = high + add
+        return max(most[state] - least[state] for state in least) // self.stride + 1
+
+    def endings(self, budget: Budget) -> tuple[dict[Any, Weights], int]:
+        """For each ending, the weight of coming to it with each total; and the weight of all."""
+        unit = math.prod(self.factors)
+        size = unit.bit_length() // 8 + 1
+        budget.charge("the odds of this recursion", memory=_HELD_AT_ONCE * self.most_totals * size)
+        masses: dict[Any, Any] = dict.fromkeys(self.levels[0], self._number(unit))
+        least, mass_of, width, stride = self._least, masses.get, 8 * size, self.stride
+        for level in self.levels:
+            for state, (ways, moves) in level.items():
+                budget.tick()
+                share = masses.pop(state) // ways
+                moved, moved_by = share, 0
+                for target, add, weight in moves:
+                    if least and moved_by != least[state] + add - least[target]:
+                        budget.tick()
+                        moved_by = least[state] + add - least[target]
+                        moved = share << (moved_by // stride * width)
+                    masses[target] = mass_of(target, 0) + moved * weight
+        return {end: self._unpacked(end, int(mass), size) for end, mass in masses.items()}, unit
+
+    def _number(self, unit: int) -> Any:
+        if self.bits * self.most_totals < _WORTH_FLINT_BITS:
+            return unit
+        from flint import fmpz
+
+        return fmpz(unit)
+
+    def _unpacked(self, ending: Any, mass: int, size: int) -> Weights:
+        least, data = (
+            self._least.get(ending, 0),
+            mass.to_bytes(mass.bit_length() // 8 + 1, "little"),
+        )
+        fields = (
+            int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)
+        )
+        return {least + n * self.stride: weight for n, weight in enumerate(fields) if weight}
