@@ -68,6 +68,12 @@ def test_a_refusal_names_its_limit(case, mode):
     assert refused.value.kind == "limit"
 
 
+@pytest.mark.parametrize("start", ["", "sum ", "output "])
+def test_a_program_too_long_for_the_time_limit_is_not_begun(start):
+    with pytest.raises(DiceError, match=r"program is too large.*time limit of 3 s"):
+        ask(program=start + "1+" * 490_000 + "1", time_limit=3)
+
+
 def test_names_in_use_at_once_are_held_to_the_memory_limit():
     names = [f"a{i}" for i in range(10_000)]
     program = "".join(f"{name} = d2\n" for name in names) + "+".join(names)

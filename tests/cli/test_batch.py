@@ -45,6 +45,11 @@ def test_lines_as_windows_writes_them(encoding):
     assert [each["outputs"][0]["label"] for each in found] == ["épée", "épée"]
 
 
+def test_lines_from_a_word_processor():
+    found = replies("{“program”:\xa0“N”, “params”: {“N”: −2}}\r" * 2)
+    assert [each["outputs"][0]["mean"] for each in found] == [-2, -2]
+
+
 def test_the_time_limit_is_for_each_line():
     slow = '{"program": "output 1 loop A over {1..99999} { loop B over {1..99999} { X: A*B } }"}'
     late, prompt = replies(slow + '\n{"program": "d2", "time_limit": 0}', "--time-limit", "0.2")

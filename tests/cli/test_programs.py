@@ -95,6 +95,14 @@ def test_verbose_names_the_method_on_standard_error():
         (1, ["100000d6", "--memory-limit", "900GB", "--time-limit", "0.1"], "--time-limit"),
         (2, ["odds"], "no program"),
         (2, ["roll", "3d6", "+", "2"], "'3d6 + 2'"),
+        (2, ["d20", "+5"], "'d20 +5'"),
+        (2, ["3d6", ">=15"], "'3d6 >=15'"),
+        (1, ["d20 adv"], "2d20kh1"),
+        (1, ["roll 2d6"], "boxcars roll"),
+        (2, ["d6", "-n", "5"], "'boxcars roll'"),
+        (2, ["roll", "d6", "--explain"], "'boxcars odds'"),
+        (2, ["d6", "--time-limit", "-1"], "seconds"),
+        (2, ["d6", "--tail", "1e999"], "0.1%"),
         (2, ["rol", "d6"], "did you mean 'roll'"),
         (2, ["d6", "--fraction"], "--fractions"),
         (2, ["d6", "--format"], "needs a value"),
@@ -113,6 +121,19 @@ def test_a_terminal_that_is_not_utf8():
     assert done.returncode == 0
     assert done.stdout.isascii()
     assert "\x1b" not in done.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its arguments are never bytes")
+def test_a_program_that_the_locale_cannot_read():
+    found = answer('"épée": d2 × 2', LC_ALL="C", PYTHONCOERCECLOCALE="0", PYTHONUTF8="0")
+    assert (found["outputs"][0]["label"], found["outputs"][0]["mean"]) == ("épée", 3)
+
+
+def test_numbers_as_people_type_them():
+    found = answer("N * d6!", "--set", "N=0,5", "--tail", "1 %", "--time-limit", "30s")
+    [output] = found["outputs"]
+    assert output["mean_fraction"] == "21/10"
+    assert 1e-9 < output["left_out"] <= 0.01
 
 
 def test_a_closed_pipe_ends_quietly():

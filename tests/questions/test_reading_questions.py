@@ -8,6 +8,7 @@ import pytest
 
 from boxcars import DiceError, ask
 from boxcars.questions import files, saved
+from boxcars.questions.asking import answer
 from boxcars.questions.question import Question, read
 
 TOML = '# épée\nprogram = "Nd6 + M"\n\n[params]\nN = 2\nM = -1\n'
@@ -65,6 +66,9 @@ def test_curly_quotes_inside_a_name_are_kept(tmp_path):
         (b'game = "proc"\n[params]\nchance = 29%', "in quotes"),
         (b"4d6kh3", "odds -f"),
         (b'{"program": "d6",}', "not valid JSON"),
+        (b"{'program': 'd6'}", "double quotes"),
+        (b'{"program": "d6" // one die\n}', "no comments"),
+        (b'{"params": {"chance": 29%}}', "in quotes"),
         (b"a = " + b"[" * 5000, "too deeply"),
         (b'version = 2\nnovelty = "d6"', "upgrade"),
         (b"", "needs a 'program'"),
@@ -142,3 +146,21 @@ def test_any_fields_give_an_answer_or_a_refusal():
         except DiceError as error:
             assert error.kind != "internal", (fields, error)
     assert answered > 100
+
+
+PIECES = [*"{}[]\"'\\=:,.#\n\0“−", "\\ud800", "1e999", "nan", "1979-05-27", "null", "9" * 5000]
+
+
+@pytest.mark.parametrize("text", [TOML, JSON], ids=["TOML", "JSON"])
+def test_any_file_gives_an_answer_or_a_refusal(text):
+    rng = random.Random(1)
+    answered = 0
+    for _ in range(1500):
+        start = rng.randrange(len(text))
+        damaged = text[:start] + rng.choice(PIECES) + text[start + rng.randrange(4) :]
+        data = damaged.encode(rng.choice(["utf-8", "utf-16", "cp1252"]), "ignore")
+        try:
+            answered += bool(answer(read(saved.parse(files.decode(data, "it")))).to_json())
+        except DiceError as error:
+            assert error.kind != "internal", (damaged, error)
+    assert answered > 30

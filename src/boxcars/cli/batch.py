@@ -15,7 +15,7 @@ from boxcars.cli.running import budget_for
 from boxcars.questions import files
 from boxcars.questions.asking import answer
 from boxcars.questions.guard import refusal
-from boxcars.questions.question import read
+from boxcars.questions.question import from_json, read
 from boxcars.report.errors import error_data
 from boxcars.report.json_form import answer_data, encode
 
@@ -38,7 +38,7 @@ def command(time_limit: float | None, memory_limit: int | None) -> None:
 def _reply(line: bytes, time_limit: float | None, memory_limit: int | None) -> str:
     try:
         files.check_size(len(line), "this line")
-        question = read(files.decode(line, "this line"))
+        question = read(files.leniently(from_json, files.decode(line, "this line")))
         seconds = time_limit if question.time_limit is None else question.time_limit
         budget = budget_for(seconds, memory_limit)
         return encode(answer_data(answer(question, budget), budget=budget))
@@ -51,7 +51,7 @@ def _lines() -> Iterator[bytes]:
     with open(0, "rb", closefd=False) as raw:
         # Latin-1 leaves bytes as they are, so that each line can have an encoding of its own.
         wide = files.wide_encoding(raw.peek()[:4])
-        stream = io.TextIOWrapper(raw, wide or "latin-1", errors="replace", newline="\n")
+        stream = io.TextIOWrapper(raw, wide or "latin-1", errors="replace")
         while line := stream.readline(limits.FILE_BYTES + 1):
             rest = line
             while rest and not rest.endswith("\n"):

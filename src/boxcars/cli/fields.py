@@ -14,6 +14,7 @@ from boxcars.questions.question import Question
 Fields = dict[str, Any]
 
 _LANGUAGE_OF_SUFFIX = {".t": "troll", ".troll": "troll", ".anydice": "anydice"}
+_FRAGMENT = r"[-+*/<>=]+|vs|and|or|[-+][0-9]+|[*/<>=].*|\+[0-9]*d[0-9]+"
 _MERGED = ("params", "builds")
 
 
@@ -51,7 +52,7 @@ def _one_or_list(texts: tuple[str, ...]) -> str | list[str]:
 
 def _programs(texts: tuple[str, ...], paths: tuple[str, ...], language: str | None) -> Fields:
     """One program is the question's own; several are builds."""
-    if texts[1:] and any(re.fullmatch(r"[-+*/<>=]+|vs|and|or", text) for text in texts):
+    if any(re.fullmatch(_FRAGMENT, text) for text in texts[1:]):
         hint = f"put it all in single quotes: '{' '.join(texts)}'"
         raise DiceError("usage", "the shell has split this program at its spaces", hint)
     named = [(text, {"program": _typed(text)}) for text in texts]
@@ -70,6 +71,8 @@ def _typed(text: str) -> str:
     if re.fullmatch(r"[^\n]+\.[a-z]+", text) and os.path.isfile(text):
         command = "boxcars ask" if text.endswith((".toml", ".json")) else "boxcars odds -f"
         raise DiceError("usage", f"'{text}' is a file, not a program", f"try: {command} {text}")
+    if any("\udc80" <= char <= "\udcff" for char in text):  # the locale could not read it
+        text = files.decode(os.fsencode(text), "this program")
     return files.tidy(text)
 
 

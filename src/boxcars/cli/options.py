@@ -9,10 +9,18 @@ from typing import Any, get_args
 import click
 
 from boxcars import limits
+from boxcars.errors import DiceError
 from boxcars.questions.question import Dialect, Language
 from boxcars.report import FORMATS, VIEWS
 
 Callback = Callable[..., Any]
+
+_OWNERS = {
+    **dict.fromkeys(["-n", "--times", "--seed"], "'boxcars roll' or 'boxcars simulate'"),
+    **dict.fromkeys(["--simulate", "--precision", "--check"], "'boxcars simulate'"),
+    **dict.fromkeys(["--sweep", "--solve", "--explain", "--fractions", "--plot"], "'boxcars odds'"),
+}
+"""Where to find an option that one of these commands lacks."""
 
 
 class ProgramCommand(click.Command):
@@ -36,7 +44,13 @@ class ProgramCommand(click.Command):
                 flags.append(arg)
             else:
                 programs.append(arg)
-        return super().parse_args(ctx, [*flags, "--", *programs])
+        try:
+            return super().parse_args(ctx, [*flags, "--", *programs])
+        except click.NoSuchOption as error:
+            if owners := _OWNERS.get(error.option_name):
+                message = f"'{ctx.info_name}' has no option {error.option_name}"
+                raise DiceError("usage", message, f"use {owners}") from None
+            raise
 
 
 def _together(*decorators: Callable[[Callback], Callback]) -> Callable[[Callback], Callback]:
@@ -68,6 +82,27 @@ def whole_number(text: str) -> int:
     if not re.fullmatch(r"\d{1,99}|\d{1,3}([,_]\d{3})+", text):
         raise ValueError(f"'{text[:40]}' is not a whole number")
     return int(text.replace(",", ""))
+
+
+def chance(text: str) -> float:
+    """Such as 1e-6 or 0.1%."""
+    from boxcars.languages.numbers import read_number
+
+    try:
+        return float(read_number(text))
+    except (DiceError, OverflowError):
+        raise ValueError(f"'{text[:40]}' is not a chance such as 1e-6 or 0.1%") from None
+
+
+def seconds(text: str) -> float:
+    """
+    >>> seconds("90"), seconds("0,5 s")
+    (90.0, 0.5)
+    """
+    found = re.fullmatch(r"(\d*\.?\d+(?:e-?\d)?|\d+,\d\d?) ?s?", text.strip())
+    if not found:
+        raise ValueError(f"'{text[:40]}' is not a number of seconds; 0 means no limit")
+    return float(found[1].replace(",", "."))
 
 
 def memory_size(text: str) -> int:
@@ -115,7 +150,7 @@ odds_options = _together(
         "--tail",
         "CHANCE",
         f"The most that an endless roll may leave out (default {limits.TAIL:g}).",
-        type=float,
+        type=chance,
     ),
 )
 
@@ -143,7 +178,7 @@ limit_options = _together(
         "--time-limit",
         "SECONDS",
         f"Give up after this long (default {limits.COMMAND_SECONDS:g}; 0 is never).",
-        type=float,
+        type=seconds,
     ),
     _option(
         "--memory-limit",
@@ -167,7 +202,7 @@ common_options = _together(
 )
 
 answer_options = _together(
-    _choice("--view", VIEWS, "What to show of the odds"),
+    _choice("--view", VIEWS, "What to show"),
     _option("--plot", "FILE", "Draw a chart in a .png, .svg, .pdf or .html file."),
     common_options,
     _flag("--verbose", "Say on standard error which methods were used."),

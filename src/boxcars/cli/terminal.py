@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+from contextlib import suppress
 
 import click
 
@@ -34,7 +35,8 @@ def show_error(error: Exception) -> DiceError:
     from boxcars.report.errors import error_text
 
     refused = _as_refusal(error)
-    print(error_text(refused, Style.of(sys.stderr)), file=sys.stderr)
+    with suppress(OSError):  # nobody may be listening, and the exit status still tells
+        print(error_text(refused, Style.of(sys.stderr)), file=sys.stderr)
     return refused
 
 
@@ -42,7 +44,8 @@ def _as_refusal(error: Exception) -> DiceError:
     if isinstance(error, click.ClickException):
         context = getattr(error, "ctx", None)
         hint = context and f"see '{context.command_path} --help'"
-        return DiceError("usage", error.format_message(), hint)
+        message = error.format_message().removesuffix(".")
+        return DiceError("usage", message[:1].lower() + message[1:], hint)
     if isinstance(error, OSError):
         return DiceError("limit", f"cannot read or write: {reason(error)}")
     return refusal(error)

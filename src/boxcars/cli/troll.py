@@ -58,8 +58,6 @@ def command(
       NAME=5       an outside variable
     """
     request = _read(arguments)
-    if time_limit is not None and not time_limit >= 0:
-        raise click.UsageError("--time-limit cannot be negative")
     text = read_text(request.file or "-")
     try:
         with abrupt_interrupts():

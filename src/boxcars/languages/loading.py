@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 LANGUAGES = ("notation", "troll", "anydice")
 DIALECTS = tuple(notation.DIALECTS)
 
+_LONG = 100_000
+_SECONDS_A_TOKEN = 5e-6
+
 
 def load(
     text: str,
@@ -32,7 +36,7 @@ def load(
     """The program that the text spells, with `params` for its outside variables."""
     _check_choice("language", language, ("auto", *LANGUAGES))
     _check_choice("dialect", dialect, DIALECTS)
-    _check_size(text)
+    _check_size(text, budget)
     given = {name: simplest(value) for name, value in (params or {}).items()}
     notes = []
     try:
@@ -85,7 +89,10 @@ def _check_choice(what: str, choice: str, choices: tuple[str, ...]) -> None:
         raise DiceError("usage", f"there is no {what} called {choice!r:.40}", hint)
 
 
-def _check_size(text: str) -> None:
+def _check_size(text: str, budget: Budget) -> None:
     if len(text.encode(errors="replace")) > limits.PROGRAM_BYTES:
         message = f"the program is longer than the limit of {limits.PROGRAM_BYTES:,} bytes"
         raise DiceError("limit", message, "this limit is fixed; split the program")
+    if len(text) > _LONG:  # scanning it and finding its language do not watch the clock
+        tokens = len(re.findall(r"[^\W\d]+|\d+|\S", text))
+        budget.charge("the program", seconds=tokens * _SECONDS_A_TOKEN)

@@ -63,7 +63,9 @@ def steps(of: Sequence[tuple[str | None, list[str]]]) -> list[str]:
     if len(of) == 1:
         return of[0][1]
     return [
-        step if place else f"{name}: {step}" for name, each in of for place, step in enumerate(each)
+        step if place else f"{phrases.brief(name or '')}: {step}"
+        for name, each in of
+        for place, step in enumerate(each)
     ]
 
 

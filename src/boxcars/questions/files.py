@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import codecs
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 from boxcars import limits
 from boxcars.errors import DiceError
+
+_T = TypeVar("_T")
 
 # UTF-32 comes first, because one of its marks begins with one of UTF-16's.
 _MARKS = {
@@ -17,6 +21,7 @@ _MARKS = {
 }
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
 _INVISIBLE = str.maketrans("\xa0\u2007\u2009\u202f\r\u2028", "    \n\n", "\ufeff\u200b\x1a")
+_STRAIGHT = str.maketrans("“”„‘’−–—", '"""\'\'---')
 # Straight strings and comments are matched only to be passed over.
 _CURLY_NAME = r'"[^"]*"|\\[^\\]*\\|(named\s*)[“”„]([^“”"\n]*)[“”"]'
 
@@ -85,6 +90,14 @@ def wide_encoding(start: bytes) -> str | None:
 def tidy(text: str) -> str:
     """The text with plain line ends and spaces, and without what cannot be seen."""
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").translate(_INVISIBLE)
+
+
+def leniently(parse: Callable[[str], _T], text: str) -> _T:
+    """Parse the text as it is or, failing that, as it was before a word processor had it."""
+    try:
+        return parse(text)
+    except DiceError:
+        return parse(tidy(text).translate(_STRAIGHT))
 
 
 def reason(error: OSError) -> str:

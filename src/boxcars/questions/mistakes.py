@@ -19,6 +19,11 @@ _TYPES = {
     "array": "a list",
     "object": "a mapping",
 }
+_JSON_SLIPS = {
+    **dict.fromkeys("/#", 'JSON has no comments, and a fraction goes in quotes: "7/3"'),
+    "'": "JSON takes double quotes",
+    "%": 'put a percentage in quotes: "29%"',
+}
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
@@ -64,7 +69,11 @@ def in_json(error: Exception, data: bytes | str) -> DiceError:
     raw = data.encode() if isinstance(data, str) else data
     place = len(raw[: int(found[2])].decode(errors="replace"))
     message = f"this question is not valid JSON: {found[1]}"
-    return DiceError("syntax", message, None, Span(place, place + 1), raw.decode(errors="replace"))
+    text = raw.decode(errors="replace")
+    hint = _JSON_SLIPS.get(text[place : place + 1])
+    if not text.lstrip().startswith("{"):
+        hint = 'a question is one object, such as {"program": "3d6"}'
+    return DiceError("syntax", message, hint, Span(place, place + 1), text)
 
 
 def in_toml(error: Exception, text: str) -> DiceError:

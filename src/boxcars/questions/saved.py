@@ -13,10 +13,8 @@ import msgspec
 
 from boxcars.errors import DiceError
 from boxcars.questions import mistakes
-from boxcars.questions.files import read_text, reason
+from boxcars.questions.files import leniently, read_text, reason
 from boxcars.questions.question import VERSION, Question, from_json, read
-
-_STRAIGHT = str.maketrans("“”„‘’−–—", '"""\'\'---')
 
 
 def load(path: str) -> dict[str, Any]:
@@ -30,11 +28,8 @@ def parse(text: str) -> dict[str, Any]:
     >>> parse("program = “d6”"), parse('{"params": {"N": −1}}')
     ({'program': 'd6'}, {'params': {'N': -1}})
     """
-    decode = from_json if text.lstrip().startswith(("{", "//", "/*")) else _from_toml
-    try:
-        return decode(text)
-    except DiceError:
-        return decode(text.translate(_STRAIGHT))
+    is_json = text.lstrip().startswith(("{", "//", "/*"))
+    return leniently(from_json if is_json else _from_toml, text)
 
 
 def _from_toml(text: str) -> dict[str, Any]:

@@ -137,8 +137,13 @@ def _in_halves(operation: Callable[..., Value], values: tuple[Value, ...]) -> Va
     return operation(operation(*values[:half]), operation(*values[half:]))
 
 
+def _may_grow(terms: tuple[Value, ...]) -> bool:
+    """A long sum of fractions gathers all their denominators."""
+    return len(terms) > _FEW and Fraction in set(map(type, terms))
+
+
 def _add(*terms: Value) -> Value:
-    if len(terms) > _FEW and Fraction in set(map(type, terms)):
+    if _may_grow(terms):
         return _in_halves(_add, terms)
     total = sum(terms[1:], terms[0]) if terms else 0
     return total if type(total) is int else _checked(total)
@@ -158,7 +163,7 @@ def _multiply(*factors: Value) -> Value:
 
 def _sum(pool: Value) -> Value:
     atoms = elements(pool)
-    return _add(0, *atoms) if len(atoms) > _FEW else simplest(sum(atoms))
+    return _in_halves(_add, atoms) if _may_grow(atoms) else simplest(sum(atoms))
 
 
 def _highest(pool: Value, count: Value) -> Value:

@@ -4,6 +4,14 @@ from __future__ import annotations
 
 from boxcars.languages.notation.reader import TERM, Reader
 
+_ADVANTAGE = "advantage is 2d20kh1, and disadvantage is 2d20kl1"
+UNKNOWN_NAMES = {
+    "L": "to drop the lowest die, write dl1, as in 4d6dl1",
+    "H": "to drop the highest die, write dh1, as in 4d6dh1",
+    "d": "a die needs its sides right after the d, as in d6",
+    "advantage": _ADVANTAGE,
+    "disadvantage": _ADVANTAGE,
+}
 _BY_WHAT_FOLLOWS = {
     "[": "if this is AnyDice, put `output` in front",
     "'": "a label takes double quotes, and so does a whole roll in the Windows command prompt",
@@ -16,6 +24,8 @@ _BY_WHAT_FOLLOWS = {
     "d": "a die needs its sides right after the d, as in 2d6",
     "drop": "to drop the lowest die, write dl1, as in 4d6dl1",
     "keep": "to keep the three highest dice, write kh3, as in 4d6kh3",
+    **dict.fromkeys(["adv", "advantage"], _ADVANTAGE),
+    **dict.fromkeys(["dis", "disadvantage"], _ADVANTAGE),
 }
 
 
@@ -34,6 +44,8 @@ def after_a_roll(reader: Reader) -> str | None:
         return "dice and their modifiers take whole numbers"
     if before.rstrip().endswith(("x", "X")) and reader.peek().isdigit():
         return "to multiply, write *"
+    if before.strip().lower() == "roll":
+        return "leave out the word roll; to throw the dice, run: boxcars roll '2d6'"
     if TERM.match(reader.text, reader.place):
         return "join two rolls with + or a comma; a count must be digits, or touch its die"
     if hint := _BY_WHAT_FOLLOWS.get(word.lower() or reader.peek()):

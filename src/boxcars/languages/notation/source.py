@@ -13,9 +13,12 @@ _PLAIN = {
     **dict.fromkeys("×·", "*"),
     **dict.fromkeys("“”„", '"'),
     **dict.fromkeys("\t\f\v\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " "),
-    **dict.fromkeys(["\r\n", "\r", "\x85", "\u2028", "\u2029"], "\n"),
-    **dict.fromkeys("\ufeff\u200b\u2060", ""),
+    **dict.fromkeys("\r\x85\u2028\u2029", "\n"),
     "÷": "/",
+}
+_RESIZED = {
+    **dict.fromkeys("\ufeff\u200b\u2060", ""),
+    "\r\n": "\n",
     "≥": ">=",
     "≤": "<=",
     "≠": " != ",
@@ -29,11 +32,13 @@ class Source:
     def __init__(self, original: str) -> None:
         # For each replacement: where it starts and ends in `text`, then in the original.
         self._replacements = [(0, 0, 0, 0)]
-        is_plain = original.isascii() and original.replace("\n", "").isprintable()
-        self.text = original if is_plain else re.sub("|".join(_PLAIN), self._replace, original)
+        self.text = original
+        if not (original.isascii() and original.replace("\n", "").isprintable()):
+            resized = re.sub("|".join(_RESIZED), self._replace, original)
+            self.text = resized.translate(str.maketrans(_PLAIN))
 
     def _replace(self, found: re.Match[str]) -> str:
-        plain = _PLAIN[found.group()]
+        plain = _RESIZED[found.group()]
         _, last_end, _, last_original_end = self._replacements[-1]
         start = last_end + found.start() - last_original_end
         self._replacements.append((start, start + len(plain), *found.span()))

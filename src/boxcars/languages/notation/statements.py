@@ -8,7 +8,7 @@ from msgspec import structs
 
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
-from boxcars.languages.notation import syntax
+from boxcars.languages.notation import advice, syntax
 from boxcars.languages.notation.context import Context, Meaning, folded
 from boxcars.languages.notation.dialects import Dialect
 from boxcars.languages.notation.expressions import meaning_of
@@ -21,12 +21,6 @@ from boxcars.tree.display import Display
 from boxcars.tree.nodes import Const, If, Let, Node, Origin, Retry, Var
 from boxcars.tree.program import Output, Program
 from boxcars.tree.values import AGAIN, Number
-
-_UNKNOWN_NAME_HINTS = {
-    "L": "to drop the lowest die, write dl1, as in 4d6dl1",
-    "H": "to drop the highest die, write dh1, as in 4d6dh1",
-    "d": "a die needs its sides right after the d, as in d6",
-}
 
 
 def lower(
@@ -83,7 +77,7 @@ class _Lowering:
         written = self.context.source.quote(expr)
         hint = f"define it first, as in {written} = 2; or give it a value with --set {name:.60}=2"
         message = f"the name {written!r} has no value"
-        raise self.context.refusal(expr, message, _UNKNOWN_NAME_HINTS.get(name, hint))
+        raise self.context.refusal(expr, message, advice.UNKNOWN_NAMES.get(name, hint))
 
     def _parameter(self, name: str, value: Number) -> Meaning:
         self.parameters[name] = value
