@@ -15,11 +15,13 @@ from boxcars.tree.values import Bag, Pair, Value, size
 _OVERTIME = 1.0
 """Seconds past the limit. Even when the time is up, what was found in it is worth having."""
 
+_SECONDS_AN_OUTPUT = 7e-5
 _SECONDS_A_WHOLE_NUMBER = {"table": 6e-7, "json": 7e-7, "csv": 1.8e-6}
 _SECONDS_AN_OUTCOME = {"table": 4e-6, "json": 7e-6, "csv": 1e-5}
 _SECONDS_A_PART = 4e-7
 _SECONDS_A_CHARACTER = 4e-8
 
+_BYTES_AN_OUTPUT = 2000
 _BYTES_A_ROW = 150
 _COPIES = 4
 """Text is held as pieces, joined, and encoded."""
@@ -27,8 +29,9 @@ _COPIES = 4
 
 def charge_table(answer: Answer, budget: Budget) -> None:
     """For sorting the outcomes and finding their statistics."""
-    seconds = sum(_seconds(result, "table") for result in answer.outputs)
-    _charge(budget, "a table of so many outcomes", seconds, 0, "ask about fewer outcomes")
+    memory = _BYTES_AN_OUTPUT * len(answer.outputs)
+    what = "a table of so many outcomes"
+    _charge(budget, what, _seconds(answer, "table"), memory, "ask about fewer")
 
 
 def charge_listing(
@@ -37,8 +40,9 @@ def charge_listing(
     """For writing every outcome in full."""
     what = "a list of every outcome"
     way_out = "leave out the fractions" if fractions else "use the table format"
-    seconds = sum(_seconds(result, form) for result in answer.outputs)
-    memory = _BYTES_A_ROW * sum(result.odds._distribution.size for result in answer.outputs)
+    seconds = _seconds(answer, form)
+    rows = sum(result.odds._distribution.size for result in answer.outputs)
+    memory = _BYTES_A_ROW * rows + _BYTES_AN_OUTPUT * len(answer.outputs)
     _charge(budget, what, seconds, memory, way_out)  # since even measuring them takes time
     characters = sum(len(roll.label) + len(roll.text) + len(roll.detail) for roll in answer.rolls)
     for result in answer.outputs:
@@ -71,7 +75,11 @@ def _charge(budget: Budget, what: str, seconds: float, memory: int, way_out: str
         raise
 
 
-def _seconds(result: Result, form: str) -> float:
+def _seconds(answer: Answer, form: str) -> float:
+    return sum(_SECONDS_AN_OUTPUT + _seconds_for_outcomes(each, form) for each in answer.outputs)
+
+
+def _seconds_for_outcomes(result: Result, form: str) -> float:
     odds = result.odds._distribution
     if odds.is_whole:
         return odds.size * _SECONDS_A_WHOLE_NUMBER[form]

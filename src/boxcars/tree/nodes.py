@@ -134,10 +134,10 @@ class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
 
     def with_origin(self, origin: Origin) -> Self:
         """A copy that means the same, so it need not learn its facts again."""
-        copy = self.__copy__()
-        structs.force_setattr(copy, "origin", origin)
-        copy.__dict__["facts"] = self.facts
-        return copy
+        twin: Self = self.__copy__()  # type: ignore[attr-defined]
+        structs.force_setattr(twin, "origin", origin)
+        twin.__dict__["facts"] = self.facts
+        return twin
 
     def replace(self, **fields: object) -> Self:
         merged: dict[str, Any] = structs.asdict(self) | fields
