@@ -21,17 +21,6 @@ _LOOK_FURTHER = 20_000  # and moves followed after that, in the hope that it is 
 _TRIAL_PASSES = 50
 
 
-def absorb(
-    start: Distribution,
-    step: Step,
-    is_state: Callable[[Any], bool],
-    budget: Budget,
-    allowance: float = limits.TAIL / 16,
-) -> Distribution:
-    """Where a chain ends: `step` is applied for as long as the outcome `is_state`."""
-    return Chain(start, step, is_state, budget).final(allowance)
-
-
 class Chain:
     """`step` is called once for each state, in the order in which the states are found."""
 
@@ -82,11 +71,14 @@ class Chain:
             live = [(self._row(x), w) for x, w in reached.weights.items() if self._goes_on[x]]
             reached = self._advance(live, reached)
 
+    def is_small(self) -> bool:
+        return self._explore(_LOOK_FURTHER)
+
     def is_finite(self, allowance: float) -> bool:
         """Follow the states until they run out, or until those beyond hardly matter."""
         enough = _FIRST_LOOK
         while not self._explore(enough):
-            if self._has_faded(allowance):
+            if self.has_faded(allowance):
                 try:
                     return self._explore(max(2 * enough, _LOOK_FURTHER))
                 except DiceError as error:
@@ -124,7 +116,7 @@ class Chain:
             message = f"this loop has more than the limit of {limits.CHAIN_STATES:,} states"
             raise DiceError("limit", message, "this limit is fixed; check that the loop can stop")
 
-    def _has_faded(self, allowance: float) -> bool:
+    def has_faded(self, allowance: float) -> bool:
         """Whether, by a rough trial in floats, hardly anything gets past the states so far."""
         mass = {x: weight / self.start.total for x, weight in self.start.weights.items()}
         for _ in range(_TRIAL_PASSES):

@@ -10,6 +10,8 @@ from boxcars.core.budget import Budget
 from boxcars.engine import exact
 from boxcars.languages.loading import load
 
+RANKS = "sweep by face, comparing ranks"
+
 
 def troll(text):
     return parse(text, language="troll").odds()
@@ -66,6 +68,13 @@ def test_a_cycle_of_tail_calls_is_solved():
     assert dict(troll(walk)) == {0: Fraction(7, 10), 10: Fraction(3, 10)}
 
 
+def test_counting_the_rounds_of_a_cycle():
+    odds = troll("function f(n) = if n=0 then 0 else 1 + call f(count 1<(n d6))  call f(8)")
+    gone = [(1 - Fraction(5, 6) ** rounds) ** 8 for rounds in range(max(odds) + 1)]
+    assert dict(odds) == {n: gone[n] - gone[n - 1] for n in range(1, len(gone))}
+    assert 0 < odds.left_out <= 1e-12
+
+
 def test_branching_recursion_is_cut():
     odds = troll("function f(n) = if ?0.1 then call f(n) + call f(n) else 1  call f(0)")
     assert 0 < odds.left_out <= 1e-12
@@ -106,6 +115,10 @@ def test_a_long_run_of_names():
         ("count different 60d20", "sweep by face, with counts capped"),
         ("x := 100d10; max (foreach i in 1..10 do count i=x)", "one summary"),
         ("x := 50d100; (max x) * (min largest 2 x)", "sweep by rank"),
+        ("count (25d4 -- 25d4)", "sweep by face"),
+        ("x := 20d6; sum {(count 1=x)d6, 1<x}", "sweep by face"),
+        ("a := 30d6; b := 30d8; (sum a) * (sum b) + (sum a) - (sum b)", "sweep by rank"),
+        ("sum largest 5 (x := 10d10; {largest 7 x, foreach y in least 3 x do d10})", RANKS),
         ("x := 30d10; (count 7<x) + sum (count 10=x)d10", "sweep by face"),
         ("x := 30d10; t := d10; (count t<x) - (count t>x)", "one summary"),
         ("x := 30d10; (count d10<x) - (count 1=x)", "sweep by face"),

@@ -66,12 +66,15 @@ def any_low_count(rng, graph, sources):
 
 
 def any_pairing(rng, graph, sources):
-    """How many of a run of dice beat, or match, their rivals."""
+    """How many of a run of dice beat, or match, their rivals or a number."""
     a, b = rng.choices(sources, [3, 1][: len(sources)])[0], sources[-1]
     offset, bonus, sign = rng.choice([0, 0, 1, -1]), rng.randint(-1, 1), rng.choice(list(SIGNS))
     holds = getattr(operator, SIGNS[sign])
     places = [p for p in range(a.count) if 0 <= p + offset < b.count and rng.random() < 0.9]
     pairs = [(graph.rank([a], p + 1), graph.rank([b], p + offset + 1)) for p in places]
+    if rng.random() < 0.4:
+        term = graph.add(*(graph.compare(sign, x, 2 + bonus) for x, _ in pairs))
+        return term, lambda roll: sum(holds(roll[a][p], 2 + bonus) for p in places)
     term = graph.add(*(graph.compare(sign, graph.add(x, bonus), y) for x, y in pairs))
     return term, lambda roll: sum(holds(roll[a][p] + bonus, roll[b][p + offset]) for p in places)
 
@@ -131,7 +134,11 @@ def answers(problem):
     [
         (any_leaf, 3, {"one summary", "sweep by rank packed", "every roll, in NumPy"}),
         (any_low_count, 5, {"sweep by face packed", "sweep by face, with counts capped"}),
-        (any_pairing, 2, {"sweep by face, pairing dice", "sweep by face, pairing dice packed"}),
+        (
+            any_pairing,
+            2,
+            {"sweep by face, comparing ranks"},
+        ),
         (any_largest_set, 1, {"one summary"}),
     ],
 )

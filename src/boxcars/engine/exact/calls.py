@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 
 from msgspec import Struct
 
 from boxcars import limits
 from boxcars.core import rounding
-from boxcars.core.chains import absorb
+from boxcars.core.chains import Chain, Step
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
 from boxcars.engine.exact import arithmetic, unrolled
 from boxcars.engine.exact.evaluator import CALLS_LEFT, Endless, Evaluator, binding
 from boxcars.engine.exact.plain import Scope
 from boxcars.errors import DiceError
-from boxcars.tree import nodes
+from boxcars.tree import nodes, operators
 from boxcars.tree.nodes import Function, Node
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import Value, elements
@@ -31,6 +31,8 @@ class _Jump(Struct, frozen=True):
 
     function: Function
     args: tuple[Value, ...]
+    added: Value | None = None
+    """What is to be added to its result, as in `1 + call f(n)`."""
 
 
 class Traits(Struct, frozen=True):
@@ -98,14 +100,28 @@ class _Caller:
         def step(jump: _Jump) -> Distribution:
             function = jump.function
             body = self.evaluator.remembered((_Jump, function), lambda: self._jumping(function))
-            return self.run(function, body, jump.args, left)
+            row = self.run(function, body, jump.args, left)
+            if jump.added is None:
+                return row
+            return self.evaluator.reader.listed(row).map(partial(_with_added, jump.added))
 
         result = step(first)
         if _Jump in result.kinds:
             allowance = self.evaluator.settings.allowance
-            result = absorb(result, step, lambda x: type(x) is _Jump, self.budget, allowance)
+            if self.evaluator.settings.adds_later:
+                self._check_that_it_ends(result, step)
+            result = Chain(result, step, _is_jump, self.budget).final(allowance)
         # A function that calls itself twice doubles the length of its weights at each depth.
         return rounding.pruned(result, _CUT_BITS) if left is not None and result.is_cut else result
+
+    def _check_that_it_ends(self, start: Distribution, step: Step) -> None:
+        """Sums make the states endless, so look at the calls alone."""
+        calls = Chain(start.map(_bare), lambda x: step(x).map(_bare), _is_jump, self.budget)
+        allowance = self.evaluator.settings.allowance
+        if calls.is_small():
+            calls.final(allowance)  # this refuses a cycle that is never left
+        elif not calls.has_faded(allowance):
+            raise Endless(DiceError("limit", "these calls have too many cases"))
 
     def _jumping(self, function: Function) -> Node:
         """The body, giving a `_Jump` in place of each tail call of a recursive function."""
@@ -114,12 +130,28 @@ class _Caller:
             match node:
                 case nodes.Call(callee, args) if self._traits(callee)[0]:
                     changed[node] = nodes.Op(_jump_to(callee), args, origin=node.origin)
+                case nodes.Op(operators.ADD) if self.evaluator.settings.adds_later:
+                    changed[node] = self._adding_later(node)
                 case nodes.Let(body=body) if body in changed:
                     changed[node] = node.replace(body=changed[body])
                 case nodes.If(_, yes, no) if yes in changed or no in changed:
                     yes, no = changed.get(yes, yes), changed.get(no, no)
                     changed[node] = node.replace(then=yes, otherwise=no)
         return changed.get(function.body, function.body)
+
+    def _adding_later(self, total: nodes.Op) -> Node:
+        calls, others = [], []
+        for arg in total.args:
+            match arg:
+                case nodes.Op(operators.NUMBER, (nodes.Call(f) as call,)) if self._traits(f)[0]:
+                    calls.append(call)
+                case _:
+                    others.append(arg)
+        if len(calls) != 1 or not others:
+            return total
+        callee, added = calls[0].function, total.replace(args=tuple(others))
+        jump = Operator(callee.name, lambda more, *args: _Jump(callee, args, more))
+        return nodes.Op(jump, (added, *calls[0].args), origin=total.origin)
 
 
 class _Reduction:
@@ -169,6 +201,20 @@ class _Reduction:
 
 def _jump_to(function: Function) -> Operator:
     return Operator(function.name, lambda *args: _Jump(function, args))
+
+
+def _is_jump(outcome: Value) -> bool:
+    return type(outcome) is _Jump
+
+
+def _bare(outcome: Value) -> Value:
+    return _Jump(outcome.function, outcome.args) if _is_jump(outcome) else None
+
+
+def _with_added(added: Value, outcome: Value) -> Value:
+    if _is_jump(outcome):
+        return _Jump(outcome.function, outcome.args, operators.ADD(added, outcome.added or 0))
+    return operators.ADD(added, operators.number(outcome))
 
 
 def _tail_positions(body: Node) -> Iterator[Node]:

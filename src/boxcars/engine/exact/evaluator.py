@@ -15,7 +15,7 @@ from boxcars.core import fair
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
-from boxcars.engine.exact import arithmetic, plain, unrolled
+from boxcars.engine.exact import arithmetic, plain, rewrites, unrolled
 from boxcars.engine.exact.plain import Scope
 from boxcars.engine.exact.readers import Reader
 from boxcars.errors import DiceError
@@ -41,6 +41,8 @@ class Settings(Struct, frozen=True):
     """The user's own limit on the rounds of a loop."""
     calls: int | None = None
     """The depth at which calls are cut, if they are."""
+    adds_later: bool = False
+    """Whether a call that is only added to counts as a tail call."""
 
     def changed(self, **fields: Any) -> Self:
         return structs.replace(self, **fields)
@@ -141,6 +143,10 @@ class Evaluator:
         self._nesting -= 1
 
     def _evaluate(self, node: Node, scope: Scope, has_pending: bool) -> Distribution:
+        if self.settings.fast and isinstance(node, nodes.Op) and node.operator.pools:
+            better = self.remembered((rewrites, node), lambda: rewrites.names_first(node))
+            if better is not node:
+                return self.odds(better, scope)
         if has_pending:
             from boxcars.engine.exact import forcing
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
-from boxcars.engine.exact import plain
+from boxcars.engine.exact import plain, rewrites
 from boxcars.engine.exact.arithmetic import together
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.engine.exact.plain import Scope
@@ -22,13 +22,13 @@ def names_to_force(node: Node, scope: Scope, fast: bool) -> list[str]:
     pending = _pending(node.facts.shared if fast else node.facts.free, scope)
     if isinstance(node, Op) and node.operator.pools:
         # A summary merges most cases, so a pool is forced above it rather than below.
-        deeper = _pending(node.facts.reused - node.facts.shared, scope)
+        deeper = _pending(_reused(node) - node.facts.shared, scope)
         pending += [name for name in deeper if has_pools(scope[name]) and name not in pending]
     return pending
 
 
 def force(evaluator: Evaluator, node: Node, scope: Scope, names: list[str]) -> Distribution:
-    has_many_cases = _cases(names, scope) > _FEW_CASES and len(names) > 2
+    has_many_cases = _cases(names, scope) > _FEW_CASES and len(names) > 1
     if evaluator.settings.fast and (has_many_cases or any(has_pools(scope[n]) for n in names)):
         from boxcars.engine.exact.pools import bodies
 
@@ -67,7 +67,11 @@ def for_each_case(
 
 def reused_names(node: Node, scope: Scope) -> list[str]:
     """Those that the node may use more than once, anywhere within it."""
-    return _pending(node.facts.reused, scope)
+    return _pending(_reused(node), scope)
+
+
+def _reused(node: Node) -> frozenset[str]:
+    return node.facts.reused | rewrites.subtracted_names(node)
 
 
 def _pending(names: frozenset[str], scope: Scope) -> list[str]:

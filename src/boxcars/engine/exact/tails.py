@@ -31,7 +31,9 @@ def within(tail: float, node: Node, settings: Settings) -> Distribution:
         except Endless as endless:
             if settings.calls is not None:
                 raise endless.error from None
-            settings = settings.changed(calls=_FIRST_DEPTH)
+            is_first_cycle = endless.error.kind == "value" and not settings.adds_later
+            cure = {"adds_later": is_first_cycle, "calls": None if is_first_cycle else _FIRST_DEPTH}
+            settings = settings.changed(**cure)
             continue
         if settings.rounds is not None or not result.is_cut:
             return result

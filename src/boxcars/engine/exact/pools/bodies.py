@@ -9,11 +9,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 from typing import Any, TypeVar
 
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
-from boxcars.engine.exact import calls, forcing
+from boxcars.engine.exact import calls, forcing, rewrites
 from boxcars.engine.exact.arithmetic import together
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.engine.exact.plain import Scope
@@ -33,6 +34,7 @@ from boxcars.tree.operators import Operator
 T = TypeVar("T")
 
 _FEW_VALUES = 400  # single dice with up to so many cases are taken one case at a time
+_FEW_BAGS = 2000
 _UNKNOWN = Distribution({}, 1)
 
 Traced = tuple[Node, list[str], Distribution]
@@ -75,9 +77,9 @@ def _cases(evaluator: Evaluator, odds: Distribution) -> Distribution:
 
 
 def _trace(evaluator: Evaluator, node: Node, scope: Scope, named: dict[str, Case]) -> Traced | None:
-    """Other rolls are best left in the rest, but one that a pool is read by must join the graph."""
-    for may_roll in (False, True):
-        splitter = _Splitter(evaluator, may_roll)
+    """Other rolls are best left in the rest, unless that needs much of a pool to be listed."""
+    for most_bags, may_roll in product((_FEW_BAGS, math.inf), (False, True)):
+        splitter = _Splitter(evaluator, may_roll, most_bags)
         try:
             pools = {name: splitter.named(case) for name, case in named.items()}
             rest = splitter.rest(node, scope | pools, ())
@@ -97,8 +99,8 @@ def _trace(evaluator: Evaluator, node: Node, scope: Scope, named: dict[str, Case
 class _Splitter:
     """Cuts the holes."""
 
-    def __init__(self, evaluator: Evaluator, may_roll: bool) -> None:
-        self.evaluator = evaluator
+    def __init__(self, evaluator: Evaluator, may_roll: bool, most_bags: float) -> None:
+        self.evaluator, self.most_bags = evaluator, most_bags
         self.tracer = Tracer(evaluator, self._another_source if may_roll else None)
         self.holes: dict[Expr, nodes.Var] = {}
         self.has_guessed = False
@@ -117,6 +119,8 @@ class _Splitter:
 
     def _in_parts(self, node: Node, scope: Scope, path: Path) -> Node:
         match node:
+            case nodes.Op() if (better := rewrites.part_by_part(node)) is not node:
+                return self.rest(better, scope, path)
             case nodes.Let():
                 return self._let(node, scope, path)
             case nodes.If() if tests := self._attempt(
@@ -169,6 +173,8 @@ class _Splitter:
         if type(value) is Pool and value.is_whole:
             raise Untraceable  # that is all of the roll, so nothing would be gained
         terms, rebuild = exported(value)
+        if type(value) is Pool and math.prod(term.variety for term in terms) > self.most_bags:
+            raise Untraceable
         # Off its path a hole holds 0, so that the cases which do not need it merge.
         guard = self.tracer.guard(path)
         masked = [self.tracer.graph.select(guard, term, 0) for term in terms]

@@ -116,6 +116,10 @@ class Graph:
         variety = sum(source.die.size for source in sources)
         return self.make("rank", (), (tuple(sources), place), (low, high), variety)
 
+    def same_leaf(self, leaf: Term) -> Expr:
+        """A leaf of another graph."""
+        return self.make(leaf.kind, (), leaf.data, leaf.bounds, leaf.variety)
+
     # Arithmetic
 
     def linear(self, constant: int, parts: Iterable[tuple[int, Expr]]) -> Expr:

@@ -1,4 +1,4 @@
-"""A sweep by face for sorted pools that are compared die against die, as in Risk.
+"""A sweep by face for ranks that are compared with numbers, or die against die as in Risk.
 
 Whether one rank beats another is settled on the face where the first one lands, by how many dice
 of each pool are placed so far. So no die has to be remembered until its rival shows.
@@ -13,11 +13,14 @@ from boxcars.engine.exact.pools import by_face
 from boxcars.engine.exact.pools.graph import Expr, Graph, LeafSum, Source, Term, parts_of
 from boxcars.engine.exact.pools.stages import Plan, Problem
 
-NAME = "sweep by face, pairing dice"
+NAME = "sweep by face, comparing ranks"
 
 Sources = tuple[Source, ...]
 Contest = tuple[Sources, Sources, int, int]
-"""Two pools, how many places lower in the second pool a rival is, and the margin that wins."""
+"""Two pools, how many places lower in the second pool a rival is, and the margin that wins.
+
+With no second pool, the rival is 0.
+"""
 
 _FEW_PAIRS = 3
 
@@ -28,9 +31,9 @@ def plans(problem: Problem) -> Iterator[Plan]:
     graph = _WithContests()
 
     def same(leaves: LeafSum) -> Expr:
-        return graph.linear(0, [(factor, graph.copy_of(leaf)) for leaf, factor in leaves.items()])
+        return graph.linear(0, [(factor, graph.same_leaf(leaf)) for leaf, factor in leaves.items()])
 
-    paired = Problem(graph, graph.rewritten(problem.terms, problem.outputs, same))
+    paired = problem.copied(graph, same)
     if sum(leaf.kind == "beats" for leaf in paired.leaves) > len(paired.ranks):
         # On each face it is best for the side that wins ties to go first.
         for sources in (paired.sources, paired.sources[::-1])[: len(paired.sources)]:
@@ -38,29 +41,32 @@ def plans(problem: Problem) -> Iterator[Plan]:
 
 
 class _WithContests(Graph):
-    """A comparison of two ranks is a leaf here."""
-
-    def copy_of(self, leaf: Term) -> Expr:
-        return self.make(leaf.kind, (), leaf.data, leaf.bounds, leaf.variety)
+    """A comparison of a rank with a number or another rank is a leaf here."""
 
     def positive(self, a: Expr) -> Expr:
-        if not _is_difference_of_ranks(a):
+        if not (ranks := _signed_ranks(a)) or a.bounds[0] > 0 or a.bounds[1] <= 0:
             return super().positive(a)
-        ranks = dict(parts_of(a))
-        (first, place), (second, rival) = ranks[1].data, ranks[-1].data
-        contest = first, second, rival - place, 1 - a.data[0]
+        if 1 not in ranks:
+            return self.subtract(1, self.positive(self.subtract(1, a)))
+        first, place = ranks[1].data
+        second, rival = ranks[-1].data if -1 in ranks else ((), place)
+        contest = first, second, rival - place, 1 - (a.data[0] if a.kind == "linear" else 0)
         return self.make("beats", (), (first + second, contest, place), (0, 1))
 
     def truth(self, a: Expr) -> Expr:
-        if not _is_difference_of_ranks(a):
+        if not _signed_ranks(a):
             return super().truth(a)
-        return self.add(self.positive(a), self.positive(self.subtract(0, a)))
+        either = self.add(self.positive(a), self.positive(self.subtract(0, a)))
+        return self.extreme("min", either, 1)  # which tells its bounds
 
 
-def _is_difference_of_ranks(a: Expr) -> bool:
-    if type(a) is not Term or a.kind != "linear":
-        return False
-    return sorted(a.data[1]) == [-1, 1] and all(part.kind == "rank" for part in a.args)
+def _signed_ranks(a: Expr) -> dict[int, Term]:
+    """The rank that is added and the one that is taken away, if there is no more to the term."""
+    if type(a) is not Term:
+        return {}
+    parts = list(parts_of(a)) if a.kind == "linear" else [(1, a)]
+    ranks = {factor: part for factor, part in parts if part.kind == "rank" and abs(factor) == 1}
+    return ranks if len(ranks) == len(parts) else {}
 
 
 class _Planner(by_face.Planner):
@@ -81,14 +87,20 @@ class _Planner(by_face.Planner):
     def _wins(self, contest: Contest, run: range) -> Iterator[Expr]:
         """For each face, how many places of the run show it while their rivals are low enough."""
         (first, second, offset, margin), graph = contest, self.graph
+        if not second:
+            yield self._overlap(run, self.placed_by(first, margin))
+            return
         above: Expr = 0
         for face in sorted({face for source in first for face in source.die.weights}, reverse=True):
             placed = self.placed_by(first, face)
             held_off = graph.subtract(self.placed_by(second, face - margin + 1), offset)
-            start = graph.extreme("max", above, held_off, run.start - 1)
-            end = graph.extreme("min", placed, run.stop - 1)
-            yield graph.extreme("max", graph.subtract(end, start), 0)
+            yield self._overlap(run, placed, above, held_off)
             above = placed
+
+    def _overlap(self, run: range, up_to: Expr, *after: Expr) -> Expr:
+        start = self.graph.extreme("max", *after, run.start - 1)
+        end = self.graph.extreme("min", up_to, run.stop - 1)
+        return self.graph.extreme("max", self.graph.subtract(end, start), 0)
 
 
 def _runs(places: list[int]) -> Iterator[range]:

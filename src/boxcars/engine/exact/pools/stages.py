@@ -70,6 +70,10 @@ class Problem:
                 sums += [{arg: 1} for arg in term.args if is_leaf(arg)]
         return [read for read in sums if read] + [{x: 1} for x in self.outputs if is_leaf(x)]
 
+    def copied(self, graph: Graph, leaves: Callable[[LeafSum], Expr]) -> Problem:
+        """The same values in another graph, with each sum of leaves replaced."""
+        return Problem(graph, graph.rewritten(self.terms, self.outputs, leaves))
+
     def staged(self, graph: Graph, steps: list[Step], leaves: Callable[[LeafSum], Expr]) -> Plan:
         """The plan in which each sum of leaves is worked out from the inputs of these steps."""
         outputs = graph.rewritten(self.terms, self.outputs, leaves)

@@ -37,6 +37,10 @@ def joint(graph: Graph, outputs: Sequence[Expr], budget: Budget) -> Distribution
     budget.charge("a pool of so many dice", memory=costs.table_bytes(most, bits))
     if plan := summaries.plan(problem, budget):
         return _answer(summaries.NAME, plan, sweep.run(Program(plan), budget), budget)
+    if len(problem.sources) > 1:
+        problem = summaries.with_totals(problem, budget)
+        if not problem.leaves:
+            return Distribution.certain(tuple(problem.outputs))
     seconds, name, program = _quickest_sweep(problem)
     if seconds > _WORTH_NUMPY:
         listing = next(by_face.plans(problem))

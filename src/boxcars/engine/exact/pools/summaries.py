@@ -27,6 +27,50 @@ def plan(problem: Problem, budget: Budget) -> Plan | None:
     return _of_total(problem, budget) or _of_largest_set(problem, budget)
 
 
+def with_totals(problem: Problem, budget: Budget) -> Problem:
+    """The same problem, with one die in place of each pool of which just one total is read."""
+    forms: dict[Source, list[LeafSum]] = {source: [] for source in problem.sources}
+    for reading in problem.leaf_sums():
+        for source, part in _by_source(reading).items():
+            forms[source].append(_normal(part))
+    shared = {source for leaf in problem.ranks if leaf.sources[1:] for source in leaf.sources}
+    totals = {}
+    for source, (form, *others) in forms.items():
+        is_alone = source.count > 1 and not source.drawn and source not in shared
+        if is_alone and all(other == form for other in others):
+            totals[source] = form, _odds_of(form, budget)
+    graph = Graph()
+    dice = {
+        source: (form, graph.rank([Source(1, odds)], 1))
+        for source, (form, odds) in totals.items()
+        if odds and odds.size > 1
+    }
+
+    def replaced(leaves: LeafSum) -> Expr:
+        parts = [
+            (k, graph.same_leaf(leaf)) for leaf, k in leaves.items() if leaf.sources[0] not in dice
+        ]
+        for source, part in _by_source(leaves).items():
+            if source in dice:
+                parts.append((_multiple(part, dice[source][0]), dice[source][1]))
+        return graph.linear(0, parts)
+
+    return problem.copied(graph, replaced) if dice else problem
+
+
+def _by_source(leaves: LeafSum) -> dict[Source, LeafSum]:
+    parts: dict[Source, LeafSum] = {}
+    for leaf, factor in leaves.items():
+        for source in leaf.sources:
+            parts.setdefault(source, {})[leaf] = factor
+    return parts
+
+
+def _multiple(leaves: LeafSum, form: LeafSum) -> int:
+    first = next(iter(form))
+    return leaves[first] // form[first]
+
+
 def _plan(problem: Problem, odds: Distribution | None, reading: _Reading) -> Plan | None:
     if odds is None or not odds.size:
         return None
@@ -55,10 +99,9 @@ def _of_total(problem: Problem, budget: Budget) -> Plan | None:
     form = _normal(readings[0])
     if any(_normal(reading) != form for reading in readings):
         return None
-    first = next(iter(form))
 
     def multiple(graph: Graph, total: Term, leaves: LeafSum) -> Expr:
-        return graph.multiply(leaves[first] // form[first], total)
+        return graph.multiply(_multiple(leaves, form), total)
 
     return _plan(problem, _odds_of(form, budget), multiple)
 
