@@ -124,6 +124,11 @@ def test_a_state_may_be_a_named_tuple():
         (lambda: rule(lambda x: [x])(d(6)).odds(), "tuple"),
         (lambda: rule(lambda x: x if x > 3 else None)(d(6)).odds(), "return"),
         (lambda: rule(lambda x: 1 if d(6) > x else 0)(d(6)).odds(), "rule"),
+        (lambda: rule(lambda x: d(x).roll())(d(6)).odds(), "the die itself"),
+        (
+            lambda: rule(max)(d(10).pool(500)).odds(),
+            "ask about fewer dice, or estimate the odds with .simulate()",
+        ),
         (lambda: fold(max, 0), "pools"),
         (lambda: fold(max, d(6).pool(2), d(6)), "plain value"),
         (lambda: fold(lambda *_: None, 0, d(6).pool(2)).odds(), "return"),

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import boxcars
-from boxcars import games
+from boxcars import DiceError, games
 from tests.games.situations import game_of
 
 
@@ -135,3 +135,8 @@ def test_power_attack_against_a_plain_greatsword():
     rows = {ac: list(map(row, builds(ac))) for ac in range(12, 20)}
     assert max(ac for ac, (plain, power) in rows.items() if power[0] > plain[0]) == 17
     assert max(ac for ac, (plain, power) in rows.items() if power[3] < plain[3]) == 14
+
+
+def test_a_game_is_not_mistaken_for_its_roll():
+    with pytest.raises(DiceError, match=r"game\.roll\(\)"):
+        bool(games.proc(chance=0))

@@ -40,6 +40,7 @@ def test_a_rare_drop_has_rounded_chances_and_an_exact_mean():
 
 
 def test_a_wait_too_long_to_list_leaves_the_other_outputs():
+    assert games.proc(chance="1/1000000").first_proc.mean() == 10**6
     answer = ask(game="proc", params={"chance": "1/1000000"})
     assert [each.label for each in answer.outputs] == ["proc", "procs"]
     assert answer.notes == [
@@ -48,7 +49,7 @@ def test_a_wait_too_long_to_list_leaves_the_other_outputs():
 
 
 def test_a_chance_beyond_the_cut_is_not_called_0():
-    assert "at most 5e-13% of the time" in games.pool(preset="nwod", size=5, need=10**6).summary()
+    assert "at most 5e-13% of the time" in games.pool(preset="nwod", size=5, need=10**6).summary
 
 
 def test_many_tries_at_a_small_chance():

@@ -125,7 +125,7 @@ def test_any_value_gives_an_answer_or_a_refusal(name):
 def test_an_absurd_size_is_refused_before_it_is_tried(text):
     name, params = situation(text)
     with pytest.raises(DiceError, match=r"too large|limit of [\d,]+ (bits|values)|must be above"):
-        calculator(name).build(params, Budget(10)).summary()
+        str(calculator(name).build(params, Budget(10)))
 
 
 @pytest.mark.parametrize("name", NAMES)

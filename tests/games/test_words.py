@@ -47,7 +47,7 @@ def test_the_working_ends_on_the_answer(text):
     answer = die.mean() * (100 if last.endswith("%") else 1)
     assert float(last.rstrip("%")) == pytest.approx(float(answer), abs=0.00501)
     assert "".join(game.explain()).isascii()
-    assert re.fullmatch(r"[A-Z](?:(?!\. ).)*\.", game.summary())
+    assert re.fullmatch(r"[A-Z](?:(?!\. ).)*\.", game.summary)
 
 
 WORKINGS = {

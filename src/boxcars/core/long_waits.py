@@ -45,7 +45,7 @@ def compound(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
     # The far end holds less than the count lacks already.
     weights, spare = total.coeffs(), lacking * unit // counts.total
     while weights[-1] <= spare:
-        spare -= weights.pop()
+        spare -= int(weights.pop())
     error = counts.error + most * (die.error + 2 * (total.length() + die.size) / unit)
     return Distribution(Dense.trimmed(0, 1, fmpz_poly(weights)), unit, error)
 

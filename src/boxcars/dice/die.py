@@ -76,6 +76,9 @@ class Die(Rollable):
     Fraction(1, 3)
     """
 
+    _mean: Fraction | None = None
+    """Set by a maker that knows it, for a die whose odds may be too many to list."""
+
     def __init__(self, faces: Iterable[Any] | Mapping[Any, float | Fraction]) -> None:
         self._node = _faces_tree(faces)
 
@@ -114,7 +117,7 @@ class Die(Rollable):
 
     def mean(self) -> Fraction:
         """The mean: exact wherever it is known, otherwise that of the outcomes listed."""
-        mean = self._distribution(Budget()).exact_mean()
+        mean = self._mean or self._distribution(Budget()).exact_mean()
         return self.odds().mean() if mean is None else mean
 
     def chance(self) -> Fraction:
@@ -212,7 +215,8 @@ def die_of(node: Node, *, yes_no: bool = False) -> Die:
 def _faces_tree(faces: object) -> Node:
     if isinstance(faces, range) and faces.step == 1 and faces:
         return Uniform(Const(faces[0]), Const(faces[-1]))
-    pairs = weighted(faces, "the faces of a die")
+    hint = "for a fair die use d(6), and for text use parse('2d6')"
+    pairs = weighted(faces, "the faces of a die", hint)
     if not any(weight for _, weight in pairs):
         raise DiceError("value", "a die needs at least one side")
     if any(has_dice(face) for face, _ in pairs):

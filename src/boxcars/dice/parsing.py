@@ -10,6 +10,7 @@ from msgspec import structs
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.dice.die import Die, die_of
+from boxcars.dice.rollable import refusing
 from boxcars.errors import DiceError
 from boxcars.languages import loading
 from boxcars.languages.numbers import read_number
@@ -34,7 +35,10 @@ def parse(
     >>> parse("Nd6kh3", params={"N": 4}).mean()
     Fraction(15869, 1296)
     """
-    return parsed(text, Budget(), language=language, dialect=dialect, params=params, output=output)
+    with refusing(None):
+        return parsed(
+            text, Budget(), language=language, dialect=dialect, params=params, output=output
+        )
 
 
 def parsed(
@@ -49,6 +53,8 @@ def parsed(
     """`parse` within a budget, which AnyDice needs since it works out its odds as it loads."""
     if not isinstance(text, str):
         raise DiceError("usage", f"parse takes text, not {describe(text)}", "as in parse('2d6')")
+    if not isinstance(params, Mapping | None):
+        raise DiceError("usage", "params must be a mapping", "as in params={'N': 4}")
     numbers = {name: read_number(value) for name, value in (params or {}).items()}
     program = loading.load(text, language=language, dialect=dialect, params=numbers, budget=budget)
     for name in numbers.keys() - program.parameters.keys():

@@ -14,6 +14,7 @@ from typing import Any
 from boxcars import limits
 from boxcars.dice.rollable import Rollable
 from boxcars.errors import DiceError
+from boxcars.report.answer import Roll
 from boxcars.tree import operators
 from boxcars.tree.nodes import Chance, Const, Node, Op, Table, Uniform
 from boxcars.tree.operators import Operator
@@ -53,10 +54,13 @@ def _as_written(number: object) -> Value:
 def _label(value: object) -> Value:
     if isinstance(value, Rollable):
         raise DiceError("value", "expected a plain value here, but got dice", "roll them in a rule")
+    if isinstance(value, Roll):
+        hint = "for every result, give the die itself; for this one, give its .value"
+        raise DiceError("value", "a Roll cannot be an outcome", hint)
     try:
         hash(value)
     except TypeError:
-        message = f"a {type(value).__name__} cannot be an outcome, since it can change"
+        message = f"this {type(value).__name__} cannot be an outcome, since it can change"
         raise DiceError("value", message, "use a tuple or a frozenset") from None
     return value
 
@@ -142,11 +146,11 @@ def listed(things: Iterable[Any]) -> list[Any]:
     return found
 
 
-def weighted(things: object, what: str) -> list[tuple[Any, Number]]:
+def weighted(things: object, what: str, hint: str) -> list[tuple[Any, Number]]:
     """Each thing with its weight, from a mapping to weights or from a list."""
     if isinstance(things, str | bytes) or not isinstance(things, Iterable):
         message = f"{what} must be a list or a mapping, not {describe(things)}"
-        raise DiceError("value", message, "for a fair die use d(6), and for text use parse('2d6')")
+        raise DiceError("value", message, hint)
     if not isinstance(things, Mapping):
         return [(thing, 1) for thing in listed(things)]
     pairs = [(thing, plain(weight)) for thing, weight in things.items()]

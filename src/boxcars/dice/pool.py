@@ -11,7 +11,7 @@ from boxcars import limits
 from boxcars.dice import rethrows
 from boxcars.dice.calls import Called, Test, test_tree
 from boxcars.dice.die import Die, die_of
-from boxcars.dice.plain import count_tree, has_dice, plain, tree_of, weighted
+from boxcars.dice.plain import count_tree, plain, tree_of, weighted
 from boxcars.dice.rollable import Rollable
 from boxcars.errors import DiceError
 from boxcars.tree import build, operators
@@ -62,7 +62,7 @@ class Pool(Rollable):
     _groups: tuple[_Group, ...]
 
     def __init__(self, *dice: Die | Pool | Any) -> None:
-        if any(isinstance(die, list) and has_dice(die) for die in dice):
+        if any(isinstance(die, list) for die in dice):
             raise DiceError("value", "Pool takes one argument for each die", "write Pool(*dice)")
         if any(isinstance(die, Deck) for die in dice):
             raise DiceError("value", "a deck is not a pool", "take cards from it with .deal(n)")
@@ -184,7 +184,7 @@ class Deck:
     def __init__(self, cards: Iterable[Any] | Mapping[Any, int]) -> None:
         copies = [
             (plain(card), operators.how_many(count, "the number of copies"))
-            for card, count in weighted(cards, "the cards of a deck")
+            for card, count in weighted(cards, "the cards of a deck", "write Deck(range(52))")
         ]
         self._size = sum(count for _, count in copies)
         limits.check_pool_size(self._size)

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import random
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, NoReturn
+from numbers import Real
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from boxcars import limits
 from boxcars.core.budget import Budget
@@ -15,7 +19,8 @@ from boxcars.errors import DiceError
 from boxcars.report.answer import Roll
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import in_full
-from boxcars.tree.nodes import Node
+from boxcars.tree.nodes import Chance, Const, Node, Table
+from boxcars.tree.operators import probability
 from boxcars.tree.program import Output, Program
 
 if TYPE_CHECKING:
@@ -26,6 +31,12 @@ if TYPE_CHECKING:
 
 _NOTEBOOK_SECONDS = 5.0
 _SYSTEM_RNG = random.SystemRandom()
+_ADVICE = {
+    "raise it with --memory-limit": "ask about fewer dice",
+    "--time-limit": "time_limit=",
+    "`boxcars simulate`": ".simulate()",
+    r"--set (\w+)=(\w+)": r"params={'\1': \2}",
+}
 
 
 class Rollable:
@@ -37,9 +48,12 @@ class Rollable:
 
     def odds(self, *, tail: float = limits.TAIL, time_limit: float | None = None) -> Odds:
         """The chance of each outcome. An endless roll is cut where at most `tail` is left out."""
-        if not 0 < tail < 1:
+        if not isinstance(tail, Real) or not 0 < tail < 1:
             raise DiceError("usage", "tail must lie between 0 and 1", "for example 1e-6")
-        return odds_of(self, Budget(time_limit), tail)
+        if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
+            raise DiceError("usage", "time_limit must be a number of seconds", "0 is no limit")
+        distribution = self._distribution(Budget(time_limit), tail)
+        return Odds(distribution, self._label, yes_no=self._yes_no)
 
     def roll(self, *, seed: int | None = None, rng: random.Random | None = None) -> Roll:
         """One roll, from a seed, from your generator, or else from the system's randomness."""
@@ -49,11 +63,11 @@ class Rollable:
             rng = _SYSTEM_RNG if seed is None else random.Random(_checked_seed(seed))
         elif not isinstance(rng, random.Random) and rng is not random:
             raise DiceError("usage", "rng must be a random.Random", "or give a number as seed=")
+        if coin := self._coin:
+            return coin.rolls[rng.randrange(coin.total) < coin.ways]
         program = self._program
-        try:
+        with refusing(self._source):
             [rolled] = roller.roll(program, rng, Budget())
-        except DiceError as error:
-            raise error.at(source=self._source) from None
         text = (program.show or in_full)(rolled.value)
         return Roll(self._label, rolled.value, text, rolled.detail, rolled.terms)
 
@@ -69,7 +83,8 @@ class Rollable:
         """The working, as short steps."""
         from boxcars.engine.working import explain
 
-        return explain(self._program, self._program.outputs[0], Budget())
+        with refusing(self._source):
+            return explain(self._program, self._program.outputs[0], Budget())
 
     def plot(self, path: str | PathLike[str] | None = None, *, view: str = "exactly") -> Chart:
         """A chart of the odds, which a notebook draws. With `path`, it is saved there."""
@@ -85,16 +100,27 @@ class Rollable:
         return self._program.outputs[0].label
 
     @cached_property
+    def _coin(self) -> _Coin | None:
+        """A fixed chance is rolled without the roller, since a game may ask on every frame."""
+        match self._node:
+            case Chance(Const(chance)):
+                pass
+            case Chance(Table(odds)) if odds.is_certain:
+                chance = odds.only
+            case _:
+                return None
+        no, yes = (Roll(self._label, face, str(face), f"[{face}]") for face in (0, 1))
+        return _Coin(*probability(chance).as_integer_ratio(), (no, yes))
+
+    @cached_property
     def _known(self) -> dict[float, Distribution]:
         """The odds that have been worked out, by their tail."""
         return {}
 
     def _distribution(self, budget: Budget, tail: float = limits.TAIL) -> Distribution:
         if tail not in self._known:
-            try:
+            with refusing(self._source):
                 self._known[tail] = exact.odds(self._node, budget, tail=tail)
-            except DiceError as error:
-                raise error.at(source=self._source) from None
         return self._known[tail]
 
     def _as_one(self) -> Node:
@@ -132,6 +158,23 @@ class Rollable:
     __array_ufunc__ = None  # so that NumPy's numbers leave arithmetic with dice to us
 
 
+class _Coin(NamedTuple):
+    ways: int
+    total: int
+    rolls: tuple[Roll, Roll]
+
+
+@contextmanager
+def refusing(source: str | None) -> Iterator[None]:
+    """Point a refusal into the text that was parsed, and advise Python in place of flags."""
+    try:
+        yield
+    except DiceError as error:
+        for flags, python in _ADVICE.items():
+            error.hint = error.hint and re.sub(flags, python, error.hint)
+        raise error.at(source=source) from None
+
+
 class WrongType(DiceError, TypeError):
     """Also a `TypeError`, which is how other code finds out what an object cannot do."""
 
@@ -140,10 +183,6 @@ def _checked_seed(seed: object) -> int:
     if not hasattr(seed, "__index__") or not 0 <= seed.__index__() < 2**64:
         raise DiceError("usage", "a seed must be a whole number from 0 to 2^64 - 1")
     return int(seed.__index__())
-
-
-def odds_of(dice: Rollable, budget: Budget, tail: float = limits.TAIL) -> Odds:
-    return Odds(dice._distribution(budget, tail), dice._label, yes_no=dice._yes_no)
 
 
 def program_of(dice: Rollable) -> Program:

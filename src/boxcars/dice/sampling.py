@@ -9,7 +9,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice.plain import plain
-from boxcars.dice.rollable import Rollable
+from boxcars.dice.rollable import Rollable, refusing
 from boxcars.engine.sampler import chunks
 from boxcars.engine.sampler.tally import Sampler, Tally
 from boxcars.errors import DiceError
@@ -34,17 +34,18 @@ def sample(dice: Rollable, n: int, seed: int | None, executor: Executor | None) 
     rolls = plain(n)
     if type(rolls) is not int or rolls < 1:
         raise DiceError("usage", "the number of rolls must be a whole number, 1 or more")
+    if executor is not None and not hasattr(executor, "submit"):
+        hint = "give one such as ProcessPoolExecutor(2), or a Dask client's .get_executor()"
+        raise DiceError("usage", "executor must be a concurrent.futures.Executor", hint)
     chunks.check_size(rolls)
     seed = chunks.new_seed() if seed is None else seed
     sampler = Sampler(dice._node)
     if isinstance(executor, ProcessPoolExecutor):
         _check_pickles(sampler)
     counts: Tally = Counter()
-    try:
+    with refusing(dice._source), chunks.without_advice_to_simulate():
         for more in chunks.run(sampler.tally, rolls, seed, Budget(), executor):
             counts.update(more)
-    except DiceError as error:
-        raise chunks.without_advice_to_simulate(error).at(source=dice._source) from None
     return Sample(counts, dice, seed)
 
 

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar
 
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die
+from boxcars.errors import DiceError
 from boxcars.games.reckoner import Reckoner
 from boxcars.games.settings import Settings
 
@@ -136,6 +137,7 @@ class Game:
         never = self._rules.never().items()
         return [*self._rules.notes(), *(f"{name}: never, since {why}." for name, why in never)]
 
+    @property
     def summary(self) -> str:
         """The answer in one plain sentence."""
         return self._rules.summary()
@@ -146,7 +148,15 @@ class Game:
 
     def roll(self, *, seed: int | None = None, rng: Random | None = None) -> Roll:
         """Roll the main output once."""
-        return self.outputs[self.main_output].roll(seed=seed, rng=rng)
+        return self._main.roll(seed=seed, rng=rng)
+
+    @cached_property
+    def _main(self) -> Die:
+        return self.outputs[self.main_output]
+
+    def __bool__(self) -> NoReturn:
+        hint = "write `if game.roll():`"
+        raise DiceError("value", "a game is neither true nor false until it is rolled", hint)
 
     def __getattr__(self, name: str) -> Die:
         if name.startswith("_"):
@@ -166,7 +176,7 @@ class Game:
         return f"<Game with outputs {', '.join(self.outputs)}>"
 
     def __str__(self) -> str:
-        return "\n".join([self.summary(), *self.notes])
+        return "\n".join([self.summary, *self.notes])
 
 
 class FullGame(Game):

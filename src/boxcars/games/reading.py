@@ -136,7 +136,7 @@ def _as_text(given: object) -> str:
 
 
 def _dice(parameter: Parameter, given: object, reckoner: Reckoner) -> Dice:
-    text = "a custom die" if isinstance(given, Die) else _as_text(given)
+    text = given._label if isinstance(given, Die) else _as_text(given)
     if re.fullmatch(r"[-+]?[0-9]+", text):
         number = int(_number(parameter, text))
         return Dice(text, Die([number]), number, number)
@@ -153,6 +153,9 @@ def _dice(parameter: Parameter, given: object, reckoner: Reckoner) -> Dice:
 
 
 def _sum(parameter: Parameter, given: object) -> Sum:
+    if isinstance(given, Die):
+        hint = "write it like '2d6+4', since a critical hit doubles only the dice"
+        raise DiceError("value", "expected a sum as text, but got a Die", hint)
     text = _as_text(given)
     signed = re.sub(r" ?([-+]) ?", r"\1", text if text.startswith(("+", "-")) else f"+{text}")
     if re.sub(_TERM, "", signed.lower(), flags=re.ASCII):

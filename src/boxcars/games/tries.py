@@ -16,7 +16,9 @@ _DONE = -1
 
 def steady_wait(rate: Number | Die, successes: int = 1) -> Die:
     """The tries until so many succeed, if each has the same chance, above 0."""
-    return successes + chance(1 - rate).pool(successes).explode(1).sum()
+    wait = successes + chance(1 - rate).pool(successes).explode(1).sum()
+    wait._mean = None if isinstance(rate, Die) else successes / Fraction(rate)
+    return wait
 
 
 def rising_wait(rate: Callable[[int], Number], failed: int = 0, most: int | None = None) -> Die:

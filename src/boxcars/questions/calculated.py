@@ -32,7 +32,7 @@ class Calculated(Subject):
         for label in self._wanted:
             self.check_label(label)
         if not question.outputs:  # or else its own sentence would work out those not asked for
-            self.main_output, self.summary = game.main_output, game.summary
+            self.main_output, self.summary = game.main_output, lambda: game.summary
             self.notes += unwieldy.values()
 
     @cached_property

@@ -41,10 +41,8 @@ def simulate(
     progress: Progress | None = None,
 ) -> Answer:
     """A sample of every output. Someone who watches the `progress` may end it with Ctrl-C."""
-    try:
+    with chunks.without_advice_to_simulate():
         return _answer(question, budget, executor, progress)
-    except DiceError as error:
-        raise chunks.without_advice_to_simulate(error) from None
 
 
 def _answer(

@@ -11,6 +11,7 @@ import secrets
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
 from itertools import count, islice
 from typing import TypeVar
 
@@ -41,10 +42,14 @@ def check_size(rolls: int) -> None:
         raise DiceError("limit", message, "this limit is fixed")
 
 
-def without_advice_to_simulate(error: DiceError) -> DiceError:
+@contextmanager
+def without_advice_to_simulate() -> Iterator[None]:
     """A budget's refusal suggests a sample, which is no help to someone who asked for one."""
-    error.hint = error.hint and error.hint.partition(", or estimate the odds")[0]
-    return error
+    try:
+        yield
+    except DiceError as error:
+        error.hint = error.hint and error.hint.partition(", or estimate the odds")[0]
+        raise
 
 
 def sizes(rolls: int) -> Iterator[int]:

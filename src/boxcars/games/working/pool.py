@@ -65,7 +65,7 @@ def _average(rules: Pool) -> Iterator[str]:
         again = Ways(throw.target - throw.rote_from, sides)
         yield f"Rote gives {again} of the dice a second try: {mean} + {again} x {mean}."
         mean += again.fraction * mean
-    pool = "" if throw.size == 1 else f", and {worked(throw.size * mean)} for {spelled(throw.size)}"
+    pool = "" if throw.size < 2 else f", and {worked(throw.size * mean)} for {spelled(throw.size)}"
     yield f"That makes the average {mean} for one die{pool}."
 
 
