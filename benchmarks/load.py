@@ -22,6 +22,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
+SERVE = [sys.executable, "-c", "from boxcars.cli import main; main()", "serve"]
 ORDINARY = [
     {"program": "4d6kh3"},
     {"program": "output [highest 2 of 5d8]"},
@@ -74,8 +75,7 @@ class Report(NamedTuple):
 @contextmanager
 def serving(*options, **popen):
     """A server on a free loopback port: its URL and its process."""
-    start = [sys.executable, "-c", "from boxcars.cli import main; main()"]
-    command = [*start, "serve", "--port", "0", "--no-browser", *options]
+    command = [*SERVE, "--port", "0", "--no-browser", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as process:
         try:
             yield process.stdout.readline().strip(), psutil.Process(process.pid)

@@ -119,6 +119,19 @@ def test_several_outputs_can_be_summarised_and_transposed(bench):
     assert "Mean" not in bench.text("#tables")
 
 
+def test_very_many_outputs_are_summarised_once(bench):
+    page = bench.open({"program": "loop N over {1..201} { output d2 + N }"})
+    expect(box(page, "Summary")).to_be_checked()
+    expect(page.locator("#tables tbody tr")).to_have_count(201)
+
+
+def test_a_value_out_of_range_is_refused_and_does_not_stretch_its_slider(bench):
+    page = bench.open({"game": "warhammer", "params": {"skill": 3, "wound_on": 4}})
+    box(page, "Skill").fill("9")
+    assert "2 to 6" in bench.text("#problem")
+    assert box(page, "Skill slider").get_attribute("max") == "6"
+
+
 def test_a_long_sweep_says_where_its_table_stops(bench):
     bench.open({"program": "N = 1; N", "sweep": {"N": "1..2500"}})
     assert "first 2,000 rows of 2,500" in bench.text("#tables > p")

@@ -2,7 +2,6 @@
 
 import socket
 import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import httpx
@@ -103,6 +102,19 @@ def test_every_calculator_is_described_and_answers_its_example(client):
         assert {x["label"] for x in answer["outputs"]} <= {x["name"] for x in game["outputs"]}
 
 
+@pytest.mark.parametrize(
+    "question, caveat",
+    [
+        ({"program": "d6 > 3", "mode": "simulate", "times": 10}, "Sampled from 10 rolls"),
+        ({"program": "d6!", "tail": 0.01}, "Cut short"),
+        ({"game": "proc", "params": {"chance": "25%", "dice": 0.5}}, "Approximate"),
+    ],
+)
+def test_the_page_is_told_once_when_figures_are_not_exact(client, question, caveat):
+    blocks = client.post("/internal/present", json={"question": question}).json()["blocks"]
+    assert sum(caveat in block.get("text", "") for block in blocks) == 1
+
+
 def test_a_request_may_lower_the_time_limit(client):
     error = ask(client, program=load.ENDLESS, time_limit=0.2).json()["error"]
     assert "time limit of 0.2 s" in error["message"]
@@ -126,7 +138,6 @@ def test_under_load_every_request_is_answered_or_refused(needs_web, environment)
 def test_a_port_in_use_gets_a_plain_message(needs_web):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
-        start = [sys.executable, "-c", "from boxcars.cli import main; main()"]
-        done = subprocess.run([*start, "serve", "--port", port], capture_output=True, text=True)
+        done = subprocess.run([*load.SERVE, "--port", port], capture_output=True, text=True)
     assert done.returncode == 2
     assert "--port 0" in done.stderr

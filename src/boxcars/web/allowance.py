@@ -7,7 +7,7 @@ from boxcars import limits
 
 class Allowance(Struct, frozen=True):
     seconds: float = limits.SERVER_SECONDS
-    """For one question; also the longest that it waits for a worker."""
+    """For one question."""
     memory: int = 1_000_000_000
     """Bytes for one question."""
     workers: int = 4

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 import msgspec
 
@@ -16,7 +18,7 @@ from boxcars.questions.subject import builds_of, subject
 from boxcars.report import chart, layout, phrases
 from boxcars.report.answer import Answer, Result
 from boxcars.report.blocks import Block, Paragraph, Table
-from boxcars.report.chart.odds import chief_output
+from boxcars.report.chart.odds import MOST_LINES, chief_output
 from boxcars.report.chart.parts import Json, in_words
 from boxcars.report.errors import error_data
 from boxcars.report.figures import figures
@@ -39,12 +41,14 @@ def page(answer: Answer, view: str, output: str | None) -> Json:
         chosen = output
     charted = [result for result in amounts if chosen in (None, result.label)]
     views = _views(charted)
-    view = view if view in views else "exactly"
+    view = view if view in views else views[0]
     drawn = _narrowed(answer, charted or answer.outputs, chosen)
-    has_chart = bool(answer.sweep) or any(result.odds for result in drawn.outputs)
+    shapes = (result.odds for result in drawn.outputs)
+    has_chart = bool(answer.sweep) or any(map(figures, shapes) if view == "summary" else shapes)
+    blocks = [*_overview(answer), *_tables(answer, charted, view, chosen), *_caveats(answer)]
     return {
         "summary": answer.summary,
-        "notes": list(_notes(answer)),
+        "notes": [advice.reworded(note) for note in answer.notes if not _is_echo(note)],
         "readings": [] if answer.main_output else _readings(answer),
         "tiles": [*_chance_tiles(answer), *_statistics_tiles(charted, chosen)],
         "outputs": labels if chosen else [],
@@ -52,9 +56,7 @@ def page(answer: Answer, view: str, output: str | None) -> Json:
         "views": views,
         "view": view,
         "chart": chart.spec(drawn, view) if has_chart else None,
-        "blocks": msgspec.to_builtins(
-            [*_overview(answer), *_tables(answer, charted, view, chosen)]
-        ),
+        "blocks": msgspec.to_builtins(blocks),
         "working": answer.working or [],
         "has_working": not (answer.sweep or answer.seed is not None),
     }
@@ -79,16 +81,16 @@ def problem(error: DiceError) -> Json:
     found |= {"hint": advice.reworded(hint), "can_simulate": hint == advice.FEWER_DICE}
     if error.span and error.source is not None:
         found |= {"span": list(error.span), "source": error.source}
-        if (
-            advice.asks_for_value(hint)
-            and (name := error.source[slice(*error.span)]).isidentifier()
-        ):
+        name = error.source[slice(*error.span)]
+        if name.isidentifier() and advice.asks_for_value(hint):
             found["missing"] = name
     return {"error": found}
 
 
 def _views(charted: Sequence[Result]) -> list[str]:
-    """The views that would show something of their own."""
+    """The views that would show something of their own, the usual one first."""
+    if len(charted) > MOST_LINES:
+        return ["summary", "transposed"]
     has_numbers = any(figures(result.odds) for result in charted)
     views = ["exactly", *(["at-least", "at-most"] if has_numbers else [])]
     if len(charted) > 1:
@@ -96,14 +98,10 @@ def _views(charted: Sequence[Result]) -> list[str]:
     return views
 
 
-def _notes(answer: Answer) -> Iterator[str]:
-    for note in answer.notes:
-        # The page names a build by what sets it apart, and "ap=1 has ap=1." tells nobody anything.
-        if not re.fullmatch(r"(.+)has\1\.", note.replace(" ", "")):
-            yield advice.reworded(note)
-    for name, result in zip(phrases.names(answer.outputs), answer.outputs, strict=True):
-        if result.check:
-            yield f"{name}: {result.check.verdict}"
+def _is_echo(note: str) -> bool:
+    """The page names a build by what sets it apart, and "ap=1 has ap=1." tells nobody anything."""
+    build, _, settings = note.partition(" has ")
+    return f"{build}.".replace(" ", "") == settings.replace(" ", "")
 
 
 def _narrowed(answer: Answer, results: Sequence[Result], main: str | None = None) -> Answer:
@@ -163,13 +161,12 @@ def _overview(answer: Answer) -> list[Block]:
         by_build = builds_compared(answer.outputs, answer.main_output)
         header, *rows = zip(by_build.header, *by_build.rows, strict=True)
         return [Table(header, [(in_words(name), *cells) for name, *cells in rows])]
-    chances = sum(result.yes_no for result in answer.outputs)
-    is_listed = {True: chances > _MOST_TILES, False: len(answer.outputs) - chances > 1}
+    kinds = Counter(result.yes_no for result in answer.outputs)
     named = zip(phrases.names(answer.outputs), answer.outputs, strict=True)
     listed = [
         (in_words(name) if answer.main_output else name, result)
         for name, result in named
-        if is_listed[result.yes_no]
+        if kinds[result.yes_no] > (_MOST_TILES if result.yes_no else 1)
     ]
     return [block for section in in_brief(listed) for block in section]
 
@@ -177,17 +174,23 @@ def _overview(answer: Answer) -> list[Block]:
 def _tables(
     answer: Answer, charted: Sequence[Result], view: str, label: str | None
 ) -> Iterator[Block]:
-    """The terminal's tables and caveats. What it says in plain paragraphs is shown further up."""
-    if not (charted or answer.sweep):
+    """The terminal's tables. Its plain paragraphs hold statistics, which are shown further up."""
+    if view == "summary":
         return
-    if label and view != "summary":
+    if label:
         yield Paragraph(in_words(label), "heading")
-    for section in layout.blocks(_narrowed(answer, charted), view):
-        for block in section:
-            if isinstance(block, Table) and view != "summary":
-                yield from _within_reason(block)
-            elif isinstance(block, Paragraph) and block.role != "plain":
-                yield Paragraph(advice.reworded(block.text), block.role)
+    for block in chain(*layout.body(_narrowed(answer, charted), view)):
+        if isinstance(block, Table):
+            yield from _within_reason(block)
+        elif isinstance(block, Paragraph) and block.role != "plain":
+            yield Paragraph(advice.reworded(block.text), block.role)
+
+
+def _caveats(answer: Answer) -> Iterator[Block]:
+    """How far the figures can be trusted: what the terminal says below a summary."""
+    for block in chain(*layout.blocks(_narrowed(answer, answer.outputs), "summary")):
+        if isinstance(block, Paragraph) and block.role not in ("lead", "heading"):
+            yield block
 
 
 def _within_reason(table: Table) -> Iterator[Block]:

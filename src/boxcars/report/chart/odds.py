@@ -16,12 +16,14 @@ from boxcars.report.figures import figures
 from boxcars.report.grid import Grid, grid
 from boxcars.report.intervals import wilson
 
+MOST_LINES = 100
+"""More outputs than this are drawn as a summary."""
+
 _TITLES = {"exactly": "Chance", "at-least": "Chance of at least", "at-most": "Chance of at most"}
 _MOST_POINTS = 2400
 _FEWEST_BARS = 7
 _MOST_BARS = 400
 _MOST_NAMED_BARS = 60
-_MOST_LINES = 100
 _LABELS_ACROSS = 90
 """Characters that fit along the axis without slanting."""
 
@@ -34,7 +36,7 @@ def odds_panels(results: Sequence[Result], main: str | None, view: str) -> list[
     chances = {name: result for name, result in named.items() if result.yes_no}
     amounts = {name: result for name, result in named.items() if not result.yes_no}
     panels = []
-    if view == "summary" or len(amounts) > _MOST_LINES:
+    if view == "summary" or len(amounts) > MOST_LINES:
         panels += _summary(amounts)
     elif amounts:
         panels.append(

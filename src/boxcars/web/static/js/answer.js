@@ -62,7 +62,7 @@ function invite(words) {
   peek("");
 }
 
-function show(reply, { sweep }) {
+function show(reply, { game, sweep }) {
   const { summary, readings, notes, tiles, outputs, output, measures, working, blocks } = reply;
   byId("summary").textContent = summary;
   isAnswered = true;
@@ -79,7 +79,7 @@ function show(reply, { sweep }) {
   fill(byId("steps"), working.map(step));
   fill(byId("tables"), tables(blocks));
   offerViews(reply.views, reply.view);
-  offerOutputs(sweep ? [...new Set([...measures, output])] : outputs, output);
+  offerOutputs(game && sweep ? [...new Set([...measures, output])] : outputs, output);
   suggestMeasures(measures);
 }
 

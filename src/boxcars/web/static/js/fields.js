@@ -58,10 +58,12 @@ function numeric(parameter, { fallback, canSweep, set }) {
 }
 
 function scale({ kind, usual, minimum, maximum, positive }, fallback) {
-  if (kind === "chance") return { min: positive ? 1 : 0, max: 100, step: 1, unit: "%" };
+  if (kind === "chance") {
+    return { min: positive ? 1 : 0, max: 100, step: 1, unit: "%", least: 0, most: 100 };
+  }
   const guess = scaleAround(toNumber(fallback));
   const [min, max] = usual ?? [minimum ?? (kind === "dice" ? 1 : guess.min), maximum ?? guess.max];
-  return { min, max, step: kind === "number" ? 0.25 : 1, unit: "" };
+  return { min, max, step: kind === "number" ? 0.25 : 1, unit: "", least: minimum, most: maximum };
 }
 
 function labelled({ label, help }, control) {

@@ -9,10 +9,11 @@ const CURVES_EACH_SIDE = 2;
 
 /**
  * `scale` is `{min, max, step, unit}`, where the unit is "%" or "". `set` receives text.
+ * The track stretches to reach a typed value, but not past the scale's `least` and `most`.
  * Without a `name` it cannot be swept. Call `show` on the result with each new value.
  */
 export function slider({ label, name, scale, placeholder, help, set }) {
-  const { min, max, step, unit } = scale;
+  const { min, max, step, unit, least, most } = scale;
   const range = element("input", {
     type: "range",
     min,
@@ -61,7 +62,8 @@ export function slider({ label, name, scale, placeholder, help, set }) {
     showUnlessTyping(box, value);
     const number = toNumber(value ?? placeholder) * (unit ? 100 : 1);
     node.classList.toggle("unset", !Number.isFinite(number));
-    place(range, Number.isFinite(number) ? number : min);
+    const allowed = Math.min(Math.max(number, least ?? number), most ?? number);
+    place(range, Number.isFinite(number) ? allowed : min);
   }
   return { node, show };
 }
@@ -80,7 +82,6 @@ export function scaleAround(value) {
   return { min, max: reach, step: value % 1 ? 0.25 : 1, unit: "" };
 }
 
-/** Move the thumb, stretching the track to reach a value that was typed. */
 function place(range, number) {
   if (number > Number(range.max)) range.max = Math.ceil(number);
   if (number < Number(range.min)) range.min = Math.floor(number);
