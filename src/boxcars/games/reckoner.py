@@ -10,6 +10,7 @@ from boxcars.core import costs
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice import Die
+from boxcars.dice.die import die_of
 from boxcars.dice.parsing import parsed
 from boxcars.dice.plain import tree_of
 from boxcars.engine import exact
@@ -41,6 +42,11 @@ class Reckoner:
             shortened = self._reusing(node, _REUSE_DEPTH)
             self._known[node] = exact.odds(shortened, self.budget, tail=self._tail)
         return Odds(self._known[node])
+
+    def table(self, die: Die) -> Die:
+        """The same die as a table of its odds, which is quicker to roll than a deep tree."""
+        odds = self.odds(die)._distribution
+        return die if odds.is_cut else die_of(Table(odds))  # the whole may need more of a cut roll
 
     def recall(self, name: Hashable, die: Die) -> None:
         """Find odds that other points of a sweep will want too, and know by the same name."""

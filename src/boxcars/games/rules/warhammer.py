@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
-from itertools import accumulate
 from math import prod
 from typing import NamedTuple
 
@@ -94,11 +93,6 @@ class Volley:
         everything = self.unit.models and self.unit.models * self.unit.wounds
         return chain(self._wounded, lost, until=everything, times=count).final
 
-    def stages(self, lost: Die) -> list[Die]:
-        """The same for each count that this volley can reach, every one built on the last."""
-        counts = range(max(self.reckoner.odds(self.unsaved)))
-        return [*accumulate(counts, lambda before, _: self.applied(1, before), initial=lost)]
-
     @cached_property
     def _wounded(self) -> Callable[[int], Die]:
         each = self.unit.wounds
@@ -124,7 +118,15 @@ class Volley:
     def on_tracks(self) -> Callable[[int, int], Die]:
         """From the wounds lost on each of the `Tracks`, those after this volley, and the slain."""
         each = self.unit.wounds
-        stages = cache(lambda lost: self.stages(Die([lost])))
+
+        @cache
+        def stages(lost: int) -> list[Die]:
+            """After 0, 1, 2... unsaved wounds."""
+            found = [Die([lost])]
+            for _ in range(max(self.reckoner.odds(self.unsaved))):
+                found.append(self.applied(1, found[-1]))
+            return found
+
         after_ordinary = cache(
             lambda n, lost: self.by_devastating[1][n].map(stages(lost).__getitem__)
         )
@@ -136,7 +138,7 @@ class Volley:
             if not self.weapon.devastating_wounds:
                 return rule(result)(self.applied(self.unsaved, Die([a])), b)
             both = self.by_devastating[0].map(lambda n: (after_ordinary(n, a), stages(b)[n]))
-            return both.map(lambda lost: result(*lost))
+            return self.reckoner.table(both.map(lambda lost: result(*lost)))
 
         return cache(move)
 
@@ -185,9 +187,8 @@ def in_order(lost: Die, volleys: Sequence[Volley], waiting: Sequence[tuple[Volle
     if not (volley.weapon.devastating_wounds and (later or waiting)):
         return in_order(volley.applied(volley.unsaved, lost), later, waiting)
     devastating, ordinary = volley.by_devastating
-    after = volley.stages(lost).__getitem__
     return devastating.map(
-        lambda n: in_order(ordinary[n].map(after), later, [*waiting, (volley, n)])
+        lambda n: in_order(volley.applied(ordinary[n], lost), later, [*waiting, (volley, n)])
     )
 
 
