@@ -99,7 +99,19 @@ class Compiler:
             except DiceError as error:
                 raise node.origin.blame(error) from None
 
-        return apply
+        if len(closures) != 2:
+            return apply
+        first, second = closures
+
+        def apply_to_two(scope: Scope) -> Value:  # the usual case, in half the time
+            tick()
+            a, b = first(scope), second(scope)
+            try:
+                return function(a, b)
+            except DiceError as error:
+                raise node.origin.blame(error) from None
+
+        return apply_to_two
 
     def _each(self, node: Each) -> Closure:
         pool, body, name = self.compiled(node.pool), self.compiled(node.body), node.name
