@@ -7,7 +7,7 @@ from collections.abc import Callable
 from boxcars import limits
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import numbers, operators, syntax
-from boxcars.languages.anydice.machine import Machine
+from boxcars.languages.anydice.machine import Machine, too_many_calls
 from boxcars.languages.anydice.values import (
     Scope,
     Unbound,
@@ -205,7 +205,7 @@ class Compiler:
                 except DiceError as error:
                     raise error.at(span) from None
             self.machine.budget.tick()
-            return tuple(joined)
+            return operators.checked(tuple(joined))
 
         return _worked_out_once(run) if all(map(_is_literal, node.items)) else run
 
@@ -221,6 +221,8 @@ class Compiler:
                 return function.call(values, scope)
             except DiceError as error:  # a traceback through deep recursion would fill memory
                 raise error.at(node.span).with_traceback(None) from None
+            except RecursionError:
+                raise too_many_calls() from None
 
         return run
 

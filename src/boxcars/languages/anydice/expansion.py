@@ -26,7 +26,6 @@ _FEW_RUNS = 200
 _MANY_RUNS = 20_000
 _FEW_ROWS = 24
 _MOST_EFFORT = 200_000
-_SHORT_BITS = 64
 _FEW_FACES = 3  # calls over so few can share too few runs to pay for remembering them
 
 
@@ -37,9 +36,7 @@ class Supply:
         self.place = place
         self.is_sequence = is_sequence
         self.size = die.size if is_sequence else 1
-        self.faces = die.faces() if is_sequence else die.total()
-        if self.faces.total.bit_length() < _SHORT_BITS:  # its total may yet be raised to a power
-            self.faces = self.faces.reduced()
+        self.faces = die.faces() if is_sequence else die.lean_total
         sides = self.faces.size
         self.runs = sides if self.size == 1 else costs.multisets(self.size, sides)
 

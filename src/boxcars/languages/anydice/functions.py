@@ -77,6 +77,7 @@ class Function:
             if depth + known[1] > deepest:
                 machine.deepest = depth + known[1]
             return known[0]
+        machine.budget.tick()
         machine.deepest = depth
         try:
             result = work(inputs)

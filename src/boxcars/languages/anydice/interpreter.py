@@ -158,7 +158,12 @@ def _label(node: syntax.Output, scope: Scope, number: int) -> str:
 
     if node.name is None:
         return f"output {number}"
-    return NAME_IN_LABEL.sub(lambda found: value_of(found[1]), node.name)
+    names = NAME_IN_LABEL.findall(node.name)
+    values = {name: value_of(name) for name in dict.fromkeys(names)}
+    if sum(len(values[name]) for name in names) > limits.PROGRAM_BYTES:
+        message = f"this name is longer than the limit of {limits.PROGRAM_BYTES:,} characters"
+        raise DiceError("limit", message, "this limit is fixed; shorten the name", node.span)
+    return NAME_IN_LABEL.sub(lambda found: values[found[1]], node.name)
 
 
 def _change(machine: Machine, setting: str, value: Value | str) -> None:

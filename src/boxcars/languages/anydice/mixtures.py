@@ -52,7 +52,7 @@ class Mixture(Die):
         return len(self.parts) * (100 + self.out_of.bit_length() / 8)
 
     def plus(self, number: int) -> Die | None:
-        return None if self._mixed else Shifted(self, number)
+        return None if self._mixed or number.bit_length() > 64 else Shifted(self, number)
 
     def as_row(self) -> Tally:
         """Its share of a larger mixture. If it has been in one before and rolls dice of its own,

@@ -23,11 +23,14 @@ from boxcars.languages.anydice.values import (
     Pool,
     Sum,
     Value,
+    check_room,
     fixed_number,
     is_empty,
     summed,
     total_of,
 )
+
+_SHORT_SEQUENCE = 10_000
 
 
 def binary(machine: Machine, sign: str, a: Value, b: Value) -> Value:
@@ -82,13 +85,22 @@ def elements(item: Value, times: Value = 1) -> tuple[int, ...]:
     if isinstance(item, Die):
         item = tuple(sorted(item.total().weights))
     once = (item,) if isinstance(item, int) else item
+    if times == 1:
+        return once
     limits.check_pool_size(len(once) * times)
-    return once * times if once and times > 0 else ()
+    return checked(once * times) if once and times > 0 else ()
 
 
 def joined(items: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
     limits.check_pool_size(sum(map(len, items)))
-    return tuple(chain.from_iterable(items))
+    return checked(tuple(chain.from_iterable(items)))
+
+
+def checked(sequence: tuple[int, ...]) -> tuple[int, ...]:
+    """Toward the limit on its size, a long number counts as many."""
+    if len(sequence) > _SHORT_SEQUENCE:
+        limits.check_pool_size(sum(map(int.bit_length, sequence)) // 256)
+    return sequence
 
 
 def _number(value: int | tuple[int, ...]) -> int:
@@ -115,6 +127,7 @@ def _on_dice(machine: Machine, sign: str, a: Value, b: Value) -> Value:
     x, y, budget = total_of(a), total_of(b), machine.budget
     if sign in numbers.TESTS:
         return Die(pairs.compare("==" if sign == "=" else sign, x, y, budget))
+    check_room(x.size * y.size, (x, y), budget)
     if sign == "*":
         return Die(products.product([x, y], budget))
     if sign in ("&", "|"):
@@ -166,6 +179,7 @@ def _die_with(machine: Machine, sides: int | tuple[int, ...]) -> Die:
 
 def _compound(machine: Machine, counts: Distribution, die: Distribution) -> Distribution:
     """A rolled number of dice, where a negative count negates the dice."""
+    check_room(counts.size, (counts, die), machine.budget)
     if counts.lowest >= 0:
         return sums.compound(counts, die, machine.budget)
     sides = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from boxcars.core import costs, sums
@@ -13,6 +14,8 @@ from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError, Span
 
 _MOST_ABSORBED = 100
+_FEW_OUTCOMES = 1000
+_SHORT_BITS = 1000
 
 
 class Die:
@@ -32,6 +35,12 @@ class Die:
 
     def total(self) -> Distribution:
         return self.faces()
+
+    @cached_property
+    def lean_total(self) -> Distribution:
+        """The total over as small a weight as is cheaply had, since a loop may compound it."""
+        odds = self.total()
+        return odds.reduced() if odds.total.bit_length() < 64 else odds
 
     def plus(self, number: int) -> Die | None:
         """The die plus a number, if it has a better form for that than a `Sum`."""
@@ -84,6 +93,7 @@ class Sum(Die):
         if self._total is None:
             parts = [sums.times(n, odds, self._budget) for odds, n in self._times.items()]
             parts += [Distribution.certain(self._number)] if self._number else []
+            check_room(sum([part.size for part in parts]), parts, self._budget)
             self._total = sums.add(parts, self._budget)
         return self._total
 
@@ -128,6 +138,14 @@ def total_of(value: Value) -> Distribution:
     """The odds of any value, taken as one number."""
     value = summed(value)
     return Distribution.certain(value) if isinstance(value, int) else value.total()
+
+
+def check_room(outcomes: int, dice: Iterable[Distribution], budget: Budget) -> None:
+    """Refuse a large table made from these dice, if their numbers are very long."""
+    if outcomes > _FEW_OUTCOMES:
+        bits = sum(max(die.lowest.bit_length(), die.highest.bit_length()) for die in dice)
+        if bits > _SHORT_BITS:
+            budget.charge("a table of such long numbers", memory=costs.table_bytes(outcomes, bits))
 
 
 def is_empty(value: Value) -> bool:
