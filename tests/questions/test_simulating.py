@@ -99,6 +99,15 @@ def test_processes_give_the_same_answers_and_end_afterwards():
     assert set(multiprocessing.active_children()) <= set(before)
 
 
+@pytest.mark.filterwarnings("error")
+def test_processes_end_quietly_with_large_results_on_their_way():
+    with executor(jobs=2) as processes:
+        futures = [processes.submit(bytes, 20_000_000) for _ in range(30)]
+        assert len(futures[1].result()) == 20_000_000
+        futures[-1].cancel()
+    assert all(future.done() for future in futures)
+
+
 def test_a_dask_cluster_gives_the_same_answers():
     from distributed import LocalCluster
 

@@ -6,6 +6,9 @@ from itertools import product
 import pytest
 
 from boxcars import DiceError, ask
+from boxcars.questions import points
+from boxcars.questions.asking import answer
+from boxcars.questions.question import read
 
 
 def sweep(**fields):
@@ -133,3 +136,18 @@ def test_solving_over_a_generous_range_stops_once_every_build_is_solved():
 def test_a_sweep_that_makes_no_sense_is_refused(fields, says):
     with pytest.raises(DiceError, match=says):
         ask(**{"program": "Nd6", "sweep": {"N": "1..3"}} | fields)
+
+
+def test_an_interrupt_gives_the_points_that_are_done(monkeypatch):
+    def interrupted(question, task, budget, measure=points._measure):
+        if task[1]["N"] == 3:
+            raise KeyboardInterrupt
+        return measure(question, task, budget)
+
+    monkeypatch.setattr(points, "_measure", interrupted)
+    found = answer(read({"program": "Nd6", "sweep": {"N": "1..4"}}), progress=lambda *_: None)
+    assert found.notes == ["Stopped by Ctrl-C."]
+    assert found.sweep.series[0].values == [Fraction(7, 2), 7, None, None]
+
+    solve = read({"program": "Nd6", "sweep": {"N": "1..4"}, "solve": 10})
+    assert answer(solve, progress=lambda *_: None).sweep.axes[0].values == [1, 2]

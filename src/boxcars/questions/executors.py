@@ -6,11 +6,14 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, TypeVar
 
 from boxcars.errors import DiceError
+
+T = TypeVar("T")
 
 _CONNECT_SECONDS = 10
 _MOST_JOBS_A_CORE = 4
@@ -32,13 +35,28 @@ def _processes(jobs: int) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
     workers = min(jobs, _MOST_JOBS_A_CORE * (os.cpu_count() or 1))
     # Forking would copy the progress thread's locks in whatever state they are.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = _Processes(workers, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield pool
     finally:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
-        pool.shutdown(cancel_futures=True)
+        pool.abandon()
+
+
+class _Processes(ProcessPoolExecutor):
+    """A pool whose workers may be ended at any moment, which Python 3.11's does not survive."""
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        # A cancelled future that is still queued would end the pool's thread with a traceback.
+        future = super().submit(fn, *args, **kwargs)
+        vars(future)["cancel"] = lambda: False
+        return future
+
+    def abandon(self) -> None:
+        # The rest of a half-sent result would be awaited for as long as its pipe is open here.
+        vars(self)["_result_queue"]._writer.close()
+        self.shutdown()
 
 
 def _follow_parent() -> None:

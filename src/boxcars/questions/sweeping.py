@@ -46,8 +46,11 @@ def sweep(
     tasks = [(build, point) for point in _points(axes) for build in builds]
     search = None if question.solve is None else Search(question.solve, len(builds))
     found, notes = _gather(measure_all(question, tasks, budget, executor), tasks, search, progress)
-    if len(found) < len(tasks):
-        axes = [Axis(axes[0].name, axes[0].values[: len(found) // len(builds)])]
+    # A search speaks only of the values that it tried. Any other sweep shows its gaps.
+    if search and len(found) < len(tasks):
+        tried = max(len(found) // len(builds), 1)
+        axes, tasks = [Axis(axes[0].name, axes[0].values[:tried])], tasks[: tried * len(builds)]
+    found = (found + [None] * len(tasks))[: len(tasks)]
 
     columns = {build: found[place :: len(builds)] for place, build in enumerate(builds)}
     contexts = [_context(build, axes, column) for build, column in columns.items()]
@@ -67,18 +70,24 @@ def _gather(
     search: Search | None,
     progress: Callable[[int, int], None] | None,
 ) -> tuple[list[Found], list[str]]:
-    """What the tasks give, and notes on why any were not done."""
+    """What the tasks give, and notes on why any were not done.
+
+    Someone who watches the `progress` may end it with Ctrl-C.
+    """
     wanted = len(tasks)
     found: list[Found] = []
     with closing(results):
         while len(found) < wanted:
             try:
                 found.append(result := next(results))
+            except KeyboardInterrupt:
+                if not (progress and found):
+                    raise
+                return found, ["Stopped by Ctrl-C."]
             except DiceError as error:
                 if error.kind != "limit" or not found:
                     raise
-                note = f"The sweep was cut short: {error}."
-                return found + [None] * (wanted - len(found)), [note]
+                return found, [f"The sweep was cut short: {error}."]
             if search and isinstance(result, Measured):
                 search.see(len(found) - 1, result.figures)
                 wanted = min(search.enough or wanted, wanted)
