@@ -57,6 +57,7 @@ class Facts(NamedTuple):
 
 _NAMELESS = (_NO_NAMES, _NO_NAMES, _NO_NAMES)
 _LEAF = Facts(*_NAMELESS, is_pure=True, height=1, nesting=1)
+_PLAIN_DIE = Facts(*_NAMELESS, is_pure=False, height=2, nesting=2)
 
 
 def _frozen(names: set[str]) -> Names:
@@ -146,9 +147,10 @@ class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
 
 class Const(Node, frozen=True):
     value: Value
+    facts = _LEAF
 
-    def _learn(self) -> Facts:
-        return _LEAF
+    def __post_init__(self) -> None:
+        """There is nothing to learn."""
 
     def children(self) -> list[tuple[str, Node]]:
         return []
@@ -215,6 +217,9 @@ class Uniform(Node, frozen=True):
 
     low: Node
     high: Node
+
+    def _learn(self) -> Facts:
+        return _PLAIN_DIE if type(self.low) is type(self.high) is Const else super()._learn()
 
 
 class Table(Node, frozen=True):

@@ -1,5 +1,6 @@
 """Any text gives a program or a `DiceError`, and so does rolling it."""
 
+import re
 from random import Random
 
 import pytest
@@ -8,6 +9,8 @@ from boxcars.core.budget import Budget
 from boxcars.engine import roller
 from boxcars.errors import DiceError
 from boxcars.languages.loading import DIALECTS, highlight, load
+from boxcars.languages.notation import dialects, parser
+from boxcars.languages.notation.source import Source
 from boxcars.languages.notation.syntax import EFFECTS, FUNCTIONS, KEYWORDS
 
 SOUND = [
@@ -59,3 +62,19 @@ def test_highlighting_knows_the_kinds_of_token():
     assert " ".join(token.kind for token in tokens) == (
         "string operator keyword name operator number keyword dice comment keyword error comment"
     )
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_shortcut_for_sums_changes_nothing(dialect, monkeypatch):
+    def parsed(text):
+        try:
+            return repr(parser.Parser(Source(text), dialects.DIALECTS[dialect], Budget()).script())
+        except DiceError as error:
+            return error.message, error.span
+
+    rng = Random(1)
+    pieces = ["d6", "2d10", "3", "+", "+", "-", " ", "*", "^", ">=", "not ", "kh", "count(", ")"]
+    texts = ["".join(rng.choices(pieces, k=rng.randint(2, 7))) + "+1" for _ in range(1500)]
+    quickly = list(map(parsed, texts))
+    monkeypatch.setattr(parser, "_PLAIN_ADDEND", re.compile("(?!)"))
+    assert list(map(parsed, texts)) == quickly

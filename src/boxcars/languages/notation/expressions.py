@@ -42,9 +42,6 @@ def meaning_of(
     expr: syntax.Expr, context: Context, look_up: Callable[[syntax.Name], Meaning]
 ) -> Meaning:
     match expr:
-        case syntax.Numeral(value=value):
-            context.has_fractions |= value.denominator > 1
-            return Meaning(Const(value))
         case syntax.Dice() | syntax.Group():
             return TermLowering(expr, context).meaning()
         case syntax.Name():

@@ -8,6 +8,7 @@ operand   = (dice | group | call | bracket | NUMBER | NAME) { TAG }
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import Counter
 
@@ -22,8 +23,10 @@ from boxcars.languages.notation.syntax import (
     Definition,
     Dice,
     Expr,
+    Faces,
     Group,
     Name,
+    Numeral,
     Part,
     Query,
     Script,
@@ -31,6 +34,19 @@ from boxcars.languages.notation.syntax import (
 from boxcars.languages.notation.terms import ARITHMETIC, TEST_SIGNS, Setting, TermParser
 
 _INFIXES = (*ARITHMETIC, "!=", *TEST_SIGNS)
+_PLAIN_ADDEND = re.compile(
+    r" *+(?P<all>(?:(?P<count>[0-9]{1,9})?(?P<d>d))?(?P<number>[0-9]{1,9})) *+(?P<sign>[-+])"
+)
+"""Most of any long sum, which is read in one step."""
+
+
+def _plain_addend(found: re.Match[str]) -> Expr:
+    number = Numeral(*found.span("number"), int(found["number"]))
+    if not found["d"]:
+        return number
+    count = Numeral(*found.span("count"), int(found["count"])) if found["count"] else None
+    at, (start, end) = found.start("d"), found.span("all")
+    return Dice(start, end, count, Faces(at, end, Numeral(at, at, 1), number), [], end)
 
 
 class Parser(TermParser):
@@ -131,6 +147,11 @@ class Parser(TermParser):
         grouper = precedence.Grouper()
         while True:
             self.budget.tick()
+            if plain := _PLAIN_ADDEND.match(self.text, self.place):
+                grouper.operands.append(_plain_addend(plain))
+                grouper.infix(plain["sign"])
+                self.place = plain.end()
+                continue
             self._prefixes(grouper)
             setting: Setting = "after arithmetic" if grouper.level >= precedence.SUM else "free"
             grouper.operands.append(self._operand("counted" if counted else setting))

@@ -34,6 +34,7 @@ class _Lowering:
         self.context, self.params = context, params
         self.notes = Notes(context)
         self.names: dict[str, Meaning] = {}
+        self.numerals: dict[Number, Meaning] = {}
         self.rolled_names: set[str] = set()
         self.named: list[tuple[str, Node]] = []
         self.parameters: dict[str, Number] = {}
@@ -58,6 +59,9 @@ class _Lowering:
         """Give a meaning to each expression in a part, and list them."""
         parts = syntax.expressions(root)
         for expr in parts:
+            if type(expr) is syntax.Numeral:
+                self.context.meanings[expr] = self._numeral(expr.value)
+                continue
             self.context.budget.tick()
             try:
                 self.context.meanings[expr] = meaning_of(expr, self.context, self._look_up)
@@ -65,6 +69,12 @@ class _Lowering:
                 raise error.at(self.context.source.span(expr.start, expr.end)) from None
             self.notes.consider(expr)
         return parts
+
+    def _numeral(self, value: Number) -> Meaning:
+        if value not in self.numerals:
+            self.context.has_fractions |= value.denominator > 1
+            self.numerals[value] = Meaning(Const(value))
+        return self.numerals[value]
 
     # Names
 
@@ -81,8 +91,7 @@ class _Lowering:
 
     def _parameter(self, name: str, value: Number) -> Meaning:
         self.parameters[name] = value
-        self.context.has_fractions |= value.denominator > 1
-        return Meaning(Const(value))
+        return self._numeral(value)
 
     def _define(self, definition: Definition) -> None:
         name = definition.name.name

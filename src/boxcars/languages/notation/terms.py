@@ -26,8 +26,6 @@ Setting = Literal["free", "after arithmetic", "counted"]
 
 TEST_SIGNS = ("<=", ">=", "==", "<", ">", "=")
 ARITHMETIC = ("**", "//", "+", "-", "*", "/", "%", "^")
-_ENDS_OF_A_TERM = (*ARITHMETIC, ",", ")", " +", " -")
-"""After these no modifier is looked for, which is most of the work of reading a plain die."""
 
 
 class TermParser(Reader):
@@ -114,8 +112,6 @@ class TermParser(Reader):
 
     def modified(self, term: Dice | Group, setting: Setting) -> Expr:
         """The term, with all the modifiers that follow it."""
-        if self.text.startswith(_ENDS_OF_A_TERM, self.place):
-            return term
         has_count = False
         while modifier := self._modifier() or (not has_count and self._bare_test(term, setting)):
             self.budget.tick()

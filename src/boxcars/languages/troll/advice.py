@@ -20,9 +20,10 @@ class Adviser:
 
     def quote(self, span: Span) -> str | None:
         """A stretch of the program on one line, if it is short and holds no comment."""
-        if span.end - span.start > _LONGEST_QUOTE or "\\" in self.text[span.start : span.end]:
+        start, end = span
+        if end - start > _LONGEST_QUOTE or "\\" in (words := self.text[start:end]):
             return None
-        return " ".join(self.text[span.start : span.end].split())
+        return words if words.isalnum() else " ".join(words.split())
 
     def _words(self, form: Form) -> str:
         return self.quote(form.span) or "(...)"

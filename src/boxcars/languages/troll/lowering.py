@@ -92,7 +92,9 @@ class _Lowering(Operations):
         self.budget.tick()
         origin = Origin(form.span, phrase=self.adviser.quote(form.span))
         lowered: Lowered
-        if form.kind in BINDERS:
+        if numeral := self.numeral(form):
+            lowered = numeral
+        elif form.kind in BINDERS:
             lowered = yield self.binder(form, origin)
         elif form.kind in ("name", "~"):
             lowered = yield self.name(form, origin)
@@ -103,7 +105,7 @@ class _Lowering(Operations):
         else:
             parts = []
             for part in form.parts:
-                parts.append((yield self.lower(part)))
+                parts.append(self.numeral(part) or (yield self.lower(part)))
             lowered = (self.call if form.kind == "call" else self.apply)(form, parts, origin)
         return lowered
 
@@ -179,7 +181,8 @@ class _Lowering(Operations):
             links.append(links[-1].parts[0])
         terms = [self.number(links[-1], 0, (yield self.lower(links[-1].parts[0])))]
         for link in reversed(links):
-            term = self.number(link, 1, (yield self.lower(link.parts[1])))
+            part = link.parts[1]
+            term = self.number(link, 1, self.numeral(part) or (yield self.lower(part)))
             terms.append(op(ops.NEGATE, term) if link.kind == "-" else term)
             self.check_grouping(link)
         operator = ops.MULTIPLY if form.kind == "*" else ops.ADD

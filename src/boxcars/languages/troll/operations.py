@@ -58,6 +58,12 @@ class Operations:
         self.adviser = adviser
         self.notes: list[str] = []
 
+    def numeral(self, form: Form) -> Lowered | None:
+        if form.kind != "number":
+            return None
+        origin = Origin(form.span, phrase=self.adviser.quote(form.span))
+        return Lowered(Const(_integer(form.word, form), origin=origin), is_number=True)
+
     def number(self, parent: Form, place: int, operand: Lowered) -> Node:
         """An operand that has to be exactly one number."""
         if operand.is_number:
@@ -82,8 +88,6 @@ class Operations:
         match form.kind:
             case "(":
                 return parts[0]
-            case "number":
-                return Lowered(Const(_integer(form.word, form), origin=origin), is_number=True)
             case "string":
                 return Lowered(Const(boxes.literal(form.word), origin=origin))
             case "{":

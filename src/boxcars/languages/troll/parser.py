@@ -122,7 +122,7 @@ class _Parser(Cursor):
     def expression(self, level: int = _LOOSEST, ends: tuple[str, ...] = ()) -> Steps[Form]:
         first = self.next
         self.budget.tick()
-        left: Form = self.literal() or (yield self.operand())
+        left: Form = self.literal() or (yield from self.operand())
         while (sign := self.next.text) in _INFIX and sign not in ends:
             own, grouping = _INFIX[sign]
             if own < level or (own == level and grouping == "left"):
