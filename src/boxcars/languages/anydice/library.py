@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +21,8 @@ class Builtin:
         self.kinds = kinds
         self.outer: tuple[str, ...] = ()
         self.work = work
+        self.prefers_first = {higher: operator.gt, lower: operator.lt}.get(work)
+        """A short cut for the calls that bodies make most of all."""
 
     def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
         machine = self.machine
@@ -27,6 +30,10 @@ class Builtin:
             return machine.cut()
         if machine.depth >= machine.deepest:
             machine.deepest = machine.depth + 1
+        if self.prefers_first:
+            a, b = arguments
+            if type(a) is int and type(b) is int:
+                return a if self.prefers_first(a, b) else b
         for argument in arguments:
             if type(argument) is not int and isinstance(argument, Die):
                 return machine.once(self.work, *arguments)
@@ -142,14 +149,10 @@ def keep_of_several(end: str, machine: Machine, number: Value, *pools: Value) ->
 
 
 def higher(machine: Machine, a: Value, b: Value) -> Value:
-    if type(a) is int and type(b) is int:
-        return a if a > b else b
     return _one_of(pairs.higher, machine, a, b)
 
 
 def lower(machine: Machine, a: Value, b: Value) -> Value:
-    if type(a) is int and type(b) is int:
-        return a if a < b else b
     return _one_of(pairs.lower, machine, a, b)
 
 

@@ -63,13 +63,13 @@ class Machine:
         key = work, values
         result: Value | None = self.results.get(key)
         if result is None:
+            self.budget.tick()
             result = work(self, *values)
             self.remember(key, result, result)
         return result
 
     def remember(self, key: object, entry: object, result: Value) -> None:
         """Keep an entry that holds this result. The older half goes when there is too much."""
-        self.budget.tick()
         self.results[key] = entry
         self._bytes_held += _BYTES_PER_RESULT
         if not isinstance(result, int):

@@ -37,8 +37,13 @@ class Mixture(Die):
         self.parts = parts
         self.out_of = out_of
         """The weight of all runs, with those that were dropped."""
-        self._dice = [part for part in parts if isinstance(part, Die)]
-        self.height = 1 + max([die.height for die in self._dice], default=0)
+        self._dice: list[Die] = []
+        height = 0
+        for part in parts:
+            if type(part) is not int and isinstance(part, Die):
+                self._dice.append(part)
+                height = part.height if part.height > height else height
+        self.height = height + 1
         self._error = error
         self._budget = budget
 
@@ -49,7 +54,7 @@ class Mixture(Die):
         return self._mixed
 
     def bytes_held(self) -> float:
-        return len(self.parts) * (100 + self.out_of.bit_length() / 8)
+        return len(self.parts) * (100 + self.out_of.bit_length() // 8)
 
     def plus(self, number: int) -> Die | None:
         return None if self._mixed or number.bit_length() > 64 else Shifted(self, number)
