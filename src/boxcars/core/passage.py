@@ -88,10 +88,10 @@ class _Plan(NamedTuple):
 
 
 def _plan(die: Distribution, length: int, rolls: int, budget: Budget) -> _Plan:
-    per_roll, per_point = _denominators(die, length, rolls, budget)
+    terms = 2 * (math.isqrt(rolls) + 1) * length
+    per_roll, per_point = _denominators(die, length, rolls, _EXACT_BITS // terms, budget)
     bits = rolls * (per_roll - 1).bit_length() + length * (per_point - 1).bit_length() + 64
-    work = costs.capped(2 * (math.isqrt(rolls) + 1) * length * bits)
-    return _Plan(rolls, per_roll, per_point, work)
+    return _Plan(rolls, per_roll, per_point, costs.capped(terms * bits))
 
 
 def _rounded(
@@ -176,7 +176,9 @@ def _scaled(die: Distribution, length: int, total: int, per_point: int) -> list[
     return [weights.get(low + x, 0) * total * per_point**x // die.total for x in range(length)]
 
 
-def _denominators(die: Distribution, length: int, rolls: int, budget: Budget) -> tuple[int, int]:
+def _denominators(
+    die: Distribution, length: int, rolls: int, most_bits: int, budget: Budget
+) -> tuple[int, int]:
     """A die that is itself a wait has a vast total, yet needs only a small factor for each try."""
     if die.lowest == 0:
         return die.total, 1
@@ -185,6 +187,6 @@ def _denominators(die: Distribution, length: int, rolls: int, budget: Budget) ->
         budget.tick()
         if spare := die.weights[outcome] * per_point**outcome % die.total:
             per_point *= die.total // math.gcd(spare, die.total)
-        if length * per_point.bit_length() >= rolls * die.total.bit_length():
+        if length * per_point.bit_length() >= min(rolls * die.total.bit_length(), most_bits):
             return die.total, 1
     return 1, per_point

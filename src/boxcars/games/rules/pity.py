@@ -205,7 +205,8 @@ class Pity(Rules[Banner]):
         s, too_late = self.settings, self.budget + 1
         if s.is_memoryless:
             return self.budget @ chance(s.chance * s.featured)
-        first, later = (self.wait(1, start, too_late) for start in (self.start, Progress()))
+        later = self.wait(1, Progress(), too_late)
+        first = later if self.start == Progress() else self.wait(1, self.start, too_late)
         return later.rolls_to_reach(too_late, start=first)
 
     def prepare(self, name: str) -> None:
