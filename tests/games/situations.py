@@ -15,6 +15,7 @@ prd constant=0.15 tries=9
 pity chance=0.1 hard_pity=8 soft_pity=4 soft_step=0.15 featured=1/2 copies=2 tries=14 start_pity=5
 pity chance=0.3 featured=0.6 no-guarantee start_guaranteed copies=2 tries=8
 pity chance=0 soft_pity=2 soft_step=0.3 featured=0.5 no-guarantee tries=9
+pity chance=0.2 hard_pity=4 featured=0.4 no-guarantee start_guaranteed start_pity=2 copies=2 tries=9
 versus a=2d6 b=d12
 versus a=d6+1 b=2d4 ties=reroll
 versus a=d4 b=3 ties=b

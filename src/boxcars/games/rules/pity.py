@@ -167,15 +167,23 @@ class Pity(Rules[Banner]):
         unwanted = (misses if s.guarantee else misses.explode(1)).sum()
         if s.is_steady:
             return unwanted.map(lambda more: steady_wait(s.chance, copies + more))
-        self.reckoner.foresee(s.long_drop)
-        first = rising_wait(s.chance_on, start.failed) if start.failed else self.drop
+        first = self.next_drop if start.failed else self.drop
         return first + (copies - 1 + unwanted) @ self.drop
 
     @cached_property
     def drop(self) -> Die:
         """Tries from one drop to the next, wanted or not."""
         s = self.settings
-        return steady_wait(s.chance) if s.is_steady else rising_wait(s.chance_on)
+        if s.is_steady:
+            return steady_wait(s.chance)
+        self.reckoner.foresee(s.long_drop)
+        return rising_wait(s.chance_on)
+
+    @cached_property
+    def next_drop(self) -> Die:
+        """Tries from now to the next drop, where the chance rises."""
+        s, afresh = self.settings, self.drop
+        return rising_wait(s.chance_on, s.start_pity) if s.start_pity else afresh
 
     @property
     def start(self) -> Progress:
@@ -193,11 +201,12 @@ class Pity(Rules[Banner]):
     @output(needs="tries", yes_no=True)
     def success(self) -> Die:
         """The tries are enough."""
-        if self.settings.is_memoryless:
-            return self.copies_won >= self.settings.copies
-        if self.settings.has_longest_wait:
+        s = self.settings
+        if s.has_longest_wait:
             return self.tries_needed <= self.budget
-        return self.wait(self.settings.copies, self.start, self.budget + 1) <= self.budget
+        if s.is_steady and not s.is_memoryless:
+            return self.wait(s.copies, self.start, self.budget + 1) <= self.budget
+        return self.copies_won >= s.copies
 
     @output(needs="tries")
     def copies_won(self) -> Die:
@@ -205,6 +214,10 @@ class Pity(Rules[Banner]):
         s, too_late = self.settings, self.budget + 1
         if s.is_memoryless:
             return self.budget @ chance(s.chance * s.featured)
+        if not s.is_steady and not s.guarantee:
+            drops = self.drop.rolls_to_reach(too_late, start=self.next_drop)
+            certain, wanted = int(s.start_guaranteed), chance(s.featured)
+            return drops.map(lambda n: n and certain + (n - certain) @ wanted)
         later = self.wait(1, Progress(), too_late)
         first = later if self.start == Progress() else self.wait(1, self.start, too_late)
         return later.rolls_to_reach(too_late, start=first)
@@ -236,7 +249,7 @@ class Pity(Rules[Banner]):
         else:
             yield f"Weighting each wait by its chance, a drop takes {drop} on average."
         if s.start_pity and not s.is_steady:
-            rest = self.average(rising_wait(s.chance_on, s.start_pity))
+            rest = self.average(self.next_drop)
             yield f"You have made {number(s.start_pity)} already, so the next drop takes {rest}."
         if s.featured < 1:
             yield self._unwanted_drops()
