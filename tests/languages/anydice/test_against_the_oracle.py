@@ -24,6 +24,7 @@ def actual(text):
     except DiceError as error:
         assert error.kind == "value" and error.span
         return "refused"
+    assert all(output.node.odds.accuracy == "exact" for output in program.outputs)
     return chances(program), bool(program.notes)
 
 
@@ -32,6 +33,7 @@ def take_every_shortcut(monkeypatch, seed):
     for threshold in ("_FEW_RUNS", "_SECONDS_PER_TRACE", "_MANY_RUNS", "_FEW_FACES"):
         monkeypatch.setattr(expansion, threshold, 0)
     monkeypatch.setattr(expansion, "_FEW_ROWS", 24 * (seed % 2))
+    monkeypatch.setattr(mixtures, "_FEW_ADDS", 0)
     monkeypatch.setattr(pushing, "_WORTH_FLINT_BITS", 50)
     monkeypatch.setattr(scores, "_FEW_DICE", 1)
     monkeypatch.setattr(expansion, "_SECONDS_PER_EFFORT", 1e-8)

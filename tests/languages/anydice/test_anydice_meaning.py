@@ -144,6 +144,7 @@ def test_sequences(sequence, elements):
         ("[2d3 contains d4]", 1, over(lambda a, b, x: int(x in (a, b)), 3, 3, 4)),
         ("[count {2,3,3} in 2d3]", 1, over(lambda a, b: a + b - 2, 3, 3)),
         ("[count d2 in 2d3]", 1, over(lambda x, *roll: roll.count(x), 2, 3, 3)),
+        ("[count 2d3 in 2d2]", 1, over(lambda a, b, *r: r.count(a) + r.count(b), 3, 3, 2, 2)),
         ("[explode d2]", 1, ways({1: 4, 3: 2, 5: 1, 6: 1})),
         ("[explode 2d{0,1}]", 1, ways({0: 16, 1: 32, 2: 4, 3: 8, 4: 1, 5: 2, 6: 1})),
         ("[explode d{5}]", 1, ways([15])),
@@ -294,6 +295,12 @@ def test_the_depth_limit(body, depth, expected, is_cut):
     program = run(f"{setting} function: f N:n {{ {body} }} output [f d2]")
     assert chances(program) == [ways(expected)]
     assert ["depth was exceeded" in note for note in program.notes] == [True] * is_cut
+
+
+def test_large_pools_are_matched_without_listing():
+    matches = odds("output [count 6d49 in 7d49]")
+    assert sum(n * chance for n, chance in matches.items()) == Fraction(6 * 7, 49)
+    assert matches[42] == Fraction(1, 49**12)
 
 
 def test_labels():

@@ -6,13 +6,20 @@ import operator
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from math import comb
 
-from boxcars.core import costs, keeps, listing, mixing, pairs, sums
+from boxcars.core import costs, keeps, mixing, pairs, sums
+from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.languages.anydice.machine import Machine, as_die
-from boxcars.languages.anydice.mixtures import mixture, tally
+from boxcars.languages.anydice.mixtures import Tally, mixture, tally
 from boxcars.languages.anydice.operators import elements
-from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value, is_empty, total_of
+from boxcars.languages.anydice.values import EMPTY, Die, Pool, Scope, Value, is_empty, total_of
+
+_Scores = tuple[tuple[int, int], ...]
+"""Each score above 0, with the weight of the faces that make it."""
+
+_FACES_AHEAD = 3  # a face's cost is charged this many times, so that a refusal comes early
 
 
 class Builtin:
@@ -89,14 +96,35 @@ def count(machine: Machine, first: Value, second: Value) -> Value:
 def _count_between(machine: Machine, fewer: Die, more: Die) -> Die:
     if fewer.is_empty or more.is_empty:
         return EMPTY
-    faces, ways = fewer.faces(), more.faces().weights
-    # Rolls that differ only by faces which the other pool shows equally often count alike.
-    alike: dict[tuple[tuple[int, int], ...], tuple[tuple[int, ...], int]] = {}
-    for roll, weight in listing.sorted_rolls(fewer.size, faces, machine.budget):
-        shape = tuple(sorted((ways[x], n) for x, n in Counter(roll).items() if x in ways))
-        alike[shape] = roll, weight + alike.get(shape, (roll, 0))[1]
-    parts = tally((count(machine, roll, more), weight) for roll, weight in alike.values())
-    return mixture(parts, faces.total**fewer.size, machine.budget, faces.error * fewer.size)
+    faces, others, budget = fewer.faces(), more.faces(), machine.budget
+    parts: Tally = {}
+    for scores, weight in _scorings(fewer.size, faces, others, budget).items():
+        each = Distribution.weighted([*scores, (0, others.total - sum(w for _, w in scores))])
+        each.error = others.error
+        parts[Pool(more.size, Die(each), budget)] = weight
+    return mixture(parts, faces.total**fewer.size, budget, faces.error * fewer.size)
+
+
+def _scorings(
+    count: int, faces: Distribution, others: Distribution, budget: Budget
+) -> Counter[_Scores]:
+    """What one of the other dice may score against a roll of these: a point for each that it
+    matches. This goes face by face, and rolls that score alike so far are merged."""
+    states: Counter[tuple[int, _Scores]] = Counter({(count, ()): 1})
+    each = 3e-6 + costs.step_seconds(*[count * faces.total.bit_length()] * 2)
+    for face, weight in faces.weights.items():
+        moves = costs.capped(sum(left + 1 for left, _ in states))
+        budget.charge("matching these pools", seconds=_FACES_AHEAD * moves * each)
+        before, states, matching = states, Counter(), others.weights.get(face, 0)
+        for (left, scores), ways in before.items():
+            budget.tick()
+            for taken in range(left + 1):
+                after = dict(scores)
+                if taken and matching:
+                    after[taken] = after.get(taken, 0) + matching
+                state = left - taken, tuple(sorted(after.items()))
+                states[state] += ways * comb(left, taken) * weight**taken
+    return Counter({scores: ways for (left, scores), ways in states.items() if not left})
 
 
 def explode(machine: Machine, die: Value) -> Value:

@@ -12,17 +12,18 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from boxcars import limits
-from boxcars.core import mixing, sums
+from boxcars.core import mixing
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
-from boxcars.languages.anydice.pushing import Chain, Level, Move
-from boxcars.languages.anydice.values import EMPTY, Die, Value, total_of
+from boxcars.languages.anydice.pushing import Chain, Endings, Level, Move
+from boxcars.languages.anydice.values import EMPTY, Die, Shifted, Value, added
 
 Tally = dict[int | Die, int]
 """The results of the runs that were not dropped, with their weights."""
 
 _COST_OF_PUSHING = 3  # along one move, where mixing one outcome costs 1
 _MOST_PASSES = 3  # after these it is shared widely enough to deserve its own table
+_FEW_ADDS = 3
 _SHORT_BITS = 1000
 _WORTH_REDUCING_BITS = range(64, 1 << 14)
 
@@ -55,9 +56,6 @@ class Mixture(Die):
 
     def bytes_held(self) -> float:
         return len(self.parts) * (100 + self.out_of.bit_length() // 8)
-
-    def plus(self, number: int) -> Die | None:
-        return None if self._mixed or number.bit_length() > 64 else Shifted(self, number)
 
     def as_row(self) -> Tally:
         """Its share of a larger mixture. If it has been in one before and rolls dice of its own,
@@ -106,56 +104,50 @@ class Mixture(Die):
 
     def _push_through(self, chain: Chain) -> Distribution:
         endings, unit = chain.endings(self._budget)
-        numbers: Weights = {}
-        parts = []
-        for ending, totals in endings.items():
-            if isinstance(ending, Die):
-                added = Distribution(totals).reduced()
-                parts.append(
-                    (sum(totals.values()), sums.add([added, ending.total()], self._budget))
-                )
-            else:
-                for total, weight in totals.items():
-                    numbers[ending + total] = numbers.get(ending + total, 0) + weight
-        if not parts:
-            return Distribution(numbers, unit).reduced()
-        parts += [(weight, Distribution.certain(number)) for number, weight in numbers.items()]
-        return _reduced(mixing.mix(parts, unit, self._budget))
+        odds = _rolled(endings, unit, self._budget)
+        return odds.reduced() if unit.bit_length() < _WORTH_REDUCING_BITS.start else _reduced(odds)
 
     def _mix_from_below(self) -> Distribution:
-        for die in self._dice:
-            part = die.base if isinstance(die, Shifted) else die
-            if isinstance(part, Mixture) and part._mixed is None:
-                part._mixed = part._mix_from_below()
         kept, error = sum(self.parts.values()), self._error
         if error and kept < self.out_of:  # scaling up what was kept magnifies any rounding
             error = float(min(2 * Fraction(error) * self.out_of / kept, Fraction(1)))
         if not self._dice:
             return _reduced(Distribution(self.parts, kept, error))
-        parts = [(weight, total_of(part)) for part, weight in self.parts.items()]
-        return _reduced(mixing.mix(parts, kept, self._budget, error))
+        endings: Endings = {}
+        for part, add, weight in self._moves():
+            if isinstance(part, Mixture) and part._mixed is None:
+                part._mixed = part._mix_from_below()
+            adds = endings.setdefault(part, {})
+            adds[add] = adds.get(add, 0) + weight
+        return _reduced(_rolled(endings, kept, self._budget, error))
 
 
-class Shifted(Die):
-    """A mixture plus a number."""
-
-    is_empty = False
-    _added: Distribution | None = None
-
-    def __init__(self, base: Mixture, number: int) -> None:
-        self.base, self.number, self.height = base, number, base.height
-
-    def faces(self) -> Distribution:
-        if self._added is None:
-            parts = [self.base.faces(), Distribution.certain(self.number)]
-            self._added = sums.add(parts, self.base._budget)
-        return self._added
-
-    def bytes_held(self) -> float:
-        return self.base.bytes_held()
-
-    def plus(self, number: int) -> Die | None:
-        return self.base.plus(self.number + number)
+def _rolled(endings: Endings, total: int, budget: Budget, error: float = 0.0) -> Distribution:
+    """Choose a number or a die, and what to add to it; then roll."""
+    numbers: Weights = {}
+    dice = []
+    for ending, adds in endings.items():
+        if isinstance(ending, Die):
+            dice.append((ending.total(), adds))
+        else:
+            for add, weight in adds.items():
+                numbers[ending + add] = numbers.get(ending + add, 0) + weight
+    if not dice:
+        return Distribution(numbers, total, error)
+    bits = total.bit_length() + max(die.total.bit_length() for die, _ in dice)
+    is_exact = bits < limits.EXACT_TOTAL_BITS and not (error or any(die.error for die, _ in dice))
+    if is_exact and any(len(adds) > _FEW_ADDS for _, adds in dice):
+        # All that is added to one die is one sum. Each is a slice of the whole, and they add up.
+        slices = [added([Distribution(adds, total), die], budget) for die, adds in dice]
+        slices += [Distribution(numbers, total)] if numbers else []
+        return mixing.mix([(1, part) for part in slices], 1, budget)
+    parts = [(weight, Distribution.certain(number)) for number, weight in numbers.items()]
+    parts += [
+        (weight, added([die, Distribution.certain(add)], budget) if add else die)
+        for die, adds in dice
+        for add, weight in adds.items()
+    ]
+    return mixing.mix(parts, total, budget, error)
 
 
 def _reduced(odds: Distribution) -> Distribution:

@@ -21,6 +21,7 @@ from boxcars.languages.anydice.values import (
     HOLLOW,
     Die,
     Pool,
+    Shifted,
     Sum,
     Value,
     check_room,
@@ -117,13 +118,13 @@ def _compare(sign: str, a: int | tuple[int, ...], b: int | tuple[int, ...]) -> i
     return int(test(a, b))
 
 
-def _on_dice(machine: Machine, sign: str, a: Value, b: Value) -> Value:
+def _on_dice(machine: Machine, sign: str, a: int | Die, b: int | Die) -> Value:
     if is_empty(a) or is_empty(b):
         if sign not in ("+", "-", "|") or (is_empty(a) and is_empty(b)):
             return EMPTY
         return binary(machine, sign, 0 if is_empty(a) else a, 0 if is_empty(b) else b)
     if sign in ("+", "-"):
-        return _sum_of(machine, a, prefix(machine, sign, b))
+        return _sum_of(machine, a, summed(prefix(machine, sign, b)))
     x, y, budget = total_of(a), total_of(b), machine.budget
     if sign in numbers.TESTS:
         return Die(pairs.compare("==" if sign == "=" else sign, x, y, budget))
@@ -142,17 +143,30 @@ def _power(machine: Machine, base: int, exponent: int) -> int:
     return numbers.power(base, exponent)
 
 
-def _sum_of(machine: Machine, *terms: Value) -> Die:
-    dice = [term for term in terms if isinstance(term, Die)]
-    number = sum([term for term in terms if isinstance(term, int)])
-    return (len(dice) == 1 and dice[0].plus(number)) or Sum(number, dice, machine.budget)
+def _sum_of(machine: Machine, *terms: int | Die) -> Die:
+    dice, number = [], 0
+    for term in terms:
+        if isinstance(term, int):
+            number += term
+        elif isinstance(term, Shifted):
+            dice.append(term.base)
+            number += term.number
+        else:
+            dice.append(term)
+    total = dice[0] if len(dice) == 1 else machine.once(_sum_of_dice, *dice)
+    assert isinstance(total, Die)
+    return Shifted(total, number, machine.budget) if number or total.size > 1 else total
+
+
+def _sum_of_dice(machine: Machine, *dice: Die) -> Die:
+    return Sum(dice, machine.budget)
 
 
 def _negated(machine: Machine, die: Die) -> Die:
     if die.is_empty:
         return die
-    faces = sums.negate(die.faces())
-    return Pool(die.size, faces, machine.budget) if die.size > 1 else Die(faces)
+    each = Die(sums.negate(die.faces()))
+    return Pool(die.size, each, machine.budget) if die.size > 1 else each
 
 
 def _roll(machine: Machine, count: Value, sides: Value) -> Value:
@@ -167,7 +181,7 @@ def _roll(machine: Machine, count: Value, sides: Value) -> Value:
         return die
     if count < 0:
         return prefix(machine, "-", _roll(machine, -count, die))
-    return Pool(count, die.total(), machine.budget) if count else Die(Distribution.certain(0))
+    return Pool(count, die, machine.budget) if count else Die(Distribution.certain(0))
 
 
 def _die_with(machine: Machine, sides: int | tuple[int, ...]) -> Die:

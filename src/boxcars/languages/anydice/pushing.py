@@ -17,6 +17,8 @@ Move = tuple[Any, int, int]
 """Where it leads, what it adds to the total, and its weight."""
 Level = dict[Any, tuple[int, list[Move]]]
 """For each of some states, the weight of all its moves, and the moves."""
+Endings = dict[Any, Weights]
+"""For each ending, the weight of coming to it with each total."""
 
 _WORTH_FLINT_BITS = 1 << 16
 _HELD_AT_ONCE = 30  # of the widest states, as an estimate of memory
@@ -49,8 +51,8 @@ class Chain:
                         most[target] = high + add
         return max(most[state] - least[state] for state in least) // self.stride + 1
 
-    def endings(self, budget: Budget) -> tuple[dict[Any, Weights], int]:
-        """For each ending, the weight of coming to it with each total; and the weight of all."""
+    def endings(self, budget: Budget) -> tuple[Endings, int]:
+        """Where the chances end up, and the weight of all."""
         unit = math.prod(self.factors)
         size = unit.bit_length() // 8 + 1
         budget.charge("the odds of this recursion", memory=_HELD_AT_ONCE * self.most_totals * size)

@@ -42,10 +42,6 @@ class Die:
         odds = self.total()
         return odds.reduced() if odds.total.bit_length() < 64 else odds
 
-    def plus(self, number: int) -> Die | None:
-        """The die plus a number, if it has a better form for that than a `Sum`."""
-        return None
-
     def bytes_held(self) -> float:
         """Roughly, and without working anything out."""
         return costs.table_bytes(self._faces.size, self._faces.total.bit_length())
@@ -54,33 +50,35 @@ class Die:
 class Pool(Die):
     """Two or more like dice. They are added up only if someone asks for the total."""
 
-    def __init__(self, size: int, faces: Distribution, budget: Budget) -> None:
-        super().__init__(faces)
-        self.size = size
-        self._budget = budget
-        self._total: Distribution | None = None
+    is_empty = False
+    _total: Distribution | None = None
+
+    def __init__(self, size: int, each: Die, budget: Budget) -> None:
+        self.size, self._each, self._budget = size, each, budget
+        self._faces = each.total()
 
     def total(self) -> Distribution:
-        self._total = self._total or sums.times(self.size, self._faces, self._budget)
+        if self._total is None:  # 10d(3d6) is quickest as 30d6
+            self._total = sums.times(self.size * self._each.size, self._each.faces(), self._budget)
         return self._total
 
 
 class Sum(Die):
-    """A number and so many rolls of each of some dice, added up only when that is needed.
+    """So many rolls of each of some dice, added up only when that is needed.
 
     After `X: X + d20` in a loop, that is one power in place of a thousand ever longer products.
     """
 
-    def __init__(self, number: int, dice: Iterable[Die], budget: Budget) -> None:
-        self.is_empty = False
-        self._number, self._budget = number, budget
+    is_empty = False
+
+    def __init__(self, dice: Iterable[Die], budget: Budget) -> None:
+        self._budget = budget
         self._times: Counter[Distribution] = Counter()
         self._total: Distribution | None = None
         self._is_absorbed = False
         for die in dice:
             if isinstance(die, Sum) and die._can_be_absorbed():
                 die._is_absorbed = True
-                self._number += die._number
                 self._times.update(die._times)
             else:
                 self._times[die.total()] += 1
@@ -92,14 +90,31 @@ class Sum(Die):
     def faces(self) -> Distribution:
         if self._total is None:
             parts = [sums.times(n, odds, self._budget) for odds, n in self._times.items()]
-            parts += [Distribution.certain(self._number)] if self._number else []
-            check_room(sum([part.size for part in parts]), parts, self._budget)
-            self._total = sums.add(parts, self._budget)
+            self._total = added(parts, self._budget)
         return self._total
 
     def bytes_held(self) -> float:
         longest = max(odds.total.bit_length() for odds in self._times)
         return costs.table_bytes(sum(odds.size for odds in self._times), longest)
+
+
+class Shifted(Die):
+    """A die's total plus a number. They are kept apart, so that a mixture can share the die."""
+
+    is_empty = False
+    _total: Distribution | None = None
+
+    def __init__(self, base: Die, number: int, budget: Budget) -> None:
+        self.base, self.number, self.height, self._budget = base, number, base.height, budget
+
+    def faces(self) -> Distribution:
+        if self._total is None:
+            number = [Distribution.certain(self.number)] if self.number else []
+            self._total = added([self.base.total(), *number], self._budget)
+        return self._total
+
+    def bytes_held(self) -> float:
+        return self.base.bytes_held()
 
 
 Value = int | tuple[int, ...] | Die
@@ -146,6 +161,11 @@ def check_room(outcomes: int, dice: Iterable[Distribution], budget: Budget) -> N
         bits = sum(max(die.lowest.bit_length(), die.highest.bit_length()) for die in dice)
         if bits > _SHORT_BITS:
             budget.charge("a table of such long numbers", memory=costs.table_bytes(outcomes, bits))
+
+
+def added(parts: list[Distribution], budget: Budget) -> Distribution:
+    check_room(sum([part.size for part in parts]), parts, budget)
+    return sums.add(parts, budget)
 
 
 def is_empty(value: Value) -> bool:
