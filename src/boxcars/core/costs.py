@@ -5,6 +5,7 @@ from boxcars.core.budget import Budget
 _BYTES_PER_ENTRY = 150  # a dict slot, its key and the header of its weight
 _FLINT_PEAK = 8  # a product of polynomials holds several times its result while it runs
 _SECONDS_PER_PRODUCT_BYTE = 4e-8
+LONG_NUMBER_BITS = 256
 _HUGE = 1 << 200
 
 
@@ -29,6 +30,12 @@ def charge_polynomial(budget: Budget, what: str, length: int, bits: int, times: 
     size = capped(length) * (8 + capped(bits) / 8)
     memory = max(size * _FLINT_PEAK, size + table_bytes(length, bits))
     budget.charge(what, memory=memory, seconds=size * times * _SECONDS_PER_PRODUCT_BYTE)
+
+
+def charge_outcomes(budget: Budget, count: int, *ends: int) -> None:
+    """Charge for so many outcomes that lie between these, if they are long numbers."""
+    if (bits := max(end.bit_length() for end in ends)) > LONG_NUMBER_BITS:
+        budget.charge("a table of such long numbers", memory=table_bytes(count, bits))
 
 
 def multisets(count: int, faces: int) -> int:

@@ -10,6 +10,7 @@ from boxcars.core.distribution import Distribution
 def uniform(faces: range, budget: Budget) -> Distribution:
     sides = faces.stop - faces.start
     budget.charge("a die with so many sides", memory=costs.table_bytes(sides, 0))
+    costs.charge_outcomes(budget, sides, faces.start)
     return Distribution(dict.fromkeys(faces, 1), sides)
 
 

@@ -35,7 +35,7 @@ def solve(start: Distribution, rows: Rows, budget: Budget) -> Solution:
     else:
         mass = {x: fmpq(weight, start.total) for x, weight in start.weights.items()}
         exact_visits = fmpq()
-        for states in reversed(list(_cycles(rows))):
+        for states in reversed(list(cycles(rows))):
             if len(states) > 1 or states[0] in rows[states[0]].weights:
                 exact_visits += _leave(states, rows, mass, budget)
             else:
@@ -128,7 +128,7 @@ def _leave(states: list[Any], rows: Rows, mass: dict[Any, Any], budget: Budget) 
     return visits
 
 
-def _cycles(rows: Rows) -> Iterator[list[Any]]:
+def cycles(rows: Rows) -> Iterator[list[Any]]:
     """The strongly connected parts, each before any that leads to it (Tarjan's algorithm)."""
     lowest: dict[Any, float] = {}
     open_states: list[Any] = []

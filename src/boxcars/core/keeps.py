@@ -76,6 +76,7 @@ def _from_top(
     )
     moves = faces * states * len(families) * (skip + keep + 1) // 2
     totals = min(length, costs.multisets(keep, faces))
+    costs.charge_outcomes(budget, totals, low, high)
     is_sparse = length > 8 * totals
     has_formula = skip == 0 and not is_sparse and moves * totals > _FEW_STEPS * keep
     weights = None

@@ -32,12 +32,19 @@ def combine(
     budget.charge("the table of every pair of these rolls", seconds=a.size * b.size * each)
     weights: Weights = {}
     weight_of, second = weights.get, b.weights.items()
+    may_be_slow = not (_has_short_numbers(a) and _has_short_numbers(b))
     for x, x_weight in a.weights.items():
         for y, y_weight in second:
             result = function(x, y)
             weights[result] = weight_of(result, 0) + x_weight * y_weight
+            if may_be_slow:
+                budget.tick()
         budget.tick()
     return Distribution(weights, a.total * b.total, a.error + b.error)
+
+
+def _has_short_numbers(die: Distribution) -> bool:
+    return die.is_whole and max(-die.lowest, die.highest).bit_length() <= costs.LONG_NUMBER_BITS
 
 
 def multiply(a: Distribution, b: Distribution, budget: Budget) -> Distribution:

@@ -102,6 +102,8 @@ def _add_two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     a, b = rounding.fitted((a, b))
     if a.size > b.size:
         a, b = b, a
+    low, high = a.lowest + b.lowest, a.highest + b.highest
+    costs.charge_outcomes(budget, min(a.size * b.size, high - low + 1), low, high)
     if a.size == 1 and a.total == 1 and (b.dense or _is_worth_a_polynomial(b)):
         dense = dense_of(b)
         return Distribution(dense._replace(low=dense.low + a.only), b.total, a.error + b.error)
@@ -136,14 +138,16 @@ def _power(count: int, die: Distribution, budget: Budget) -> Distribution:
     if die.is_certain:
         limits.check_number_bits(count.bit_length() + die.only.bit_length())
         return Distribution({count * die.only: 1}, 1, die.error * costs.capped(count))
+    length, bits = count * span_of(die) // (step_of(die) or 1) + 1, count * die.total.bit_length()
+    rolls = costs.multisets(count, die.size)
+    costs.charge_outcomes(budget, min(length, rolls), die.lowest, die.highest)
     if not die.error and (faces := fair.fair_faces(die)):
         return fair.fair_sum(count, faces, budget)
-    length, bits = count * span_of(die) // (step_of(die) or 1) + 1, count * die.total.bit_length()
     if die.size == 2 and not die.error and rounding.too_long(bits, length):
         # Many tries at a small chance. Rounding has to come, so it may as well start at once.
         costs.charge_polynomial(budget, _WHAT, length, 2 * limits.ROUNDED_BITS, times=2)
         die = Distribution(die.weights, die.total, 2.0**-limits.ROUNDED_BITS)
-    is_sparse = length > 4 * costs.multisets(count, die.size)
+    is_sparse = length > 4 * rolls
     if is_sparse or die.error or length * die.size <= _FEW_PAIRS or _compounds(die, bits, length):
         return _by_doubling(count, die, budget)
     costs.charge_polynomial(budget, _WHAT, length, bits)
@@ -186,6 +190,7 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
         from boxcars.core import long_waits
 
         return long_waits.compound(counts, die, budget)
+    costs.charge_outcomes(budget, length, die.highest)
     costs.charge_polynomial(budget, _WHAT, length, bits, times=most.bit_length() // 2)
     scaled = {n: weight * die.total ** (most - n) for n, weight in counts.weights.items()}
     dense = dense_of(die)

@@ -15,6 +15,7 @@ from boxcars.core.mixing import bind
 from boxcars.engine.exact import arithmetic, unrolled
 from boxcars.engine.exact.evaluator import CALLS_LEFT, Endless, Evaluator, binding
 from boxcars.engine.exact.plain import Scope
+from boxcars.engine.exact.traits import traits
 from boxcars.errors import DiceError
 from boxcars.tree import nodes, operators
 from boxcars.tree.nodes import Function, Node
@@ -35,11 +36,6 @@ class _Jump(Struct, frozen=True):
     """What is to be added to its result, as in `1 + call f(n)`."""
 
 
-class Traits(Struct, frozen=True):
-    is_recursive: bool
-    rolls: bool
-
-
 def evaluate(evaluator: Evaluator, node: nodes.Call | nodes.Reduce, scope: Scope) -> Distribution:
     caller = _Caller(evaluator, scope.get(CALLS_LEFT))
     if isinstance(node, nodes.Call):
@@ -47,16 +43,12 @@ def evaluate(evaluator: Evaluator, node: nodes.Call | nodes.Reduce, scope: Scope
     return _Reduction(caller, node).of(evaluator.odds(node.pool, scope))
 
 
-def traits(evaluator: Evaluator, function: Function) -> Traits:
-    return evaluator.remembered((Traits, function), lambda: _learn_traits(function))
-
-
 class _Caller:
     def __init__(self, evaluator: Evaluator, calls_left: int | None) -> None:
         self.evaluator, self.budget, self.calls_left = evaluator, evaluator.budget, calls_left
 
     def call(self, function: Function, args: list[Distribution]) -> Distribution:
-        evaluator, (is_recursive, rolls) = self.evaluator, self._traits(function)
+        evaluator, (is_recursive, rolls) = self.evaluator, traits(self.evaluator, function)
         if evaluator.settings.rounds is None and not is_recursive:
             return self.run(
                 function, function.body, [binding(arg) for arg in args], self.calls_left
@@ -65,9 +57,8 @@ class _Caller:
         cases = arithmetic.together([evaluator.reader.listed(arg) for arg in args], self.budget)
         return bind(cases, lambda values: self._recursive(function, values, rolls), self.budget)
 
-    def _traits(self, function: Function) -> tuple[bool, bool]:
-        known = traits(self.evaluator, function)
-        return known.is_recursive, known.rolls
+    def _is_recursive(self, function: Function) -> bool:
+        return traits(self.evaluator, function).is_recursive
 
     def run(self, function: Function, body: Node, args: Value, left: int | None) -> Distribution:
         scope: Scope = dict(zip(function.parameters, args, strict=True))
@@ -128,7 +119,7 @@ class _Caller:
         changed: dict[Node, Node] = {}
         for node in reversed(list(_tail_positions(function.body))):
             match node:
-                case nodes.Call(callee, args) if self._traits(callee)[0]:
+                case nodes.Call(callee, args) if self._is_recursive(callee):
                     changed[node] = nodes.Op(_jump_to(callee), args, origin=node.origin)
                 case nodes.Op(operators.ADD) if self.evaluator.settings.adds_later:
                     changed[node] = self._adding_later(node)
@@ -143,7 +134,7 @@ class _Caller:
         calls, others = [], []
         for arg in total.args:
             match arg:
-                case nodes.Op(operators.NUMBER, (nodes.Call(f) as call,)) if self._traits(f)[0]:
+                case nodes.Op(operators.NUMBER, (nodes.Call(f) as call,)) if self._is_recursive(f):
                     calls.append(call)
                 case _:
                     others.append(arg)
@@ -226,21 +217,3 @@ def _tail_positions(body: Node) -> Iterator[Node]:
             waiting.append(node.body)
         elif isinstance(node, nodes.If):
             waiting += [node.then, node.otherwise]
-
-
-def _learn_traits(function: Function) -> Traits:
-    called: set[Function] = set()
-    rolls, seen, waiting = False, set(), [function.body]
-    while waiting:
-        node = waiting.pop()
-        if node in seen or node.facts.is_pure:
-            continue
-        seen.add(node)
-        waiting += [child for _, child in node.children()]
-        if isinstance(node, nodes.Call | nodes.Reduce):
-            callees = [node.function] if isinstance(node, nodes.Call) else [node.each, node.join]
-            called.update(callees)
-            waiting += [callee.body for callee in callees]
-        elif not node.PURE:
-            rolls = True
-    return Traits(function in called, rolls)

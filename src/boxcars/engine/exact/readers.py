@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import chain
 
-from boxcars.core import listing, pairs, sums
+from boxcars.core import costs, listing, pairs, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
@@ -176,6 +176,8 @@ class Reader:
         cards = elements(pool)
         if count >= len(cards):
             return Distribution.certain(pool)
+        memory, seconds = 2 * costs.table_bytes(len(cards), 0), len(cards) * 1e-6
+        self.budget.charge("a draw from so many values", memory=memory, seconds=seconds)
         return _hand(count, Distribution(dict(Counter(cards))))
 
 

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
-from boxcars.engine.exact import calls, forcing, rewrites
+from boxcars.engine.exact import forcing, rewrites
 from boxcars.engine.exact.arithmetic import together
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.engine.exact.plain import Scope
@@ -25,6 +25,7 @@ from boxcars.engine.exact.pools.reading import FEW_ROLLS
 from boxcars.engine.exact.pools.strategies import joint
 from boxcars.engine.exact.pools.symbolic import Pool
 from boxcars.engine.exact.pools.tracing import Path, Tracer, simplified
+from boxcars.engine.exact.traits import traits
 from boxcars.engine.exact.unrolled import Unrolled, has_pools
 from boxcars.errors import DiceError
 from boxcars.tree import nodes
@@ -165,7 +166,7 @@ class _Splitter:
 
     def _can_inline(self, call: nodes.Call) -> bool:
         counts_calls = self.evaluator.settings.rounds is not None
-        return not (counts_calls or calls.traits(self.evaluator, call.function).is_recursive)
+        return not (counts_calls or traits(self.evaluator, call.function).is_recursive)
 
     def _hole(self, value: Any, path: Path) -> Node:
         if type(value) not in SYMBOLIC:
