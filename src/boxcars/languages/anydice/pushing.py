@@ -20,7 +20,6 @@ Level = dict[Any, tuple[int, list[Move]]]
 Endings = dict[Any, Weights]
 """For each ending, the weight of coming to it with each total."""
 
-_WORTH_FLINT_BITS = 1 << 16
 _HELD_AT_ONCE = 30  # of the widest states, as an estimate of memory
 
 
@@ -56,7 +55,7 @@ class Chain:
         unit = math.prod(self.factors)
         size = unit.bit_length() // 8 + 1
         budget.charge("the odds of this recursion", memory=_HELD_AT_ONCE * self.most_totals * size)
-        masses: dict[Any, Any] = dict.fromkeys(self.levels[0], self._number(unit))
+        masses = dict.fromkeys(self.levels[0], unit)
         least, mass_of, width, stride = self._least, masses.get, 8 * size, self.stride
         for level in self.levels:
             for state, (ways, moves) in level.items():
@@ -69,14 +68,7 @@ class Chain:
                         moved_by = least[state] + add - least[target]
                         moved = share << (moved_by // stride * width)
                     masses[target] = mass_of(target, 0) + moved * weight
-        return {end: self._unpacked(end, int(mass), size) for end, mass in masses.items()}, unit
-
-    def _number(self, unit: int) -> Any:
-        if self.bits * self.most_totals < _WORTH_FLINT_BITS:
-            return unit
-        from flint import fmpz
-
-        return fmpz(unit)
+        return {end: self._unpacked(end, mass, size) for end, mass in masses.items()}, unit
 
     def _unpacked(self, ending: Any, mass: int, size: int) -> Weights:
         least, data = (
