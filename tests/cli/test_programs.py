@@ -144,19 +144,32 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.wait(), complaints) == (0, [])
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
-def test_long_work_shows_progress_and_stops_on_ctrl_c():
+def interrupted(*arguments):
+    """What a long command prints after its first line of progress, and its exit status."""
+
     def hear_interrupts():  # a shell starts a background job deaf to them
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    command = [*BOXCARS, "Nd100", "--sweep", "N=100..90000"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, preexec_fn=hear_interrupts, **pipes) as process:
+    with subprocess.Popen([*BOXCARS, *arguments], preexec_fn=hear_interrupts, **pipes) as process:
         progress = process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert progress.startswith(b"working:")
-        assert process.communicate() == (b"", b"")
-        assert process.returncode == -signal.SIGINT
+        return *process.communicate(), process.returncode
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
+def test_long_work_shows_progress_and_stops_on_ctrl_c():
+    program = "X: 0 loop A over {1..9999} { loop B over {1..9999} { X: (X + B) / 2 } } output X"
+    assert interrupted(program) == (b"", b"", -signal.SIGINT)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
+def test_an_interrupted_sweep_shows_its_points_so_far():
+    printed, errors, _ = interrupted("Nd100", "--sweep", "N=1..90000")
+    assert b"from 50.5 at N=1" in printed
+    assert b"Stopped by Ctrl-C" in printed
+    assert not errors
 
 
 def test_a_small_question_imports_nothing_heavy():

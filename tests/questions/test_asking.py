@@ -50,3 +50,23 @@ def test_a_fault_in_the_engine_becomes_a_refusal(monkeypatch, fault, kind):
 )
 def test_dice_with_only_one_outcome_get_a_note(program, is_noted):
     assert any("only one outcome" in note for note in ask(program=program).notes) == is_noted
+
+
+def test_a_roll_equals_its_value():
+    roll = d(6).roll(seed=1)
+    assert [face for face in range(1, 7) if roll == face] == [roll.value]
+    assert [face for face in range(1, 7) if face != roll] == sorted({*range(1, 7)} - {roll.value})
+    assert roll in {roll.value}
+
+
+def test_a_calculator_rolls_its_main_output_and_shows_no_dice():
+    question = {"game": "proc", "params": {"chance": 0.3, "dice": 1.5}, "mode": "roll"}
+    assert [(roll.label, roll.detail) for roll in ask(**question).rolls] == [("proc", "")]
+    assert "need not agree" in ask(**question, outputs=["proc", "procs"]).notes[-1]
+
+
+@pytest.mark.parametrize("slip", [{"memory_limit": "2GB"}, {"executor": 3}])
+def test_a_slip_in_how_to_run_is_a_usage_error(slip):
+    with pytest.raises(DiceError, match=next(iter(slip))) as caught:
+        ask(program="Nd6", sweep={"N": "1..3"}, **slip)
+    assert caught.value.kind == "usage"

@@ -78,7 +78,7 @@ def _logging(budget: Budget, verbose: bool) -> Iterator[None]:
 
 @contextmanager
 def _workers(question: Question, options: Options) -> Iterator[Executor | None]:
-    """The executor, if any. Ctrl-C must close that, and a sample shows what it has gathered."""
+    """The executor, if any. Ctrl-C must close that, and a long run shows what it has gathered."""
     jobs, scheduler = options.get("jobs"), options.get("scheduler")
     is_shared = question.is_measured or question.mode == "simulate"
     if is_shared and (jobs or scheduler):
@@ -86,7 +86,7 @@ def _workers(question: Question, options: Options) -> Iterator[Executor | None]:
 
         with executor(jobs, scheduler) as opened:
             yield opened
-    elif question.mode == "simulate":
+    elif question.mode == "simulate" or question.sweep:
         yield None
     else:
         with abrupt_interrupts():

@@ -34,6 +34,11 @@ def ask(
     >>> ask(program="Nd6", params={"N": 2}).outputs[0].odds[7]
     Fraction(1, 6)
     """
+    if not isinstance(memory_limit, int | float) or not memory_limit > 0:
+        raise DiceError("usage", "memory_limit is a number of bytes", "such as 8_000_000_000")
+    if executor is not None and not hasattr(executor, "submit"):
+        hint = "such as concurrent.futures.ProcessPoolExecutor(4)"
+        raise DiceError("usage", "executor is a concurrent.futures.Executor", hint)
     question = read(fields)
     return answer(question, Budget(question.time_limit, memory_limit), executor)
 

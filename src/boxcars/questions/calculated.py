@@ -27,10 +27,14 @@ class Calculated(Subject):
         self.settings, self.brief_settings = game.settings, game.changed
         self.notes, self.waits = game.notes, game.waits
         unwieldy = game.unwieldy if question.mode == "odds" and not question.is_measured else {}
-        usual = (label for label in game.outputs if label not in unwieldy)
+        # Outputs are separate dice, so rolls of them all would contradict one another.
+        offered = [game.main_output] if question.mode == "roll" else game.outputs
+        usual = (label for label in offered if label not in unwieldy)
         self._wanted = list(dict.fromkeys(question.outputs or usual))
         for label in self._wanted:
             self.check_label(label)
+        if question.mode == "roll" and len(self._wanted) > 1:
+            self.notes = [*self.notes, "Each output is rolled on its own, so they need not agree."]
         if not question.outputs:  # or else its own sentence would work out those not asked for
             self.main_output, self.summary = game.main_output, lambda: game.summary
             self.notes += unwieldy.values()

@@ -132,4 +132,5 @@ def _check_sweep(question: Question) -> None:
         hint = "say which values to try, as in --sweep N=1..50"
         raise DiceError("usage", "solving needs a sweep of exactly one parameter", hint)
     if question.is_measured and question.mode != "odds":
-        raise DiceError("usage", f"a sweep or a measure needs exact odds, not a {question.mode}")
+        instead = "a roll" if question.mode == "roll" else "a sample"
+        raise DiceError("usage", f"a sweep or a measure needs exact odds, not {instead}")

@@ -51,4 +51,6 @@ def _rolls(subject: Subject, rng: random.Random, budget: Budget) -> Iterator[Rol
     for output, result in zip(program.outputs, results, strict=True):
         charge_roll(result.value, budget)
         text = (program.show or in_full)(result.value)
-        yield Roll(output.label, result.value, text, result.detail, result.terms, subject.build)
+        # What a calculator rolls inside is not the dice that its players would.
+        dice = (result.detail, result.terms) if program.language != "game" else ("", ())
+        yield Roll(output.label, result.value, text, *dice, subject.build)

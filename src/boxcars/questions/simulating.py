@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import lru_cache, partial
@@ -19,6 +18,7 @@ from boxcars.engine.sampler.tally import Sampler, Seed, Tally
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import read_number
 from boxcars.questions import context
+from boxcars.questions.asking import Progress
 from boxcars.questions.question import Question
 from boxcars.questions.subject import Subject, answer_about, subjects
 from boxcars.report import fit
@@ -27,7 +27,6 @@ from boxcars.report.intervals import wilson
 from boxcars.report.odds import Odds
 from boxcars.tree.program import Output
 
-Progress = Callable[[int, int], None]
 Wanted = list[tuple[Subject, Output]]
 
 _SHARE_FOR_ROLLING = 0.8
@@ -55,7 +54,9 @@ def _answer(
     working = [(each.build, each.working()) for each in about] if question.explain else None
     seed = chunks.new_seed() if question.seed is None else question.seed
 
-    job = partial(_on_worker, msgspec.json.encode(question)) if executor else _Rolling(wanted)
+    job = (
+        partial(_on_worker, msgspec.json.encode(question)) if executor else _Rolling(wanted, budget)
+    )
     sample = _Sample(len(wanted), question.times, precision)
     notes = sample.gather(job, seed, budget, executor, progress)
     results = [
@@ -107,8 +108,10 @@ def _result(subject: Subject, output: Output, tally: Tally, exact: Odds | None) 
 class _Rolling:
     """Rolls a chunk of every output. They share the seed, so none depends on what else is asked."""
 
-    def __init__(self, wanted: Wanted) -> None:
-        self._samplers = [(each, Sampler(each.program.closed(output))) for each, output in wanted]
+    def __init__(self, wanted: Wanted, budget: Budget) -> None:
+        self._samplers = [
+            (each, Sampler(each.program.closed(output, budget))) for each, output in wanted
+        ]
 
     def __call__(self, rolls: int, seed: Seed, budget: Budget) -> list[Tally]:
         tallies = []
@@ -129,7 +132,8 @@ def _on_worker(question: bytes, rolls: int, seed: Seed, budget: Budget) -> list[
 def _loaded(question: bytes, memory: int) -> _Rolling:
     # The asker has loaded it within the time limit, and this budget must outlast one question.
     asked = msgspec.json.decode(question, type=Question)
-    return _Rolling(_wanted(subjects(asked, Budget(None, memory))))
+    budget = Budget(None, memory)
+    return _Rolling(_wanted(subjects(asked, budget)), budget)
 
 
 class _Sample:

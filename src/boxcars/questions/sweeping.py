@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from typing import Any
@@ -16,6 +16,7 @@ from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.questions import context
+from boxcars.questions.asking import Progress
 from boxcars.questions.axes import axis, check_points
 from boxcars.questions.context import Context
 from boxcars.questions.measures import Figure
@@ -38,7 +39,7 @@ def sweep(
     question: Question,
     budget: Budget,
     executor: Executor | None,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> Answer:
     axes = [axis(name, values) for name, values in question.sweep.items()]
     builds = builds_of(question)
@@ -68,7 +69,7 @@ def _gather(
     results: Generator[Measured | DiceError, None, None],
     tasks: list[Task],
     search: Search | None,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> tuple[list[Found], list[str]]:
     """What the tasks give, and notes on why any were not done.
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from boxcars.report import render
 from boxcars.report.odds import Accuracy, Odds
@@ -53,6 +53,18 @@ class Roll(Struct, frozen=True):
 
     def __bool__(self) -> bool:
         return bool(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        """It equals its value too, so that `if roll == 20` means what it says."""
+        if isinstance(other, Roll):
+            return structs.astuple(self) == structs.astuple(other)
+        return bool(self.value == other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.value)
 
     def __str__(self) -> str:
         return f"{self.text}  {self.detail}" if self.detail not in ("", self.text) else self.text

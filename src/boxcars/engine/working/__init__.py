@@ -67,7 +67,7 @@ def explain(program: Program, output: Output, budget: Budget) -> list[str]:
 
 def derive(program: Program, output: Output, budget: Budget) -> tuple[list[str], Fraction | None]:
     """The steps and the figure that they reach: the chance of yes, or the average of numbers."""
-    node, yes_no = program.closed(output), output.yes_no
+    node, yes_no = program.closed(output, budget), output.yes_no
     study = Study(node, budget, _CHANCES, _AVERAGES)
     odds = study.odds(node)
     if not odds.is_numeric:

@@ -66,10 +66,8 @@ class Notes:
             yield from self._on_order(term)
 
     def _is_one_die(self, term: Dice | Group) -> bool:
-        if isinstance(term, Group):
-            return False
-        count = self.context.total(term.count) if term.count else None
-        return count is None or (isinstance(count, Const) and count.value == 1)
+        """As written: a parameter that happens to be 1 still stands for a pool."""
+        return isinstance(term, Dice) and (not term.count or self.quote(term.count) in ("1", "(1)"))
 
     def _on_modifier(self, term: Dice | Group, modifier: Modifier) -> Iterator[str]:
         if modifier.number is None:
