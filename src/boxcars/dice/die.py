@@ -205,10 +205,10 @@ class _Total(Die):
         return Op(operators.ADD, (number_tree(first), *reversed(terms)))
 
 
-def die_of(node: Node, *, yes_no: bool = False) -> Die:
+def die_of(node: Node, *, yes_no: bool = False, mean: Fraction | None = None) -> Die:
     """The die for a tree that uses no names. `tree_of` is the way back."""
     die = Die.__new__(Die)
-    die._node, die._yes_no = node, yes_no
+    die._node, die._yes_no, die._mean = node, yes_no, mean
     return die
 
 

@@ -84,7 +84,7 @@ class Rollable:
         from boxcars.engine.working import explain
 
         with refusing(self._source):
-            return explain(self._program, self._program.outputs[0], Budget())
+            return explain(self._program, output_of(self), Budget())
 
     def plot(self, path: str | PathLike[str] | None = None, *, view: str = "exactly") -> Chart:
         """A chart of the odds, which a notebook draws. With `path`, it is saved there."""
@@ -97,7 +97,7 @@ class Rollable:
 
     @property
     def _label(self) -> str:
-        return self._program.outputs[0].label
+        return output_of(self).label
 
     @cached_property
     def _coin(self) -> _Coin | None:
@@ -185,6 +185,6 @@ def _checked_seed(seed: object) -> int:
     return int(seed.__index__())
 
 
-def program_of(dice: Rollable) -> Program:
-    """The dice as a program with one output."""
-    return dice._program
+def output_of(dice: Rollable) -> Output:
+    """The dice as the output of a program, with its label and reading."""
+    return dice._program.outputs[0]

@@ -16,8 +16,8 @@ from boxcars.games.reckoner import Reckoner
 from boxcars.games.settings import Settings
 
 if TYPE_CHECKING:
+    from boxcars.core.distribution import Distribution
     from boxcars.report.answer import Roll
-    from boxcars.report.odds import Odds
 
 S = TypeVar("S", bound=Settings)
 
@@ -208,10 +208,10 @@ class FullGame(Game):
     def meaning(self, name: str) -> str:
         return self._rules.OUTPUTS[name].meaning
 
-    def odds(self, name: str) -> Odds:
+    def distribution(self, name: str) -> Distribution:
         """An output's odds, within the budget. The summary and the working reuse them."""
         self._rules.prepare(name)
-        return self._rules.reckoner.odds(self.outputs[name])
+        return self._rules.reckoner.distribution(self.outputs[name])
 
 
 class _Outputs(Mapping[str, Die]):

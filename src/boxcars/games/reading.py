@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from boxcars import limits
 from boxcars.dice import Die
+from boxcars.dice.rollable import output_of
 from boxcars.errors import DiceError
 from boxcars.games.parameters import Kind, Parameter
 from boxcars.games.reckoner import Reckoner
@@ -136,7 +137,7 @@ def _as_text(given: object) -> str:
 
 
 def _dice(parameter: Parameter, given: object, reckoner: Reckoner) -> Dice:
-    text = given._label if isinstance(given, Die) else _as_text(given)
+    text = output_of(given).label if isinstance(given, Die) else _as_text(given)
     if re.fullmatch(r"[-+]?[0-9]+", text):
         number = int(_number(parameter, text))
         return Dice(text, Die([number]), number, number)

@@ -37,15 +37,18 @@ class Reckoner:
         return self._budget or Budget()
 
     def odds(self, die: Die) -> Odds:
+        return Odds(self.distribution(die))
+
+    def distribution(self, die: Die) -> Distribution:
         node = tree_of(die)
         if node not in self._known:
             shortened = self._reusing(node, _REUSE_DEPTH)
             self._known[node] = exact.odds(shortened, self.budget, tail=self._tail)
-        return Odds(self._known[node])
+        return self._known[node]
 
     def table(self, die: Die) -> Die:
         """The same die as a table of its odds, which is quicker to roll than a deep tree."""
-        odds = self.odds(die)._distribution
+        odds = self.distribution(die)
         return die if odds.is_cut else die_of(Table(odds))  # the whole may need more of a cut roll
 
     def recall(self, name: Hashable, die: Die) -> None:
@@ -54,7 +57,7 @@ class Reckoner:
         if name not in shared:
             if len(shared) >= _MOST_SHARED:
                 shared.clear()
-            shared[name] = self.odds(die)._distribution
+            shared[name] = self.distribution(die)
         self._known[tree_of(die)] = shared[name]
 
     def foresee(self, tries: int) -> None:

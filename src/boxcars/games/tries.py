@@ -8,6 +8,7 @@ from fractions import Fraction
 from boxcars.core.distribution import Distribution
 from boxcars.dice import Die, chain, chance
 from boxcars.dice.die import die_of
+from boxcars.dice.plain import tree_of
 from boxcars.tree.nodes import Table
 from boxcars.tree.values import Number, simplest
 
@@ -17,8 +18,7 @@ _DONE = -1
 def steady_wait(rate: Number | Die, successes: int = 1) -> Die:
     """The tries until so many succeed, if each has the same chance, above 0."""
     wait = successes + chance(1 - rate).pool(successes).explode(1).sum()
-    wait._mean = None if isinstance(rate, Die) else successes / Fraction(rate)
-    return wait
+    return wait if isinstance(rate, Die) else die_of(tree_of(wait), mean=successes / Fraction(rate))
 
 
 def rising_wait(rate: Callable[[int], Number], failed: int = 0, most: int | None = None) -> Die:

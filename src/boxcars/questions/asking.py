@@ -50,7 +50,7 @@ def compare(**dice: Die | Pool) -> Answer:
     >>> [each.odds.mean() for each in compare(sword=2 @ d(6), axe=d(12)).outputs]
     [Fraction(7, 1), Fraction(13, 2)]
     """
-    from boxcars.dice.rollable import Rollable, program_of
+    from boxcars.dice.rollable import Rollable, output_of
 
     hint = "write compare(sword=2 @ d(6), axe=d(12))"
     if not dice:
@@ -59,7 +59,7 @@ def compare(**dice: Die | Pool) -> Answer:
     for name, die in dice.items():
         if not isinstance(die, Rollable):
             raise DiceError("usage", f"{name} is not a die or a pool", hint)
-        [output] = program_of(die).outputs
+        output = output_of(die)
         results.append(Result(name, output.reading, die.odds(), output.yes_no))
     return Answer(None, outputs=results)
 

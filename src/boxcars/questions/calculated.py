@@ -56,7 +56,7 @@ class Calculated(Subject):
 
     def odds(self, output: Output) -> Distribution:
         try:
-            return self._game.odds(output.label)._distribution
+            return self._game.distribution(output.label)
         except DiceError as error:
             raise self._too_large(output.label, error) if error.kind == "limit" else error from None
 
