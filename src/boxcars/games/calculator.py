@@ -10,9 +10,10 @@ import msgspec
 from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.games.catalogue import TITLES
-from boxcars.games.game import FullGame, Game, Output, Rules
+from boxcars.games.game import FullGame, Game
 from boxcars.games.parameters import Parameter
 from boxcars.games.reckoner import Reckoner
+from boxcars.games.rulebook import Output, Rules
 from boxcars.games.settings import Settings
 
 

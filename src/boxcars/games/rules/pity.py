@@ -13,8 +13,8 @@ from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, chain, chance, lowest
 from boxcars.errors import DiceError
 from boxcars.games.calculator import Calculator
-from boxcars.games.game import Rules, output
 from boxcars.games.parameters import parameter
+from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Idle, Settings
 from boxcars.games.tries import rising_wait, steady_wait
 from boxcars.games.wording import figure, rate

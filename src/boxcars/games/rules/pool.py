@@ -11,7 +11,7 @@ from msgspec import Struct
 from boxcars.core.words import percent, plural
 from boxcars.dice import Die, d, highest, lowest, rule
 from boxcars.games.calculator import Calculator
-from boxcars.games.game import Rules, output
+from boxcars.games.rulebook import Rules, output
 from boxcars.games.rules.pool_settings import PoolSettings
 from boxcars.games.working import pool as steps
 

@@ -11,8 +11,8 @@ from boxcars.core.budget import Budget
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, chance
 from boxcars.games.calculator import Calculator
-from boxcars.games.game import Rules, output
 from boxcars.games.parameters import parameter
+from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Settings
 from boxcars.games.tries import irrational, rising_wait
 from boxcars.games.wording import rate

@@ -9,9 +9,9 @@ from boxcars.core.words import number, plural
 from boxcars.dice import Die, highest, lowest
 from boxcars.errors import DiceError
 from boxcars.games.calculator import Calculator
-from boxcars.games.game import Rules, output
 from boxcars.games.parameters import parameter
 from boxcars.games.reading import Dice
+from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Settings
 from boxcars.games.wording import counted
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from boxcars.dice import Die, chain, d, highest, lowest, rule
 from boxcars.errors import DiceError
 from boxcars.games.calculator import Calculator
-from boxcars.games.game import Rules, output
 from boxcars.games.reckoner import Reckoner
+from boxcars.games.rulebook import Rules, output
 from boxcars.games.rules.warhammer_settings import Test, Unit, Weapon
 from boxcars.games.working import warhammer as steps
 
