@@ -10,7 +10,7 @@ from msgspec import structs
 
 from boxcars import limits
 from boxcars.errors import DiceError
-from boxcars.games import reading
+from boxcars.games import values
 from boxcars.games.parameters import Parameter
 from boxcars.games.reckoner import Reckoner
 from boxcars.languages.numbers import plain_signs
@@ -46,7 +46,7 @@ class Settings:
         self.given = {name: value for name, value in params.items() if value is not None}
         for name in params:
             if name not in self.PARAMETERS:
-                hint = reading.suggestion(str(name), self.PARAMETERS)
+                hint = values.suggestion(str(name), self.PARAMETERS)
                 raise DiceError("usage", f"there is no parameter called {str(name)[:40]!r}", hint)
         preset = self._read("preset", self.given.get("preset"), reckoner) or ""
         self._defaults = {name: each.default for name, each in self.PARAMETERS.items()} | {
@@ -112,12 +112,12 @@ class Settings:
     def _read(self, name: str, given: object, reckoner: Reckoner) -> Any:
         if name == "then":
             return tuple(self._profiles(given, reckoner))
-        return None if given is None else reading.read(self.PARAMETERS[name], given, reckoner)
+        return None if given is None else values.read(self.PARAMETERS[name], given, reckoner)
 
     def _written(self, name: str) -> Any:
         if name == "then":
             return [profile.as_used() for profile in vars(self)["then"]]
-        return reading.written(self.PARAMETERS[name], getattr(self, name))
+        return values.written(self.PARAMETERS[name], getattr(self, name))
 
     def _profiles(self, given: object, reckoner: Reckoner) -> Iterator[Settings]:
         assert self.PROFILE is not None

@@ -92,7 +92,7 @@ def running(odds: Odds, outcomes: Sequence[Value], weights: Sequence[int], view:
     return sums
 
 
-def grid(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Grid:
+def grid_of(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Grid:
     listed = [odds for odds in rolls if odds]
     if not listed or not all(odds._distribution.is_numeric for odds in listed):
         return _likeliest(rolls, most + most // 2)

@@ -22,7 +22,7 @@ from boxcars.games import catalogue
 from boxcars.web import assets, guards
 from boxcars.web.allowance import Allowance
 from boxcars.web.messages import Job, Reply, refusal
-from boxcars.web.pool import Pool
+from boxcars.web.pool import WorkerPool
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -35,9 +35,9 @@ _CLIENT_LEFT = 499
 
 
 def application(allowance: Allowance, host_names: Collection[str] = ()) -> Starlette:
-    calculating = Pool(allowance)
+    calculating = WorkerPool(allowance)
     # Highlighting has a worker to itself, so that it never waits behind a calculation.
-    highlighting = Pool(msgspec.structs.replace(allowance, workers=1))
+    highlighting = WorkerPool(msgspec.structs.replace(allowance, workers=1))
     files = assets.static_files()
 
     @asynccontextmanager
@@ -47,7 +47,7 @@ def application(allowance: Allowance, host_names: Collection[str] = ()) -> Starl
             yield {"chart_library": library}
         library.cancel()
 
-    def job_route(path: str, pool: Pool, job: Job) -> Route:
+    def job_route(path: str, pool: WorkerPool, job: Job) -> Route:
         return Route(path, _job_endpoint(pool, job, allowance), methods=["POST"])
 
     return Starlette(
@@ -67,7 +67,7 @@ def application(allowance: Allowance, host_names: Collection[str] = ()) -> Starl
     )
 
 
-def _job_endpoint(pool: Pool, job: Job, allowance: Allowance) -> Endpoint:
+def _job_endpoint(pool: WorkerPool, job: Job, allowance: Allowance) -> Endpoint:
     async def endpoint(request: Request) -> Response:
         try:
             body = await guards.json_body(request, allowance.request_bytes)

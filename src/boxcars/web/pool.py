@@ -61,7 +61,7 @@ class _Worker:
         await self.process.communicate()  # unread output would keep its pipe open
 
 
-class Pool:
+class WorkerPool:
     """Runs each job in a worker, which is replaced unless it replies in time."""
 
     def __init__(self, allowance: Allowance, module: str = "boxcars.web.worker") -> None:

@@ -16,7 +16,7 @@ from msgspec import Struct, structs
 from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.engine.roller.machine import Roller, Steps
-from boxcars.engine.roller.tracing import Throw, Traced, plain, throws_behind, traced, traces
+from boxcars.engine.roller.provenance import Throw, Traced, plain, throws_behind, traced, traces
 from boxcars.tree import display, nodes, operators
 from boxcars.tree.display import Display
 from boxcars.tree.nodes import If, Node, Var

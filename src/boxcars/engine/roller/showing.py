@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from boxcars import limits
 from boxcars.core.digits import digits
+from boxcars.engine.roller.provenance import Throw, plain, throws_behind
 from boxcars.engine.roller.recorder import Record
-from boxcars.engine.roller.tracing import Throw, plain, throws_behind
 from boxcars.tree.display import Display
 from boxcars.tree.nodes import Chance, Draw, Node, Origin, Table, Uniform
 from boxcars.tree.operators import COMPARISONS

@@ -10,10 +10,10 @@ from boxcars.dice import Die, chain, d, highest
 from boxcars.errors import DiceError
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.reading import Dice, Sum
 from boxcars.games.rulebook import Rules, output
 from boxcars.games.rules.d20 import CRITICAL, D20, HIT, MISS, taken
 from boxcars.games.settings import Idle, Settings
+from boxcars.games.values import Dice, Sum
 from boxcars.games.working import dnd5e as steps
 
 

@@ -190,7 +190,7 @@ class Pity(Rules[Banner]):
         return Progress(self.settings.start_pity, self.settings.start_guaranteed)
 
     @property
-    def budget(self) -> int:
+    def tries(self) -> int:
         return self.settings.tries or 0
 
     @output(wait=True)
@@ -203,17 +203,17 @@ class Pity(Rules[Banner]):
         """The tries are enough."""
         s = self.settings
         if s.has_longest_wait:
-            return self.tries_needed <= self.budget
+            return self.tries_needed <= self.tries
         if s.is_steady and not s.is_memoryless:
-            return self.wait(s.copies, self.start, self.budget + 1) <= self.budget
+            return self.wait(s.copies, self.start, self.tries + 1) <= self.tries
         return self.copies_won >= s.copies
 
     @output(needs="tries")
     def copies_won(self) -> Die:
         """The copies that drop if every try is spent."""
-        s, too_late = self.settings, self.budget + 1
+        s, too_late = self.settings, self.tries + 1
         if s.is_memoryless:
-            return self.budget @ chance(s.chance * s.featured)
+            return self.tries @ chance(s.chance * s.featured)
         if not s.is_steady and not s.guarantee:
             drops = self.drop.rolls_to_reach(too_late, start=self.next_drop)
             certain, wanted = int(s.start_guaranteed), chance(s.featured)
@@ -236,7 +236,7 @@ class Pity(Rules[Banner]):
         if not self.has("tries"):
             return f"Getting {copies} {takes}."
         return (
-            f"With {plural(self.budget, 'try', 'tries')} you get {copies}"
+            f"With {plural(self.tries, 'try', 'tries')} you get {copies}"
             f" {self.how_often(self.success)} of the time; it {takes}."
         )
 
@@ -260,7 +260,7 @@ class Pity(Rules[Banner]):
         copies = plural(s.copies, "copy", "copies")
         yield f"The average number of tries for {copies} is {added}{number(total)}."
         if self.has("tries"):
-            within = f"every wait of {number(self.budget)} or fewer"
+            within = f"every wait of {number(self.tries)} or fewer"
             yield f"Adding the chances of {within} gives {self.how_often(self.success)}."
 
     def _chances(self) -> str:

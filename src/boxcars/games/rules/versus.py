@@ -10,9 +10,9 @@ from boxcars.dice import Die, highest, lowest
 from boxcars.errors import DiceError
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.reading import Dice
 from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Settings
+from boxcars.games.values import Dice
 from boxcars.games.wording import counted
 
 _MOST_TERMS = 12

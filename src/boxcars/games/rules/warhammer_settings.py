@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from boxcars.errors import DiceError
 from boxcars.games.parameters import parameter
-from boxcars.games.reading import Dice
 from boxcars.games.settings import Idle, Settings
+from boxcars.games.values import Dice
 
 NO_SAVE = 7
 

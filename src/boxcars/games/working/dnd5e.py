@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from boxcars.core.words import listed, number, percent, plural
 from boxcars.engine.working.figures import Ways
-from boxcars.games.reading import Dice
 from boxcars.games.rules.d20 import CRITICAL, D20, HIT, MISS
+from boxcars.games.values import Dice
 from boxcars.games.wording import power
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from boxcars.languages.notation.reader import TERM, Reader
+from boxcars.languages.notation.cursor import TERM, Cursor
 
 _ADVANTAGE = "advantage is 2d20kh1, and disadvantage is 2d20kl1"
 UNKNOWN_NAMES = {
@@ -29,29 +29,29 @@ _BY_WHAT_FOLLOWS = {
 }
 
 
-def for_an_operand(reader: Reader) -> str | None:
-    before = reader.text[: reader.place].rstrip()
+def for_an_operand(cursor: Cursor) -> str | None:
+    before = cursor.text[: cursor.place].rstrip()
     if before.endswith("%"):
         return "% is the remainder; write 30% as 0.3"
-    if before.endswith("=") and reader.peek() in ("<", ">"):
-        return f"write {reader.peek()}="
-    return _BY_WHAT_FOLLOWS.get(reader.word().lower() or reader.peek())
+    if before.endswith("=") and cursor.peek() in ("<", ">"):
+        return f"write {cursor.peek()}="
+    return _BY_WHAT_FOLLOWS.get(cursor.word().lower() or cursor.peek())
 
 
-def after_a_roll(reader: Reader) -> str | None:
-    before, word = reader.text[: reader.place], reader.word()
-    if reader.at_decimal_point():
+def after_a_roll(cursor: Cursor) -> str | None:
+    before, word = cursor.text[: cursor.place], cursor.word()
+    if cursor.at_decimal_point():
         return "dice and their modifiers take whole numbers"
-    if before.rstrip().endswith(("x", "X")) and reader.peek().isdigit():
+    if before.rstrip().endswith(("x", "X")) and cursor.peek().isdigit():
         return "to multiply, write *"
     if before.strip().lower() == "roll":
         return "leave out the word roll; to throw the dice, run: boxcars roll '2d6'"
-    if TERM.match(reader.text, reader.place):
+    if TERM.match(cursor.text, cursor.place):
         return "join two rolls with + or a comma; a count must be digits, or touch its die"
-    if hint := _BY_WHAT_FOLLOWS.get(word.lower() or reader.peek()):
+    if hint := _BY_WHAT_FOLLOWS.get(word.lower() or cursor.peek()):
         return hint
     if word and before.endswith(" "):
         return "start free text with #"
-    if word or reader.peek() == "(":
+    if word or cursor.peek() == "(":
         return "to multiply, write *"
-    return "a dice term has no spaces inside, as in 4d6kh3" if reader.peek().isdigit() else None
+    return "a dice term has no spaces inside, as in 4d6kh3" if cursor.peek().isdigit() else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from boxcars.languages.notation import syntax
-from boxcars.languages.notation.reader import AT_NAME, COMMANDS, DIE
+from boxcars.languages.notation.cursor import AT_NAME, COMMANDS, DIE
 from boxcars.languages.notation.source import Source
 from boxcars.languages.scanner import Token, scan
 

@@ -14,7 +14,7 @@ from collections import Counter
 
 from boxcars.errors import DiceError
 from boxcars.languages.notation import advice, precedence, syntax
-from boxcars.languages.notation.reader import TERM
+from boxcars.languages.notation.cursor import TERM
 from boxcars.languages.notation.syntax import (
     Call,
     Comparison,

@@ -7,8 +7,8 @@ from typing import Literal
 
 from boxcars.errors import DiceError
 from boxcars.languages.notation import syntax
+from boxcars.languages.notation.cursor import TERM, Cursor
 from boxcars.languages.notation.faces import plain_faces, splits
-from boxcars.languages.notation.reader import TERM, Reader
 from boxcars.languages.notation.syntax import (
     Bracket,
     Dice,
@@ -28,7 +28,7 @@ TEST_SIGNS = ("<=", ">=", "==", "<", ">", "=")
 ARITHMETIC = ("**", "//", "+", "-", "*", "/", "%", "^")
 
 
-class TermParser(Reader):
+class TermParser(Cursor):
     fault: DiceError | None = None
     """The first fault that is not one of syntax. It is raised only if all the text parses."""
     in_output = False

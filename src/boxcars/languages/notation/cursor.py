@@ -29,7 +29,7 @@ _DIGITS = re.compile(r"[0-9]*")
 _WORD = re.compile(r"\w*")
 
 
-class Reader:
+class Cursor:
     def __init__(self, source: Source, dialect: Dialect, budget: Budget) -> None:
         self.source, self.text = source, source.text
         self.dialect, self.budget = dialect, budget
