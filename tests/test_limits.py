@@ -23,6 +23,8 @@ AS_STATED = {
     "ROLLED_ROUNDS": "| {:,} rounds",
     "SHOWN_DICE": "| {:,} dice in one roll",
     "SWEEP_POINTS": "| {:,} points",
+    "SAMPLE_ROLLS": "by default | {:,} rolls",
+    "USUAL_ROLLS": "has {:,} rolls by default",
     "PARAMETER_DIGITS": "parameter | {} digits",
     "PROFILES": "| {} profiles",
     "MEMORY_BYTES": "| Memory | {giga:g} GB",

@@ -36,6 +36,10 @@ FILE_BYTES = 8_000_000
 SWEEP_POINTS = 100_000
 """Values times builds in one sweep."""
 
+SAMPLE_ROLLS = 10**15
+USUAL_ROLLS = 1_000_000
+"""The most rolls in a sample, and how many it has by default."""
+
 PARAMETER_DIGITS = 100
 PROFILES = 100
 """The length of a calculator's parameter, and how many attacks `then` may add."""

@@ -121,7 +121,12 @@ roll_options = _together(
 )
 
 sample_options = _together(
-    _option("-n --times", "N", "How many rolls to sample (default 1,000,000).", type=whole_number),
+    _option(
+        "-n --times",
+        "N",
+        f"How many rolls to sample (default {limits.USUAL_ROLLS:,}).",
+        type=whole_number,
+    ),
     _seed_option,
     _option("--precision", "CHANCE", "Sample until every chance is this close, such as 0.1%."),
     _flag("--check", "Put the sample beside the exact odds, and judge the fit."),

@@ -36,16 +36,13 @@ def parse(
     Fraction(15869, 1296)
     """
     with refusing(None):
-        return parsed(
-            text, Budget(), language=language, dialect=dialect, params=params, output=output
-        )
+        return parsed(text, Budget(), language, dialect, params, output)
 
 
 def parsed(
     text: str,
     budget: Budget,
-    *,
-    language: str = "auto",
+    language: str,
     dialect: str = "default",
     params: Params | None = None,
     output: str | int | None = None,

@@ -72,7 +72,11 @@ class Rollable:
         return Roll(self._label, rolled.value, text, rolled.detail, rolled.terms)
 
     def simulate(
-        self, n: int = 1_000_000, *, seed: int | None = None, executor: Executor | None = None
+        self,
+        n: int = limits.USUAL_ROLLS,
+        *,
+        seed: int | None = None,
+        executor: Executor | None = None,
     ) -> Odds:
         """The odds as `n` rolls estimate them. A seed gives the same result on any executor."""
         from boxcars.dice.sampling import sample

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -26,10 +27,15 @@ NAMES = tuple(TITLES)
 
 def calculator(name: str) -> Calculator:
     if name not in TITLES:
-        from difflib import get_close_matches
-
-        close = get_close_matches(name[:40].lower(), NAMES, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(NAMES)}"
-        raise DiceError("usage", f"there is no calculator called {name[:40]!r}", hint)
+        message = f"there is no calculator called {name[:40]!r}"
+        raise DiceError("usage", message, suggestion(name, NAMES))
     found: Calculator = import_module(f"boxcars.games.rules.{name.replace('-', '_')}").CALCULATOR
     return found
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    """A hint for a calculator, a parameter or a choice that is not among those known."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word[:40].lower(), known, n=1)
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"

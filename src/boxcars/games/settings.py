@@ -11,6 +11,7 @@ from msgspec import structs
 from boxcars import limits
 from boxcars.errors import DiceError
 from boxcars.games import values
+from boxcars.games.catalogue import suggestion
 from boxcars.games.parameters import Parameter
 from boxcars.games.reckoner import Reckoner
 from boxcars.languages.numbers import plain_signs
@@ -46,7 +47,7 @@ class Settings:
         self.given = {name: value for name, value in params.items() if value is not None}
         for name in params:
             if name not in self.PARAMETERS:
-                hint = values.suggestion(str(name), self.PARAMETERS)
+                hint = suggestion(str(name), self.PARAMETERS)
                 raise DiceError("usage", f"there is no parameter called {str(name)[:40]!r}", hint)
         preset = self._read("preset", self.given.get("preset"), reckoner) or ""
         self._defaults = {name: each.default for name, each in self.PARAMETERS.items()} | {

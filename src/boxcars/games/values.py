@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from difflib import get_close_matches
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +14,7 @@ from boxcars import limits
 from boxcars.dice import Die
 from boxcars.dice.rollable import output_of
 from boxcars.errors import DiceError
+from boxcars.games.catalogue import suggestion
 from boxcars.games.parameters import Kind, Parameter
 from boxcars.games.reckoner import Reckoner
 from boxcars.games.wording import exactly, rate
@@ -64,11 +64,6 @@ def written(parameter: Parameter, value: Any) -> Any:
     if parameter.kind in ("int", "number"):
         return int(value) if value.denominator == 1 and abs(value) < 2**53 else exactly(value)
     return value
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    close = get_close_matches(word[:40].lower(), known := list(known), n=1)
-    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
 
 
 def _quoted(given: object) -> str:

@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 
 import msgspec
 
+from boxcars import limits
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
@@ -144,7 +145,7 @@ class _Sample:
         self.rolls = 0
         self._precision = precision
         self._is_size_ours = times is None and precision is None
-        self._most = times or (chunks.MOST_ROLLS if precision else chunks.USUAL_ROLLS)
+        self._most = times or (limits.SAMPLE_ROLLS if precision else limits.USUAL_ROLLS)
         chunks.check_size(self._most)
 
     def gather(

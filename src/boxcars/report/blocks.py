@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -22,6 +22,13 @@ class Table(Struct, frozen=True, tag="table"):
     bars: Sequence[float] = ()
     """For each row, the length of its bar, from 0 to 1."""
     footer: Sequence[Sequence[str]] = ()
+
+    @classmethod
+    def of_cells(cls, rows: Mapping[str, Mapping[str, str]]) -> Table:
+        """From each row's name to its cells, by the titles of their columns."""
+        header = list(dict.fromkeys(title for cells in rows.values() for title in cells))
+        body = [[name, *(cells.get(title, "") for title in header)] for name, cells in rows.items()]
+        return cls(["", *header], body, "<")
 
     def aligns_left(self, column: int) -> bool:
         return self.align[column : column + 1] == "<"

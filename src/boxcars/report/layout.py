@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from boxcars.core import words
 from boxcars.report import odds_tables, phrases
-from boxcars.report.answer import Answer, Result, Roll
+from boxcars.report.answer import Answer, Roll
 from boxcars.report.blocks import Block, Paragraph, Section, Steps, Table, Verbatim
 from boxcars.report.figures import is_partial
 from boxcars.report.grid import share_a_scale
+from boxcars.report.phrases import Named
 from boxcars.report.style import shortened
-from boxcars.report.summary_tables import Named, builds_compared, in_brief, yes_no
+from boxcars.report.summary_tables import builds_compared, in_brief, yes_no
 
 _MOST_SIDE_BY_SIDE = 8
 _MOST_IN_FULL = 200
@@ -45,7 +46,9 @@ def body(answer: Answer, view: str = "exactly", fractions: bool = False) -> list
     if any(result.label == answer.main_output for result in answer.outputs):
         sections = _calculator(answer, view, fractions)
     else:
-        sections = _outputs(_named(answer.outputs), view, fractions, answer.main_output is None)
+        sections = _outputs(
+            phrases.named(answer.outputs), view, fractions, answer.main_output is None
+        )
     return [section for section in sections if section]
 
 
@@ -54,15 +57,11 @@ def _is_one_chance(answer: Answer) -> bool:
     return is_program and len(answer.outputs) == 1 and answer.outputs[0].yes_no
 
 
-def _named(results: Sequence[Result]) -> Named:
-    return list(zip(phrases.names(results), results, strict=True))
-
-
 def _opening(answer: Answer) -> Iterator[Block]:
     if answer.summary:
         yield Paragraph(answer.summary, "lead")
     if answer.language == "notation" and len(answer.outputs) <= _MOST_READINGS:
-        for name, result in _named(answer.outputs):
+        for name, result in phrases.named(answer.outputs):
             if result.reading and result.reading != result.label:
                 lead = "Read as" if len(answer.outputs) == 1 else f"{name} is read as"
                 yield Paragraph(f"{lead}: {phrases.brief(result.reading, 400)}", "aside")
@@ -119,9 +118,9 @@ def _calculator(answer: Answer, view: str, fractions: bool) -> list[Section]:
     labels = list(dict.fromkeys([main, *(result.label for result in answer.outputs)]))
     results = sorted(answer.outputs, key=lambda result: labels.index(result.label))
     if view == "summary":
-        return in_brief(_named(results), fractions)
+        return in_brief(phrases.named(results), fractions)
     amounts = [result for result in results if not result.yes_no and result.odds]
-    shown = _named([result for result in amounts if result.label == amounts[0].label])
+    shown = phrases.named([result for result in amounts if result.label == amounts[0].label])
     has_builds = len({result.build for result in results}) > 1
     if view == "exactly" and (has_builds or results[0].yes_no):
         shown = []
@@ -132,7 +131,7 @@ def _calculator(answer: Answer, view: str, fractions: bool) -> list[Section]:
     if has_builds:
         return [[builds_compared(results, main)], *sections]
     others = [result for result in results if all(result is not one for _, one in shown)]
-    sections += in_brief(_named(others), fractions)
+    sections += in_brief(phrases.named(others), fractions)
     if any(not result.yes_no and result.odds for result in others):
         sections.append([Paragraph("To see one in full, add --output and its name.", "aside")])
     return sections
@@ -140,7 +139,7 @@ def _calculator(answer: Answer, view: str, fractions: bool) -> list[Section]:
 
 def _caveats(answer: Answer) -> Iterator[Block]:
     """How far the figures can be trusted, if they are not exact."""
-    named = _named(answer.outputs)
+    named = phrases.named(answer.outputs)
     distributions = [result.odds._distribution for result in answer.outputs]
     for name, result in named:
         if result.check:

@@ -16,6 +16,8 @@ from boxcars.report.outcomes import LONGEST, as_typed, in_short
 from boxcars.report.style import shortened
 from boxcars.tree.values import Number
 
+Named = Sequence[tuple[str, Result]]
+
 
 def full_names(results: Sequence[Result]) -> list[str]:
     """What tells each output from the others: its build, its label, or both."""
@@ -25,6 +27,10 @@ def full_names(results: Sequence[Result]) -> list[str]:
 def names(results: Sequence[Result]) -> list[str]:
     """The same, each on one short line, and no two alike."""
     return _distinct(full_names(results))
+
+
+def named(results: Sequence[Result]) -> Named:
+    return list(zip(names(results), results, strict=True))
 
 
 def series_names(series: Sequence[Series]) -> list[str]:

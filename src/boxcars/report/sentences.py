@@ -26,7 +26,7 @@ def summary(answer: Answer) -> str:
     if not results:
         return "There is nothing to show."
     # Chances and averages do not compare, so the first output's kind speaks for the rest.
-    named = list(zip(phrases.names(results), results, strict=True))
+    named = phrases.named(results)
     shown = [pair for pair in named if pair[1].odds] or named[:1]
     alike = {name: result for name, result in shown if result.yes_no == shown[0][1].yes_no}
     if len(alike) == 1:

@@ -11,8 +11,7 @@ from boxcars.report.answer import Result
 from boxcars.report.blocks import Section, Table
 from boxcars.report.figures import figures, mean
 from boxcars.report.odds_tables import STATISTICS, statistics
-
-Named = Sequence[tuple[str, Result]]
+from boxcars.report.phrases import Named
 
 
 def in_brief(named: Named, fractions: bool = False) -> list[Section]:
@@ -42,9 +41,7 @@ def builds_compared(results: Sequence[Result], main: str) -> Table:
     rows: dict[str, dict[str, str]] = {}
     for result in results:
         rows.setdefault(phrases.brief(result.build or ""), {}).update(_measures(result, main))
-    header = list(dict.fromkeys(title for cells in rows.values() for title in cells))
-    body = [[build, *(cells.get(title, "") for title in header)] for build, cells in rows.items()]
-    return Table(["", *header], body, "<")
+    return Table.of_cells(rows)
 
 
 def _split(chance: str) -> tuple[str, str]:

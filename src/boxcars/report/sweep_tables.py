@@ -29,9 +29,7 @@ def _measures(series: Sequence[Series]) -> Table:
     for one in series:
         cells = rows.setdefault(phrases.brief(one.build or ""), {})
         cells[phrases.brief(phrases.measure_name(one))] = _cells(one, places=2)[0]
-    header = list(dict.fromkeys(title for cells in rows.values() for title in cells))
-    body = [[build, *(cells.get(title, "") for title in header)] for build, cells in rows.items()]
-    return Table(["", *header], body, "<")
+    return Table.of_cells(rows)
 
 
 def _curves(sweep: Sweep, solutions: Sequence[Solution], flipped: bool) -> Section:

@@ -133,7 +133,7 @@ def _chance_tiles(answer: Answer) -> Iterator[Json]:
     chances = [result for result in answer.outputs if result.yes_no]
     if len(chances) > _MOST_TILES or _compares_builds(answer):
         return
-    for name, result in zip(phrases.names(chances), chances, strict=True):
+    for name, result in phrases.named(chances):
         figure, _, aside = phrases.chance_of_yes(result.odds).partition(" (")
         name = in_words(name) if answer.main_output else name
         aside = re.sub(r"^\d+/\d{6,},? ?", "", aside[:-1])  # a long fraction is no help at a glance
@@ -162,10 +162,9 @@ def _overview(answer: Answer) -> list[Block]:
         header, *rows = zip(by_build.header, *by_build.rows, strict=True)
         return [Table(header, [(in_words(name), *cells) for name, *cells in rows])]
     kinds = Counter(result.yes_no for result in answer.outputs)
-    named = zip(phrases.names(answer.outputs), answer.outputs, strict=True)
     listed = [
         (in_words(name) if answer.main_output else name, result)
-        for name, result in named
+        for name, result in phrases.named(answer.outputs)
         if kinds[result.yes_no] > (_MOST_TILES if result.yes_no else 1)
     ]
     return [block for section in in_brief(listed) for block in section]

@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from itertools import count, islice
 from typing import TypeVar
 
+from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.engine.sampler.tally import Seed
 from boxcars.errors import DiceError
@@ -23,8 +24,6 @@ T = TypeVar("T")
 Job = Callable[[int, Seed, Budget], T]
 """Rolls a chunk, given its number of rolls, its seed and a budget. Processes need it to pickle."""
 
-USUAL_ROLLS = 1_000_000
-MOST_ROLLS = 10**15
 
 _FIRST, _USUAL, _LARGEST = 1000, 1 << 16, 1 << 20
 _SUBMITTED_AHEAD = 128
@@ -37,8 +36,8 @@ def new_seed() -> int:
 
 
 def check_size(rolls: int) -> None:
-    if rolls > MOST_ROLLS:
-        message = f"a sample cannot pass the limit of {MOST_ROLLS:,} rolls"
+    if rolls > limits.SAMPLE_ROLLS:
+        message = f"a sample cannot pass the limit of {limits.SAMPLE_ROLLS:,} rolls"
         raise DiceError("limit", message, "this limit is fixed")
 
 

@@ -67,6 +67,10 @@ def positions(values: Sequence[Any]) -> list[float] | None:
     return places if is_precise else None
 
 
+def _channel(field: str, kind: str, title: str | None, **more: Any) -> Json:
+    return {"field": field, "type": kind, "title": _title(title), **more}
+
+
 def number_axis(field: str, title: str | None, *, whole: bool = False) -> Json:
     axis: Json = {"grid": False, "format": ",.12~g", "labelFlush": False, "labelSeparation": 8}
     axis["labelExpr"] = "abs(datum.value) >= 1e9 ? format(datum.value, '.4~e') : datum.label"
@@ -74,30 +78,18 @@ def number_axis(field: str, title: str | None, *, whole: bool = False) -> Json:
         axis["labelExpr"] = f"datum.value % 1 ? '' : {axis['labelExpr']}"
         axis["tickMinStep"] = 1
     scale = {"zero": False, "nice": False, "padding": 10}
-    return {
-        "field": field,
-        "type": "quantitative",
-        "title": _title(title),
-        "axis": axis,
-        "scale": scale,
-    }
+    return _channel(field, "quantitative", title, axis=axis, scale=scale)
 
 
 def name_axis(field: str, title: str | None, *, slanted: bool = False) -> Json:
     axis = {"labelAngle": -45 if slanted else 0, "labelOverlap": True, "labelLimit": 220}
-    return {"field": field, "type": "nominal", "title": _title(title), "axis": axis, "sort": None}
+    return _channel(field, "nominal", title, axis=axis, sort=None)
 
 
 def value_axis(field: str, title: str | None, *, is_chance: bool = True) -> Json:
     axis = {"format": ".4~p" if is_chance else ",.6~g", "tickCount": 6}
     scale = {"nice": axis["tickCount"]}
-    return {
-        "field": field,
-        "type": "quantitative",
-        "title": _title(title),
-        "axis": axis,
-        "scale": scale,
-    }
+    return _channel(field, "quantitative", title, axis=axis, scale=scale)
 
 
 def tooltip(**titles: str) -> list[Json]:
@@ -115,7 +107,7 @@ def lines(rows: list[Json], x: Json, y: Json, tips: list[Json], legend: str | No
     encoding = {"x": x, "y": y}
     on_points: Json = {}
     if len(names) > 1:
-        series = {"field": "series", "type": "nominal", "title": _title(legend)}
+        series = _channel("series", "nominal", legend)
         scale = {"range": list(COLORS)} if is_few else {"scheme": _MANY_COLORS}
         encoding["color"] = series | {"scale": {"domain": names, **scale}}
         if is_few and is_marked:
