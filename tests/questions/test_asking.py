@@ -70,3 +70,18 @@ def test_a_slip_in_how_to_run_is_a_usage_error(slip):
     with pytest.raises(DiceError, match=next(iter(slip))) as caught:
         ask(program="Nd6", sweep={"N": "1..3"}, **slip)
     assert caught.value.kind == "usage"
+
+
+@pytest.mark.parametrize(
+    ("fields", "advice"),
+    [
+        ({"game": "proc", "params": {"chance": 0.5}}, "print its odds from .outputs"),
+        ({"program": "30d6"}, "dict(odds) lists everything"),
+        ({"program": "d2;" * 201}, "use .to_csv()"),
+    ],
+)
+def test_python_gets_no_advice_about_options(fields, advice):
+    answer = ask(**fields)
+    for shown in (repr(answer), answer._repr_html_()):
+        assert advice in shown
+        assert "--" not in shown

@@ -179,9 +179,11 @@ class Answer:
         return chart
 
     def __repr__(self) -> str:
-        return render(self)
+        from boxcars.report.interactive import prompt_text
+
+        return prompt_text(self)
 
     def _repr_html_(self) -> str:
-        from boxcars.report.pictures import notebook_html
+        from boxcars.report.interactive import notebook_html
 
         return notebook_html(self)

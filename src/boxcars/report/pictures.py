@@ -6,13 +6,10 @@ import json
 import sys
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from boxcars.core import words
 from boxcars.errors import DiceError
-
-if TYPE_CHECKING:
-    from boxcars.report.answer import Answer
 
 SUFFIXES = (".png", ".svg", ".pdf", ".html")
 
@@ -77,28 +74,6 @@ def check_path(path: str | PathLike[str]) -> None:
     if not Path(path).parent.is_dir():
         raise DiceError("value", f"cannot write {path}: there is no such folder")
     _converter()
-
-
-def notebook_html(answer: Answer) -> str:
-    """The tables, with a chart below the opening if there is one to draw."""
-    from base64 import b64encode
-
-    from boxcars.report.layout import blocks
-    from boxcars.report.markup import html
-
-    sections = blocks(answer, "exactly", answer.fractions)
-    if all(result.yes_no for result in answer.outputs) and not answer.sweep:
-        return html(sections)
-    try:
-        chart = answer.plot()
-        chart.spec.pop("title", None)
-        svg = b64encode(chart._picture(".svg").encode()).decode()
-    except DiceError:
-        return html(sections)
-    image = f'<img alt="A chart of the table below" src="data:image/svg+xml;base64,{svg}">'
-    opening = 1 if answer.summary else 0
-    tables = f'<div style="max-height:30em;overflow:auto">{html(sections[opening:])}</div>'
-    return f"{html(sections[:opening])}{image}{tables}"
 
 
 def check_address_space() -> None:
