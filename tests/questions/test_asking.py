@@ -85,3 +85,19 @@ def test_python_gets_no_advice_about_options(fields, advice):
     for shown in (repr(answer), answer._repr_html_()):
         assert advice in shown
         assert "--" not in shown
+
+
+WAITS = {"game": "proc", "params": {"chance": 0.5}}
+BUILDS = {"one": {}, "two": {"params": {"dice": 2}}}
+
+
+@pytest.mark.parametrize(
+    ("fields", "opening"),
+    [
+        (WAITS | {"sweep": {"dice": "1..2"}, "measure": "first_proc"}, "The mean of first proc "),
+        (WAITS | {"builds": BUILDS, "outputs": ["first_proc"]}, "first proc averages 2 with one"),
+        ({"program": '"my_roll": Nd6', "sweep": {"N": "1..2"}}, "The mean of my_roll "),
+    ],
+)
+def test_a_summary_reads_only_a_calculators_labels_as_words(fields, opening):
+    assert ask(**fields).summary.startswith(opening)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from boxcars.core import words
 from boxcars.report import phrases
-from boxcars.report.answer import Answer, Result, Roll
+from boxcars.report.answer import Answer, Result, Roll, Sweep
 from boxcars.report.figures import is_partial, mean
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import in_short
@@ -18,7 +20,8 @@ def summary(answer: Answer) -> str:
     if answer.sweep:
         from boxcars.report.trends import sweep_summary
 
-        return sweep_summary(answer.sweep, answer.solutions)
+        series = [replace(x, measure=_spoken(x.measure, answer)) for x in answer.sweep.series]
+        return sweep_summary(Sweep(answer.sweep.axes, series), answer.solutions)
     if answer.rolls:
         return _rolled(answer.rolls)
     results = [result for result in answer.outputs if result.label == answer.main_output]
@@ -31,7 +34,12 @@ def summary(answer: Answer) -> str:
     alike = {name: result for name, result in shown if result.yes_no == shown[0][1].yes_no}
     if len(alike) == 1:
         return _one(shown[0][0] or "The roll", shown[0][1])
-    return _several(list(alike), list(alike.values()))
+    return _several(list(alike), list(alike.values()), answer)
+
+
+def _spoken(label: str, answer: Answer) -> str:
+    """A calculator's `rounds_to_kill` is read as words. A program's labels are the user's own."""
+    return label if answer.language else label.replace("_", " ")
 
 
 def _one(name: str, result: Result) -> str:
@@ -65,13 +73,13 @@ def _likeliest(odds: Odds) -> str:
     return f"has {count}; the likeliest is {in_short(tied[0])} ({chance})"
 
 
-def _several(names: Sequence[str], results: Sequence[Result]) -> str:
+def _several(names: Sequence[str], results: Sequence[Result], answer: Answer) -> str:
     values = [mean(result.odds) for result in results]
     known = [value for value in values if value is not None]
     if len(known) < len(results):
         return f"The odds of {words.plural(len(results), 'output')}."
     say = words.percent if results[0].yes_no else words.number
-    label = phrases.brief(results[0].label)
+    label = phrases.brief(_spoken(results[0].label, answer))
     is_shared = len({result.label for result in results}) == 1 and label not in names
     if results[0].yes_no:
         lead = f"The chance of {label} is" if is_shared else "The chance is"
