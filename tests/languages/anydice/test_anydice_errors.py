@@ -132,6 +132,7 @@ def test_an_error_that_no_roll_comes_to_does_not_count():
         "output d(10^12)",
         "output 6000d1000000",
         "output (10^400)d6",
+        "output [(10^9)d6 contains 1]",
         "output (d6 * 10^400)d6",
         "output 9^9^9^9^9^9^9^9",
         "output {10^300000:999999} + 1",

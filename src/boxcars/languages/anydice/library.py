@@ -74,6 +74,8 @@ def contains(machine: Machine, held: Value, number: Value) -> Value:
         ways = faces.weights.get(wanted, 0)
         shows = Distribution.weighted([(1, ways), (0, faces.total - ways)])
         shows.error = faces.error
+        bits = held.size * (shows.total - 1).bit_length()
+        machine.budget.charge("a pool of so many dice", seconds=costs.step_seconds(bits, bits))
         return Die(keeps.kept_sum([(held.size, shows)], 0, 1, machine.budget))
 
     return _for_each(machine, number, any_shows)

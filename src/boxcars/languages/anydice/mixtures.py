@@ -21,7 +21,7 @@ from boxcars.languages.anydice.values import EMPTY, Die, Shifted, Value, added
 Tally = dict[int | Die, int]
 """The results of the runs that were not dropped, with their weights."""
 
-_COST_OF_PUSHING = 3  # along one move, where mixing one outcome costs 1
+_COST_OF_PUSHING = 1  # along one move, where mixing one outcome costs 1
 _MOST_PASSES = 3  # after these it is shared widely enough to deserve its own table
 _FEW_ADDS = 3
 _SHORT_BITS = 1000
