@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import click
 
-from boxcars.cli.values import memory_size
+from boxcars.cli.options import memory_size
 from boxcars.errors import DiceError
 from boxcars.web.allowance import Allowance
 
