@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import reduce
 from operator import mul
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 Weights = dict[Any, int]
 Accuracy = Literal["exact", "cut", "approximate"]
+
+LONG_BITS = 8000
+"""From here on, flint multiplies and divides several times faster than Python."""
 
 _INTEGERS = frozenset([int])
 _NUMBERS = frozenset([int, Fraction])
@@ -166,11 +170,17 @@ class Distribution:
 
     def reduced(self) -> Distribution:
         """The same chances over the smallest total."""
-        factor = math.gcd(self.total, *self.weights.values())
+        factor: Any
+        if self.total.bit_length() > LONG_BITS:
+            from flint import fmpz
+
+            factor = reduce(fmpz.gcd, self.weights.values(), fmpz(self.total))
+        else:
+            factor = math.gcd(self.total, *self.weights.values())
         if factor <= 1:
             return self
-        weights = {outcome: weight // factor for outcome, weight in self.weights.items()}
-        result = Distribution(weights, self.total // factor, self.error)
+        weights = {outcome: int(weight // factor) for outcome, weight in self.weights.items()}
+        result = Distribution(weights, int(self.total // factor), self.error)
         result.true_mean, result.rest_from = self.true_mean, self.rest_from
         return result
 

@@ -77,6 +77,7 @@ def _from_top(
     moves = faces * states * len(families) * (skip + keep + 1) // 2
     totals = min(length, costs.multisets(keep, faces))
     costs.charge_outcomes(budget, totals, low, high)
+    budget.charge(_WHAT, seconds=faces * costs.step_seconds(bits // 2, bits // 2))  # the powers
     is_sparse = length > 8 * totals
     has_formula = skip == 0 and not is_sparse and moves * totals > _FEW_STEPS * keep
     weights = None

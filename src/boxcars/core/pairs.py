@@ -11,7 +11,7 @@ from typing import Any
 
 from boxcars.core import costs, rounding
 from boxcars.core.budget import Budget
-from boxcars.core.distribution import Distribution, Weights
+from boxcars.core.distribution import LONG_BITS, Distribution, Weights
 
 _VERDICTS = {  # on a < b, a == b and a > b
     "<": (1, 0, 0),
@@ -32,6 +32,11 @@ def combine(
     budget.charge("the table of every pair of these rolls", seconds=a.size * b.size * each)
     weights: Weights = {}
     weight_of, second = weights.get, b.weights.items()
+    if is_long := min(a.total, b.total).bit_length() > LONG_BITS:
+        from flint import fmpz
+
+        in_flint: dict[Any, Any] = {y: fmpz(weight) for y, weight in second}
+        second = in_flint.items()
     may_be_slow = not (_has_short_numbers(a) and _has_short_numbers(b))
     for x, x_weight in a.weights.items():
         for y, y_weight in second:
@@ -40,6 +45,8 @@ def combine(
             if may_be_slow:
                 budget.tick()
         budget.tick()
+    if is_long:
+        weights = {outcome: int(weight) for outcome, weight in weights.items()}
     return Distribution(weights, a.total * b.total, a.error + b.error)
 
 

@@ -15,7 +15,7 @@ from boxcars import limits
 from boxcars.core import mixing
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
-from boxcars.languages.anydice.pushing import Chain, Endings, Level, Move
+from boxcars.core.pushing import Endings, Layers, Level, Move
 from boxcars.languages.anydice.values import EMPTY, Die, Shifted, Value, added
 
 Tally = dict[int | Die, int]
@@ -71,7 +71,7 @@ class Mixture(Die):
             for part, weight in self.parts.items()
         ]
 
-    def _chain(self) -> Chain | None:
+    def _chain(self) -> Layers | None:
         """The unmixed mixtures that this one leads to, if pushing through them would pay."""
         mixtures, seen, adds = [self], set[int | Die](), set[int]()
         levels: dict[int, Level] = {}
@@ -94,7 +94,7 @@ class Mixture(Die):
                 adds.add(add)
         if links * (outcomes + len(levels) * any(adds)) <= _COST_OF_PUSHING * moves:
             return None
-        chain = Chain([levels[height] for height in sorted(levels, reverse=True)], adds)
+        chain = Layers([levels[height] for height in sorted(levels, reverse=True)], adds)
         if chain.bits > limits.EXACT_TOTAL_BITS or chain.most_totals > moves:
             return None
         for mixture in mixtures:
@@ -102,7 +102,7 @@ class Mixture(Die):
         self._budget.log.append(f"recursion: pushed forward through {len(mixtures):,} states")
         return chain
 
-    def _push_through(self, chain: Chain) -> Distribution:
+    def _push_through(self, chain: Layers) -> Distribution:
         endings, unit = chain.endings(self._budget)
         odds = _rolled(endings, unit, self._budget)
         return odds.reduced() if unit.bit_length() < _WORTH_REDUCING_BITS.start else _reduced(odds)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from types import ModuleType
+from typing import NamedTuple
 
 from boxcars.core import costs
 from boxcars.core.budget import Budget
@@ -23,8 +25,20 @@ from boxcars.engine.exact.pools.stages import Plan, Problem, Program
 
 _SECONDS_TO_PLAN_A_TERM = 1e-4
 _PLANS_PER_STRATEGY = 15  # in effect: one that suits the body less makes far larger plans
-_WORTH_NUMPY = 0.2  # seconds
+_WORTH_TRIALS = 0.2  # seconds
+_TRIAL_SECONDS = (0.03, 0.25)
 _SHARE_FOR_TRYING = 1 / 4
+
+
+class _Option(NamedTuple):
+    name: str
+    program: Program
+    seconds: float
+    """A bound."""
+
+    def run(self, budget: Budget, patience: float = math.inf) -> Distribution:
+        result = sweep.run(self.program, budget, patience)
+        return _answer(self.name, self.program.plan, result, budget)
 
 
 def joint(graph: Graph, outputs: Sequence[Expr], budget: Budget) -> Distribution:
@@ -41,17 +55,17 @@ def joint(graph: Graph, outputs: Sequence[Expr], budget: Budget) -> Distribution
         problem = summaries.with_totals(problem, budget)
         if not problem.leaves:
             return Distribution.certain(tuple(problem.outputs))
-    seconds, name, program = _quickest_sweep(problem)
-    if seconds > _WORTH_NUMPY:
+    options = _quickest_sweeps(problem)
+    best = options[0]
+    if best.seconds > _WORTH_TRIALS:
         listing = next(by_face.plans(problem))
-        if (sure := arrays.seconds(listing)) < min(seconds, budget.seconds_left):
-            # The sweep's estimate is only a bound, so give it a chance first.
-            try:
-                result = sweep.run(program, budget, patience=sure * _SHARE_FOR_TRYING)
-            except sweep.TooSlow:
-                return _answer(arrays.NAME, listing, arrays.run(Program(listing), budget), budget)
-            return _answer(name, program.plan, result, budget)
-    return _answer(name, program.plan, sweep.run(program, budget), budget)
+        sure = arrays.seconds(listing)
+        for option, patience in _trials(options, sure):
+            with suppress(sweep.TooSlow):
+                return option.run(budget, patience)
+        if sure < min(best.seconds, budget.seconds_left):
+            return _answer(arrays.NAME, listing, arrays.run(Program(listing), budget), budget)
+    return best.run(budget)
 
 
 def sweeps(problem: Problem) -> list[Iterator[tuple[str, Plan]]]:
@@ -69,23 +83,35 @@ def sweeps(problem: Problem) -> list[Iterator[tuple[str, Plan]]]:
     return [plans_of(strategy) for strategy in order]
 
 
-def _quickest_sweep(problem: Problem) -> tuple[float, str, Program]:
+def _trials(options: list[_Option], sure: float) -> Iterator[tuple[_Option, float]]:
+    """A large bound is loose, so each sweep gets a little time before the bounds decide.
+
+    The best gets some more if it is about to lose to NumPy, which would take `sure` seconds.
+    """
+    spare = min(options[0].seconds, sure) * _SHARE_FOR_TRYING
+    narrowest_first = sorted(options, key=lambda option: max(map(len, option.program.live)))
+    for patience in sorted({min(seconds, spare / len(options)) for seconds in _TRIAL_SECONDS}):
+        yield from ((option, patience) for option in narrowest_first)
+    if sure < options[0].seconds:
+        yield options[0], spare
+
+
+def _quickest_sweeps(problem: Problem) -> list[_Option]:
     """Planning stops once a sweep is found that takes less time than further plans would."""
-    best: tuple[float, str, Program] | None = None
+    options: list[_Option] = []
     one_plan = len(problem.terms) * _SECONDS_TO_PLAN_A_TERM
     for plans in sweeps(problem):
         for name, plan in plans:
             program = Program(plan, plan.packable())
-            seconds = sweep.seconds(program)
-            if seconds < one_plan:
-                return seconds, name, program
-            if not best or seconds < best[0]:
-                best = seconds, name, program
-        if best and best[0] < one_plan * _PLANS_PER_STRATEGY:
+            options.append(option := _Option(name, program, sweep.seconds(program)))
+            if option.seconds < one_plan:
+                return [option]
+        options.sort(key=lambda option: option.seconds)
+        if options and options[0].seconds < one_plan * _PLANS_PER_STRATEGY:
             break
-    if best is None:
+    if not options:
         raise Untraceable
-    return best
+    return options
 
 
 def _answer(name: str, plan: Plan, result: tuple[Weights, int], budget: Budget) -> Distribution:

@@ -10,6 +10,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from boxcars.core import packing
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Weights
 
@@ -20,10 +21,11 @@ Level = dict[Any, tuple[int, list[Move]]]
 Endings = dict[Any, Weights]
 """For each ending, the weight of coming to it with each total."""
 
+_WORTH_FLINT_BITS = 1 << 16
 _HELD_AT_ONCE = 30  # of the widest states, as an estimate of memory
 
 
-class Chain:
+class Layers:
     """The first level holds only the start. Moves lead to later levels or, failing that, end."""
 
     def __init__(self, levels: Sequence[Level], adds: set[int]) -> None:
@@ -53,10 +55,11 @@ class Chain:
     def endings(self, budget: Budget) -> tuple[Endings, int]:
         """Where the chances end up, and the weight of all."""
         unit = math.prod(self.factors)
-        size = unit.bit_length() // 8 + 1
-        budget.charge("the odds of this recursion", memory=_HELD_AT_ONCE * self.most_totals * size)
-        masses = dict.fromkeys(self.levels[0], unit)
-        least, mass_of, width, stride = self._least, masses.get, 8 * size, self.stride
+        width = packing.field_width(unit)
+        memory = _HELD_AT_ONCE * self.most_totals * width // 8
+        budget.charge("the odds of this recursion", memory=memory)
+        masses: dict[Any, Any] = dict.fromkeys(self.levels[0], self._number(unit))
+        least, mass_of, stride = self._least, masses.get, self.stride
         for level in self.levels:
             for state, (ways, moves) in level.items():
                 budget.tick()
@@ -68,14 +71,14 @@ class Chain:
                         moved_by = least[state] + add - least[target]
                         moved = share << (moved_by // stride * width)
                     masses[target] = mass_of(target, 0) + moved * weight
-        return {end: self._unpacked(end, mass, size) for end, mass in masses.items()}, unit
+        return {
+            end: packing.unpacked(int(mass), width, least.get(end, 0), stride)
+            for end, mass in masses.items()
+        }, unit
 
-    def _unpacked(self, ending: Any, mass: int, size: int) -> Weights:
-        least, data = (
-            self._least.get(ending, 0),
-            mass.to_bytes(mass.bit_length() // 8 + 1, "little"),
-        )
-        fields = (
-            int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)
-        )
-        return {least + n * self.stride: weight for n, weight in enumerate(fields) if weight}
+    def _number(self, unit: int) -> Any:
+        if self.bits * self.most_totals < _WORTH_FLINT_BITS:
+            return unit
+        from flint import fmpz
+
+        return fmpz(unit)
