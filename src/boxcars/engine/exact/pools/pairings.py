@@ -56,8 +56,7 @@ class _WithContests(Graph):
     def truth(self, a: Expr) -> Expr:
         if not _signed_ranks(a):
             return super().truth(a)
-        either = self.add(self.positive(a), self.positive(self.subtract(0, a)))
-        return self.extreme("min", either, 1)  # which tells its bounds
+        return self.add(self.positive(a), self.positive(self.subtract(0, a)))
 
 
 def _signed_ranks(a: Expr) -> dict[int, Term]:
