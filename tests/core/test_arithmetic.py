@@ -167,10 +167,11 @@ def test_keeping_cut_dice_at_most_doubles_what_is_left_out():
 @pytest.mark.parametrize("count", range(5))
 def test_listing(count):
     die = Distribution({1: 2, 4: 1, 5: 3})
-    rolls = Distribution(dict(listing.sorted_rolls(count, die, Budget())), die.total**count)
+    faces = list(die.weights.items())
+    rolls = Distribution(dict(listing.rolls_of(count, faces, Budget())), die.total**count)
     assert chances(rolls) == every_roll(lambda *roll: tuple(sorted(roll)), [die] * count)
     hands = Counter(itertools.combinations([1, 1, 4, 5, 5, 5], count))
-    assert dict(listing.hands_of(count, list(die.weights.items()), Budget())) == hands
+    assert dict(listing.hands_of(count, faces, Budget())) == hands
     assert listing.count_hands(count, [2, 1, 3]) == len(hands)
 
 

@@ -9,17 +9,11 @@ from typing import Any
 from boxcars import limits
 from boxcars.core import costs
 from boxcars.core.budget import Budget
-from boxcars.core.distribution import Distribution
 
 Roll = tuple[tuple[Any, ...], int]
 """The faces shown, and the weight of showing them in any order."""
 
 _SECONDS_PER_ROLL = 1e-6
-
-
-def sorted_rolls(count: int, die: Distribution, budget: Budget) -> Iterator[Roll]:
-    """Each roll of like dice in rising order. The weights are over `die.total ** count`."""
-    return rolls_of(count, sorted(die.weights.items()), budget)
 
 
 def rolls_of(

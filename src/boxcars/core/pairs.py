@@ -54,12 +54,6 @@ def _has_short_numbers(die: Distribution) -> bool:
     return die.is_whole and max(-die.lowest, die.highest).bit_length() <= costs.LONG_NUMBER_BITS
 
 
-def multiply(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
-    from boxcars.core.products import product
-
-    return product([a, b], budget)
-
-
 def compare(sign: str, a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     """1 where `a sign b` holds and 0 where it does not, for rolls of numbers."""
     a, b = rounding.fitted((_completed_beyond(a, b), _completed_beyond(b, a)))

@@ -232,7 +232,8 @@ ADD = Operator("add", _add)
 MULTIPLY = Operator("multiply", _multiply)
 MIN = Operator("min", lambda *values: min(values))
 MAX = Operator("max", lambda *values: max(values))
-"""These four take any number of arguments, so that a long sum is not a deep tree."""
+ASSOCIATIVE = (ADD, MULTIPLY, MIN, MAX)
+"""These take any number of arguments, so that a long sum is not a deep tree."""
 
 NEGATE = Operator("negate", lambda a: -a)
 DIVIDE = Operator("divide", lambda a, b: _checked(Fraction(a, b)))
@@ -270,6 +271,8 @@ MAXIMAL = Operator("maximal", lambda pool: _copies_of_end(pool, -1), pools=1)
 MINIMAL = Operator("minimal", lambda pool: _copies_of_end(pool, 0), pools=1)
 MEDIAN = Operator("median", _median, pools=1)
 MINUS = Operator("minus", _minus, pools=2)
+SELECTIONS = (*KEEPS, DISTINCT, MAXIMAL, MINIMAL, MINUS)
+"""These give some of the dice of their first argument."""
 CONTAINS = Operator("contains", lambda pool, atom: int(atom in elements(pool)), pools=1)
 LARGEST_SET = Operator(
     "largest_set", lambda pool: max(Counter(elements(pool)).values(), default=0), pools=1

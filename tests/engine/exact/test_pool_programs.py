@@ -6,7 +6,7 @@ import pytest
 
 from boxcars.core.budget import Budget
 from boxcars.engine import exact
-from boxcars.engine.exact.pools import bodies, reading
+from boxcars.engine.exact.pools import bodies, derived
 from boxcars.languages.loading import load
 from tests.trees import chances
 
@@ -45,7 +45,7 @@ def filled(rng, text, depth):
 
 @pytest.mark.parametrize("seed", range(150))
 def test_the_fast_methods_equal_plain_listing(seed, monkeypatch):
-    for module in (reading, bodies):
+    for module in (derived, bodies):
         monkeypatch.setattr(module, "FEW_ROLLS", 0)
     rng = random.Random(seed)
     text = filled(rng, f"x := 5#DIE; y := 4#DIE; {rng.choice(BODIES)}", depth=2)

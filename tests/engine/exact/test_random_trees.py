@@ -8,7 +8,7 @@ import pytest
 from boxcars.core.budget import Budget
 from boxcars.engine import exact
 from boxcars.engine.exact import forcing
-from boxcars.engine.exact.pools import bodies, reading
+from boxcars.engine.exact.pools import bodies, derived
 from boxcars.errors import DiceError
 from tests.trees import BruteForce, Grower, TooBig, chances
 
@@ -19,7 +19,7 @@ TREES_IN_A_BATCH = 40
 @pytest.fixture
 def always_trace(monkeypatch):
     """Small pools would otherwise just be listed."""
-    for module in (reading, bodies):
+    for module in (derived, bodies):
         monkeypatch.setattr(module, "FEW_ROLLS", 0)
     monkeypatch.setattr(bodies, "_FEW_VALUES", 3)
     monkeypatch.setattr(forcing, "_FEW_CASES", 3)

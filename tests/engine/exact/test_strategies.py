@@ -12,8 +12,9 @@ import pytest
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact.pools import arrays, by_face, strategies, summaries, sweep, thresholds
-from boxcars.engine.exact.pools.graph import Graph, Source
-from boxcars.engine.exact.pools.stages import Problem, Program
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.stages import Problem, Schedule
+from boxcars.engine.exact.pools.terms import Source
 from tests.trees import chances
 
 SIGNS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
@@ -120,12 +121,12 @@ def any_body(rng, graph, leaves, depth):
 
 def answers(problem):
     if plan := summaries.plan(problem, Budget()):
-        yield summaries.NAME, plan, sweep.run(Program(plan), Budget())
+        yield summaries.NAME, plan, sweep.run(Schedule(plan), Budget())
     for name, plan in itertools.chain(*strategies.sweeps(problem)):
         for packed in {None, plan.packable()}:
-            yield name + " packed" * bool(packed), plan, sweep.run(Program(plan, packed), Budget())
+            yield name + " packed" * bool(packed), plan, sweep.run(Schedule(plan, packed), Budget())
     if arrays.seconds(plan := next(by_face.plans(problem))) < math.inf:
-        yield arrays.NAME, plan, arrays.run(Program(plan), Budget())
+        yield arrays.NAME, plan, arrays.run(Schedule(plan), Budget())
 
 
 @pytest.mark.parametrize("batch", range(3))
@@ -170,12 +171,12 @@ def test_capping_counts_changes_nothing_in_a_large_pool(drawn):
     pairs, threes = (graph.add(*(graph.compare(">=", n, k) for n in counts)) for k in (2, 3))
     plain = next(by_face.plans(Problem(graph, [pairs, threes])))
     capped = thresholds.plan(plain)
-    expected, _ = sweep.run(Program(plain), Budget())
-    assert sweep.run(Program(capped, capped.packable()), Budget())[0] == expected
+    expected, _ = sweep.run(Schedule(plain), Budget())
+    assert sweep.run(Schedule(capped, capped.packable()), Budget())[0] == expected
 
 
 def test_numpy_adds_weights_beyond_64_bits_exactly():
     graph, source = Graph(), Source(35, Distribution.equally(range(1, 7)))
     counts = [graph.count(source, face) for face in range(1, 7)]
     plan = next(by_face.plans(Problem(graph, [graph.extreme("max", *counts)])))
-    assert arrays.run(Program(plan), Budget())[0] == sweep.run(Program(plan), Budget())[0]
+    assert arrays.run(Schedule(plan), Budget())[0] == sweep.run(Schedule(plan), Budget())[0]

@@ -16,8 +16,6 @@ from boxcars.tree import operators as ops
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import Value
 
-_ASSOCIATIVE = (ops.ADD, ops.MULTIPLY, ops.MIN, ops.MAX)
-
 
 def apply(
     operator: Operator,
@@ -40,7 +38,7 @@ def apply(
             if result.is_cut and (operator is ops.MIN or operator in ops.COMPARISONS.values()):
                 reader.shortfall = max(reader.shortfall, _shortfall(rolls))
             return result
-    if len(rolls) == 2 or (operator in _ASSOCIATIVE and len(rolls) > 2):
+    if len(rolls) == 2 or (operator in ops.ASSOCIATIVE and len(rolls) > 2):
         return reduce(lambda a, b: pairs.combine(function, a, b, budget), rolls)
     return together(rolls, budget).map(lambda values: function(*values))
 

@@ -17,7 +17,6 @@ from boxcars.tree import operators as ops
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import EMPTY, Bag, Value, bag, elements, in_order, sorted_bag
 
-_SELECTIONS = (*ops.KEEPS, ops.DISTINCT, ops.MAXIMAL, ops.MINIMAL, ops.MINUS)
 _ONE = Distribution.certain(1)
 
 
@@ -96,9 +95,9 @@ class Reader:
                 return sums.add([self.total(part) for part in pool.inner], self.budget)
             case Rounds():
                 return self._total_of(self._without_blank_rounds(pool))
-        from boxcars.engine.exact.pools import reading
+        from boxcars.engine.exact.pools import derived
 
-        return reading.total(self, pool)
+        return derived.total(self, pool)
 
     def _without_blank_rounds(self, pool: Rounds) -> Unrolled:
         """Rounds that add nothing to the total need not be counted, and so need not be cut."""
@@ -127,10 +126,10 @@ class Reader:
             case Mapped():
                 table = pool.table
                 return self.listed(pool.inner[0]).map(lambda x: unrolled.replaced(x, table))
-        from boxcars.engine.exact.pools import reading
+        from boxcars.engine.exact.pools import derived
 
         assert isinstance(pool, Derived)
-        return reading.rolls(self, pool)
+        return derived.rolls(self, pool)
 
     def _like_dice(self, count: int, die: Distribution) -> Distribution:
         rolls = listing.rolls_of(count, _faces(die), self.budget, held=True)
@@ -150,7 +149,7 @@ class Reader:
         pool, *rest = args
         if not any(map(_is_pool, args)):
             return Distribution.certain(operator(*args))
-        if operator in _SELECTIONS and not any(map(_is_pool, rest)):
+        if operator in ops.SELECTIONS and not any(map(_is_pool, rest)):
             operator(EMPTY, *rest)  # a bad argument is refused here, where its place is known
             return Distribution.certain(Derived(operator, pool, tuple(rest)))
         if operator is ops.SIZE:
@@ -162,9 +161,9 @@ class Reader:
             if 0 in self.size(Distribution.certain(pool)).weights:
                 operator(EMPTY)
             return Distribution.certain(pool)
-        from boxcars.engine.exact.pools import reading
+        from boxcars.engine.exact.pools import derived
 
-        return reading.applied(self, operator, args)
+        return derived.applied(self, operator, args)
 
     def _drawn(self, pool: Value, count: int) -> Distribution:
         if isinstance(pool, Hand) and Bag not in pool.deck.kinds:

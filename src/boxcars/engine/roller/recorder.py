@@ -24,19 +24,7 @@ from boxcars.tree.operators import Operator
 from boxcars.tree.values import AGAIN, EMPTY, Value, bag, elements
 
 _SELECTORS = frozenset(
-    [
-        operators.HIGHEST,
-        operators.LOWEST,
-        operators.DROP_HIGHEST,
-        operators.DROP_LOWEST,
-        operators.DISTINCT,
-        operators.MAXIMAL,
-        operators.MINIMAL,
-        operators.MEDIAN,
-        operators.MINUS,
-        operators.NUMBER,
-        operators.FILLED,
-    ]
+    [*operators.SELECTIONS, operators.MEDIAN, operators.NUMBER, operators.FILLED]
 )
 """They give some of the atoms of their first argument."""
 

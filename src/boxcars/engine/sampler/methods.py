@@ -15,8 +15,6 @@ from boxcars.tree import nodes, operators
 from boxcars.tree.nodes import Node, Var
 from boxcars.tree.values import AGAIN, EMPTY
 
-_ANY_LENGTH = (operators.ADD, operators.MULTIPLY, operators.MIN, operators.MAX)
-
 
 def _const(walk: Walk, node: nodes.Const, names: Names, rows: int) -> Column:
     return branches.Attempts([], rows) if node.value is AGAIN else constant(node.value, rows)
@@ -38,9 +36,9 @@ def _op(walk: Walk, node: nodes.Op, names: Names, rows: int) -> Steps:
     args: list[Column] = []
     for arg in node.args:
         args.append((yield arg, names, rows))
-        if operator in _ANY_LENGTH and len(args) == 2:  # so a long sum holds only two columns
+        if operator in operators.ASSOCIATIVE and len(args) == 2:  # a long sum holds two columns
             args = [apply(operator, args, rows, walk.budget)]
-    if operator in _ANY_LENGTH and args:
+    if operator in operators.ASSOCIATIVE and args:
         return args[0]
     return apply(operator, args, rows, walk.budget)
 

@@ -11,8 +11,9 @@ from boxcars import limits
 from boxcars.core import fair, keeps, mixing, pairs, products, sums
 from boxcars.core.digits import digits
 from boxcars.core.distribution import Distribution
-from boxcars.engine.exact.pools.graph import Graph, Source
+from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.strategies import joint
+from boxcars.engine.exact.pools.terms import Source
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import numbers
 from boxcars.languages.anydice.machine import Machine

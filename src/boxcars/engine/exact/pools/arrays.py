@@ -13,8 +13,8 @@ from typing import Any
 from boxcars.core import costs
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Weights
-from boxcars.engine.exact.pools.graph import bounds_of, parts_of
-from boxcars.engine.exact.pools.stages import Formula, Plan, Program, Step, Variable
+from boxcars.engine.exact.pools.stages import Formula, Plan, Schedule, Step, Variable
+from boxcars.engine.exact.pools.terms import bounds_of, parts_of
 
 NAME = "every roll, in NumPy"
 
@@ -56,13 +56,13 @@ def _reach(term: Any) -> float:
     return max(-bounds[0], bounds[1]) if bounds else math.inf
 
 
-def run(program: Program, budget: Budget) -> tuple[Weights, int]:
+def run(schedule: Schedule, budget: Budget) -> tuple[Weights, int]:
     """The weight of each tuple of outputs, and how many rolls were visited."""
     import numpy as np
 
-    budget.charge("the list of every roll of this pool", seconds=seconds(program.plan))
-    tables = [_table(step) for step in program.steps]
-    start: Rows = {source: np.array([source.count]) for source in program.plan.sources}
+    budget.charge("the list of every roll of this pool", seconds=seconds(schedule.plan))
+    tables = [_table(step) for step in schedule.steps]
+    start: Rows = {source: np.array([source.count]) for source in schedule.plan.sources}
     waiting = [(0, start | {"exact": np.ones(1, np.uint64), "rough": np.ones(1)})]
     weights: Weights = {}
     visited = 0
@@ -71,9 +71,9 @@ def run(program: Program, budget: Budget) -> tuple[Weights, int]:
         place, rows = waiting.pop()
         if place == len(tables):
             visited += len(rows["rough"])
-            _gather(program, rows, weights)
+            _gather(schedule, rows, weights)
             continue
-        rows = _advance(program, place, rows, tables[place])
+        rows = _advance(schedule, place, rows, tables[place])
         for at in range(0, len(rows["rough"]), _CHUNK):
             waiting.append((place + 1, {key: held[at : at + _CHUNK] for key, held in rows.items()}))
     return weights, visited
@@ -90,19 +90,19 @@ def _table(step: Step) -> tuple[Any, ...]:
     return sizes.cumsum() - sizes, sizes, np.array(cursors), exact, rough, np.array(inputs)
 
 
-def _advance(program: Program, place: int, rows: Rows, table: tuple[Any, ...]) -> Rows:
+def _advance(schedule: Schedule, place: int, rows: Rows, table: tuple[Any, ...]) -> Rows:
     import numpy as np
 
     starts, sizes, cursors, exact, rough, inputs = table
-    source = program.steps[place].source
+    source = schedule.steps[place].source
     left = rows[source]
     copies = sizes[left]
     chosen = np.arange(copies.sum()) + np.repeat(starts[left] - copies.cumsum() + copies, copies)
     rows = {key: held.repeat(copies) for key, held in rows.items() if key is not source}
     rows |= {source: cursors[chosen], "exact": rows["exact"] * exact[chosen]}
     rows["rough"] = rows["rough"] * rough[chosen]
-    rows |= {name: held[chosen] for name, held in zip(program.inputs[place], inputs, strict=True)}
-    for formula in program.formulas[place]:
+    rows |= {name: held[chosen] for name, held in zip(schedule.inputs[place], inputs, strict=True)}
+    for formula in schedule.formulas[place]:
         rows[formula.target] = _compute(formula, rows)
     return {
         key: held for key, held in rows.items() if type(key) is not Variable or key.last_use > place
@@ -132,18 +132,18 @@ def _compute(formula: Formula, rows: Rows) -> Any:
     return np.where(*values) if kind == "select" else values[0] * values[1]
 
 
-def _gather(program: Program, rows: Rows, weights: Weights) -> None:
+def _gather(schedule: Schedule, rows: Rows, weights: Weights) -> None:
     import numpy as np
 
     group = np.zeros(len(rows["rough"]), np.int64)
-    for variable in program.results:
+    for variable in schedule.results:
         _, own = np.unique(rows[variable], return_inverse=True)
         group = np.unique(group * _CHUNK + own, return_inverse=True)[1] if group.any() else own
     rough = np.bincount(group, rows["rough"])
     exact, example = np.zeros(len(rough), np.uint64), np.zeros(len(rough), np.int64)
     np.add.at(exact, group, rows["exact"])
     example[group] = np.arange(len(group))
-    columns = {variable: rows[variable][example].tolist() for variable in program.results}
+    columns = {variable: rows[variable][example].tolist() for variable in schedule.results}
     for at, (low, about) in enumerate(zip(exact.tolist(), rough.tolist(), strict=True)):
-        outcome = program.outcome({variable: held[at] for variable, held in columns.items()})
+        outcome = schedule.outcome({variable: held[at] for variable, held in columns.items()})
         weights[outcome] = weights.get(outcome, 0) + low + round((about - low) / _WORD) * _WORD

@@ -19,11 +19,11 @@ from boxcars.engine.exact.arithmetic import together
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.engine.exact.plain import Scope
 from boxcars.engine.exact.pools.cases import Case, Group, cases_of
+from boxcars.engine.exact.pools.derived import FEW_ROLLS
 from boxcars.engine.exact.pools.exporting import SYMBOLIC, exported, symbolic
-from boxcars.engine.exact.pools.graph import Expr, Term, Untraceable
-from boxcars.engine.exact.pools.reading import FEW_ROLLS
 from boxcars.engine.exact.pools.strategies import joint
 from boxcars.engine.exact.pools.symbolic import Pool
+from boxcars.engine.exact.pools.terms import Expr, Term, Untraceable
 from boxcars.engine.exact.pools.tracing import Path, Tracer, simplified
 from boxcars.engine.exact.traits import traits
 from boxcars.engine.exact.unrolled import Unrolled, has_pools

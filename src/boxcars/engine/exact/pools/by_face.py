@@ -12,8 +12,9 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from boxcars.engine.exact.pools.graph import Expr, Graph, LeafSum, Source, Term
+from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.stages import Move, Plan, Problem, Step
+from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term
 from boxcars.tree.values import in_order
 
 NAME = "sweep by face"

@@ -10,8 +10,9 @@ from functools import partial
 from itertools import accumulate
 from operator import mul
 
-from boxcars.engine.exact.pools.graph import Expr, Graph, LeafSum, Source, Term
+from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.stages import Move, Plan, Problem, Step
+from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term
 
 NAME = "sweep by rank"
 

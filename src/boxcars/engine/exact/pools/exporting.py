@@ -8,9 +8,10 @@ from typing import Any
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact.pools.cases import Case
-from boxcars.engine.exact.pools.graph import Graph, Source, Term, Untraceable
+from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.strategies import joint
 from boxcars.engine.exact.pools.symbolic import Pool
+from boxcars.engine.exact.pools.terms import Source, Term, Untraceable
 from boxcars.engine.exact.unrolled import Mapped
 from boxcars.tree import operators as ops
 from boxcars.tree.operators import Operator

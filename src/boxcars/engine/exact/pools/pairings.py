@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from boxcars.engine.exact.pools import by_face
-from boxcars.engine.exact.pools.graph import Expr, Graph, LeafSum, Source, Term, parts_of
+from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.stages import Plan, Problem
+from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term, parts_of
 
 NAME = "sweep by face, comparing ranks"
 

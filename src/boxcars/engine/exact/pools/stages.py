@@ -13,15 +13,16 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from boxcars.core import packing
-from boxcars.engine.exact.pools.graph import (
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.terms import (
     MANY,
     Expr,
-    Graph,
     LeafSum,
     Source,
     Term,
     bounds_of,
     is_leaf,
+    leaf_sum,
     parts_of,
     reachable,
     variety_of,
@@ -65,7 +66,7 @@ class Problem:
         sums: list[LeafSum] = []
         for term in self.terms:
             if term.kind == "linear":
-                sums.append({leaf: factor for factor, leaf in parts_of(term) if leaf.is_leaf})
+                sums.append(leaf_sum(term))
             else:
                 sums += [{arg: 1} for arg in term.args if is_leaf(arg)]
         return [read for read in sums if read] + [{x: 1} for x in self.outputs if is_leaf(x)]
@@ -136,7 +137,7 @@ class Packing:
         return packing.unpacked(packed, self.width, self.least, self.stride)
 
 
-class Program:
+class Schedule:
     """The formulas of each step of a plan, and which variables each step hands on."""
 
     def __init__(self, plan: Plan, packed: Term | None = None) -> None:

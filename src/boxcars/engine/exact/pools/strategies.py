@@ -20,8 +20,9 @@ from boxcars.engine.exact.pools import (
     sweep,
     thresholds,
 )
-from boxcars.engine.exact.pools.graph import Expr, Graph, Untraceable
-from boxcars.engine.exact.pools.stages import Plan, Problem, Program
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.stages import Plan, Problem, Schedule
+from boxcars.engine.exact.pools.terms import Expr, Untraceable
 
 _SECONDS_TO_PLAN_A_TERM = 1e-4
 _PLANS_PER_STRATEGY = 15  # in effect: one that suits the body less makes far larger plans
@@ -32,13 +33,13 @@ _SHARE_FOR_TRYING = 1 / 4
 
 class _Option(NamedTuple):
     name: str
-    program: Program
+    schedule: Schedule
     seconds: float
     """A bound."""
 
     def run(self, budget: Budget, patience: float = math.inf) -> Distribution:
-        result = sweep.run(self.program, budget, patience)
-        return _answer(self.name, self.program.plan, result, budget)
+        result = sweep.run(self.schedule, budget, patience)
+        return _answer(self.name, self.schedule.plan, result, budget)
 
 
 def joint(graph: Graph, outputs: Sequence[Expr], budget: Budget) -> Distribution:
@@ -50,7 +51,7 @@ def joint(graph: Graph, outputs: Sequence[Expr], budget: Budget) -> Distribution
     most = max(source.count for source in problem.sources)
     budget.charge("a pool of so many dice", memory=costs.table_bytes(most, bits))
     if plan := summaries.plan(problem, budget):
-        return _answer(summaries.NAME, plan, sweep.run(Program(plan), budget), budget)
+        return _answer(summaries.NAME, plan, sweep.run(Schedule(plan), budget), budget)
     if len(problem.sources) > 1:
         problem = summaries.with_totals(problem, budget)
         if not problem.leaves:
@@ -64,7 +65,7 @@ def joint(graph: Graph, outputs: Sequence[Expr], budget: Budget) -> Distribution
             with suppress(sweep.TooSlow):
                 return option.run(budget, patience)
         if sure < min(best.seconds, budget.seconds_left):
-            return _answer(arrays.NAME, listing, arrays.run(Program(listing), budget), budget)
+            return _answer(arrays.NAME, listing, arrays.run(Schedule(listing), budget), budget)
     return best.run(budget)
 
 
@@ -89,7 +90,7 @@ def _trials(options: list[_Option], sure: float) -> Iterator[tuple[_Option, floa
     The best gets some more if it is about to lose to NumPy, which would take `sure` seconds.
     """
     spare = min(options[0].seconds, sure) * _SHARE_FOR_TRYING
-    narrowest_first = sorted(options, key=lambda option: max(map(len, option.program.live)))
+    narrowest_first = sorted(options, key=lambda option: max(map(len, option.schedule.live)))
     for patience in sorted({min(seconds, spare / len(options)) for seconds in _TRIAL_SECONDS}):
         yield from ((option, patience) for option in narrowest_first)
     if sure < options[0].seconds:
@@ -102,8 +103,8 @@ def _quickest_sweeps(problem: Problem) -> list[_Option]:
     one_plan = len(problem.terms) * _SECONDS_TO_PLAN_A_TERM
     for plans in sweeps(problem):
         for name, plan in plans:
-            program = Program(plan, plan.packable())
-            options.append(option := _Option(name, program, sweep.seconds(program)))
+            schedule = Schedule(plan, plan.packable())
+            options.append(option := _Option(name, schedule, sweep.seconds(schedule)))
             if option.seconds < one_plan:
                 return [option]
         options.sort(key=lambda option: option.seconds)

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from boxcars.engine.exact.pools.graph import Expr, Graph, Source, Term, Untraceable, bounds_of
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.terms import Expr, Source, Term, Untraceable, bounds_of
 from boxcars.tree import operators as ops
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import Pair, Text, Value, elements, in_order

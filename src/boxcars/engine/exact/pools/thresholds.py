@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from boxcars.engine.exact.pools.graph import MANY, Source, Term, bounds_of
 from boxcars.engine.exact.pools.stages import Move, Plan, Step
+from boxcars.engine.exact.pools.terms import MANY, Source, Term, bounds_of
 
 NAME = "sweep by face, with counts capped"
 

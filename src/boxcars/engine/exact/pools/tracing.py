@@ -12,8 +12,9 @@ from boxcars.engine.exact import plain
 from boxcars.engine.exact.evaluator import Evaluator, calls_left
 from boxcars.engine.exact.plain import Scope
 from boxcars.engine.exact.pools.exporting import SYMBOLIC, Twin, exported
-from boxcars.engine.exact.pools.graph import Expr, Graph, Term, Untraceable, bounds_of
+from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.symbolic import Pool
+from boxcars.engine.exact.pools.terms import Expr, Term, Untraceable, bounds_of
 from boxcars.errors import DiceError
 from boxcars.tree import nodes
 from boxcars.tree import operators as ops

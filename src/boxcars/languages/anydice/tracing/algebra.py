@@ -7,7 +7,8 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from boxcars.engine.exact.pools.graph import Expr, Graph, Term, Untraceable
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.terms import Expr, Term, Untraceable
 from boxcars.errors import DiceError, Span
 from boxcars.languages.anydice import numbers, operators
 from boxcars.languages.anydice.machine import Machine

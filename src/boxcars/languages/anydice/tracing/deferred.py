@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
-from boxcars.engine.exact.pools.graph import Expr, Term
+from boxcars.engine.exact.pools.terms import Expr, Term
 from boxcars.languages.anydice.values import Die
 
 Work = Callable[[list[Any]], Any]

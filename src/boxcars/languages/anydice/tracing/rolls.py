@@ -6,8 +6,9 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from boxcars.engine.exact.pools.graph import Graph, Source, Untraceable
+from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.strategies import joint
+from boxcars.engine.exact.pools.terms import Source, Untraceable
 from boxcars.languages.anydice.tracing.algebra import Traced, as_total
 from boxcars.languages.anydice.tracing.calls import TraceAgain
 from boxcars.languages.anydice.tracing.deferred import Residue

@@ -9,15 +9,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from boxcars.engine.exact.pools.graph import (
-    Expr,
-    Graph,
-    LeafSum,
-    Source,
-    Term,
-    parts_of,
-    reachable,
-)
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term, parts_of, reachable
 
 _FEW_DICE = 3
 
@@ -41,7 +34,7 @@ class _Scoring(Graph):
         self._tables: dict[Expr, tuple[int, ...]] = {}
 
     def copy_of(self, leaves: LeafSum) -> Expr:
-        parts = [(k, self.make(x.kind, (), x.data, x.bounds, x.variety)) for x, k in leaves.items()]
+        parts = [(k, self.same_leaf(leaf)) for leaf, k in leaves.items()]
         return super().linear(0, parts)
 
     def linear(self, constant: int, parts: Iterable[tuple[int, Expr]]) -> Expr:

@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from boxcars.engine.exact.pools import symbolic
-from boxcars.engine.exact.pools.graph import Expr, Graph, Source, Term, Untraceable, reachable
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.terms import Expr, Source, Term, Untraceable, reachable
 from boxcars.languages.anydice import numbers
 from boxcars.languages.anydice.tracing.terms import bounds, operate
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from boxcars.engine.exact.pools.graph import Expr, Graph, Term, bounds_of, parts_of
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.terms import Expr, Term, bounds_of, parts_of
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import numbers
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from boxcars.engine.exact.pools.graph import Expr, Graph, Term, Untraceable
+from boxcars.engine.exact.pools.graph import Graph
+from boxcars.engine.exact.pools.terms import Expr, Term, Untraceable
 from boxcars.errors import DiceError, Span
 from boxcars.languages.anydice import operators, syntax
 from boxcars.languages.anydice.tracing import calls, sequences
