@@ -108,7 +108,7 @@ def _leave(states: list[Any], rows: Rows, mass: dict[Any, Any], budget: Budget) 
     size = len(states)
     if all(not rows[x].is_cut and rows[x].weights.keys() <= place.keys() for x in states):
         hint = "check that its condition can come out the other way"
-        raise DiceError("value", "this loop can never stop", hint)
+        raise DiceError("value", "this loop may never stop", hint)
     bits = max(rows[state].total.bit_length() for state in states)
     what = f"solving a cycle of {size:,} states"
     budget.charge(what, memory=size**2 * (100 + bits), seconds=size**3 * (3 + bits) * 4e-10)

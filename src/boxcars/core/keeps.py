@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from boxcars.core import costs, fair, rounding, sums
+from boxcars.core import costs, fair, pairs, rounding, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.grid import in_whole_numbers, step_of
@@ -47,7 +47,16 @@ def kept_sum(groups: Sequence[Group], skip_highest: int, keep: int, budget: Budg
     is_whole = all(die.is_whole for die in dice)
     result = of_whole(dice) if is_whole else in_whole_numbers(dice, of_whole)
     result.error = sum(costs.capped(n) * die.error for n, die in zip(counts, dice, strict=True))
+    if result.is_cut and is_whole and not skip_highest:
+        result.rest_from = _rest_from(dice, keep, result)
     return result
+
+
+def _rest_from(dice: Sequence[Distribution], keep: int, result: Distribution) -> int | None:
+    """The highest dice total at least what one that was cut shows, and the least for the others."""
+    if (rest := pairs.least_rest(dice)) is None:
+        return None
+    return int(min(rest + (keep - 1) * min(map(pairs.least, dice)), result.highest + 1))
 
 
 def _from_nearer_end(groups: list[Group], skip: int, keep: int, budget: Budget) -> Distribution:

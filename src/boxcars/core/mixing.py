@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from boxcars.core import costs, rounding
+from boxcars.core import costs, pairs, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.grid import dense_of, step_of
@@ -113,6 +113,4 @@ def _carry_over_the_rest(result: Distribution, parts: Sequence[Part], total: int
     is_exact_choice = result.error == max(die.error for _, die in parts)
     if is_exact_choice and all(mean is not None for _, mean in means):
         result.true_mean = Fraction(sum(weight * (mean or 0) for weight, mean in means)) / total
-    rests = [die.rest_from for _, die in parts if die.is_cut]
-    if rests and None not in rests:
-        result.rest_from = min(rest or 0 for rest in rests)
+    result.rest_from = pairs.least_rest(die for _, die in parts)

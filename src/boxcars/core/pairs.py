@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -77,9 +77,7 @@ def compare(sign: str, a: Distribution, b: Distribution, budget: Budget) -> Dist
 def higher(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     """The better of two rolls of numbers."""
     result = _extreme(a, b, budget, descending=False)
-    rests = [die.rest_from for die in (a, b) if die.is_cut]
-    if rests and None not in rests:
-        result.rest_from = min(rest or 0 for rest in rests)
+    result.rest_from = least_rest([a, b])
     for die, other in ((a, b), (b, a)):
         # What was cut is not touched, so the mean moves only as much as the listed part does.
         if die.true_mean is not None and not result.error and _lies_beyond(die, other):
@@ -95,6 +93,12 @@ def lower(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
 def least(die: Distribution) -> Any:
     """The lowest outcome, counting those that were cut where their bound is known."""
     return die.lowest if die.rest_from is None else min(die.lowest, die.rest_from)
+
+
+def least_rest(dice: Iterable[Distribution]) -> int | None:
+    """Where all that was cut from any of the dice begins, if some are cut and that is known."""
+    rests = [die.rest_from for die in dice if die.is_cut]
+    return min(rest or 0 for rest in rests) if rests and None not in rests else None
 
 
 def product_of_means(dice: Sequence[Distribution]) -> Fraction | None:

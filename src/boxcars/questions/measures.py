@@ -11,6 +11,7 @@ from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import read_number
 from boxcars.questions.subject import Subject
+from boxcars.report import figures
 from boxcars.report.odds import Accuracy, Odds
 from boxcars.tree.program import Output
 from boxcars.tree.values import Number
@@ -26,6 +27,9 @@ class Figure(Struct, frozen=True):
     value: Number
     accuracy: Accuracy
     lower_wins: bool
+    left_out: Fraction = Fraction(0)
+    doubt: Fraction = Fraction(0)
+    is_partial: bool = False
 
 
 class Measure(Struct, frozen=True):
@@ -39,15 +43,25 @@ class Measure(Struct, frozen=True):
         if not distribution.is_numeric:
             message = f"'{self.output.label}' has outcomes that are not numbers"
             raise DiceError("value", f"{message}, so it cannot be measured", "sum or count them")
-        if self.sign:
-            value, is_exact = _chance(distribution, self.sign, self.bound)
-        else:
-            known = distribution.exact_mean()
-            value = Odds(distribution).mean() if known is None else known
-            is_exact = known is not None
-        accuracy = "exact" if is_exact else distribution.accuracy
-        is_chance = bool(self.sign) or self.output.yes_no
-        return Figure(self.name, is_chance, value, accuracy, is_wait and not is_chance)
+        if self.sign or self.output.yes_no:
+            return self._chance(distribution)
+        if (known := distribution.exact_mean()) is not None:
+            return Figure(self.name, False, known, "exact", is_wait)
+        odds = Odds(distribution)
+        value = odds.mean() if figures.mean(odds) else 0
+        caveats = odds.left_out, figures.mean_doubt(odds), figures.is_partial(odds)
+        return Figure(self.name, False, value, odds.accuracy, is_wait, *caveats)
+
+    def _chance(self, distribution: Distribution) -> Figure:
+        sign, bound = (self.sign, self.bound) if self.sign else ("==", 1)
+        value, is_exact = _chance(distribution, sign, bound)
+        if not self.sign and distribution.true_mean is not None:
+            value, is_exact = distribution.true_mean, True
+        if is_exact:
+            return Figure(self.name, True, value, "exact", False)
+        left_out = distribution.left_out
+        doubt = left_out + Fraction(distribution.error)
+        return Figure(self.name, True, value, distribution.accuracy, False, left_out, doubt)
 
 
 def measures(text: str, subject: Subject) -> list[Measure]:

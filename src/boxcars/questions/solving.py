@@ -7,7 +7,7 @@ from fractions import Fraction
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import read_number
 from boxcars.questions.measures import Figure
-from boxcars.report.answer import Axis, Point, Series, Solution
+from boxcars.report.answer import Axis, Point, Series, Solution, tie
 
 _FEWEST_VALUES = 100
 
@@ -32,7 +32,7 @@ class Search:
             raise DiceError("usage", "solving takes one measure", "choose it with --measure")
         self._check_goal(figures[0])
         place, build = divmod(task, self._builds)
-        if figures[0].value >= self._goal:
+        if figures[0].value + tie(figures[0].doubt) >= self._goal:
             self._unsolved.discard(build)
         if not self._unsolved and self.enough is None:
             # Go on as far again, to show what lies beyond; a generous range then costs little.
@@ -42,7 +42,7 @@ class Search:
         """A measure need not rise steadily, so the values are tried in order."""
         points = [Point(at, value) for at, value in zip(axis.values, series.values, strict=True)]
         for before, point in zip([None, *points], points, strict=False):
-            if point.value is not None and point.value >= self._goal:
+            if point.value is not None and point.value + series.tie >= self._goal:
                 return Solution(series.build, True, point.at, point.value, before, self._goal)
         answered = [point for point in points if point.value is not None]
         best = max(answered, key=lambda point: point.value or 0)

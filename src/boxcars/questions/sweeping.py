@@ -113,7 +113,17 @@ def _series(build: str | None, column: list[Found]) -> Iterator[Series]:
         name = " to ".join(dict.fromkeys([first.measure, last.measure]))
         accuracy = max((figure.accuracy for figure in known), key=_ACCURACIES.index)
         values = [figure.value if figure else None for figure in figures]
-        yield Series(build, name, accuracy, values, first.is_chance, first.lower_wins)
+        yield Series(
+            build,
+            name,
+            accuracy,
+            values,
+            first.is_chance,
+            first.lower_wins,
+            left_out=max(figure.left_out for figure in known),
+            doubt=max(figure.doubt for figure in known),
+            is_partial=any(figure.is_partial for figure in known),
+        )
 
 
 def _lined_up(column: list[Found]) -> Iterable[list[Figure | None]]:

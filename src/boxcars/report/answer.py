@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct, structs
 
 from boxcars.report import render
-from boxcars.report.odds import Accuracy, Odds
+from boxcars.report.odds import TRIFLE, Accuracy, Odds
 from boxcars.tree.values import Number, Value
 
 if TYPE_CHECKING:
@@ -89,6 +89,21 @@ class Series(Struct, frozen=True):
     """Otherwise it is a mean."""
     lower_wins: bool = False
     """True of a wait, where the build with the least is the best."""
+    left_out: Fraction = Fraction(0)
+    """The most that was cut at a point that is not exact."""
+    doubt: Fraction = Fraction(0)
+    """How far a value may be off."""
+    is_partial: bool = False
+    """Whether what was cut may well move a mean."""
+
+    @property
+    def tie(self) -> Fraction:
+        """Values that are no further apart than this count as equal."""
+        return tie(self.doubt)
+
+
+def tie(doubt: Fraction) -> Fraction:
+    return doubt if doubt < TRIFLE else Fraction(0)
 
 
 class Sweep(Struct, frozen=True):

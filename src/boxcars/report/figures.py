@@ -30,11 +30,11 @@ def figures(odds: Odds) -> Figures | None:
     true_mean = odds._distribution.true_mean
     is_exact = true_mean is not None or (odds.accuracy == "exact" and found.mean_is_exact)
     return Figures(
-        found.mean if true_mean is None else true_mean,
+        mean(odds) or Fraction(0),
         is_exact,
         found.stdev,
         found.mean_deviation,
-        found.median,
+        found.outcomes[min(odds._place_reaching(Fraction(1, 2)), len(found.outcomes) - 1)],
         found.outcomes[0],
         found.outcomes[-1],
     )
@@ -51,5 +51,15 @@ def is_partial(odds: Odds) -> bool:
 
 def mean(odds: Odds) -> Fraction | None:
     """The mean alone, which is quicker to find than all the figures."""
-    known = odds._distribution.true_mean
-    return odds._statistics.mean if known is None and odds._statistics else known
+    known, found = odds._distribution.true_mean, odds._statistics
+    if known is not None or not found:
+        return known
+    has_cancelled = found.outcomes[0] < 0 < found.outcomes[-1] and not is_partial(odds)
+    return Fraction(0) if has_cancelled and abs(found.mean) <= mean_doubt(odds) else found.mean
+
+
+def mean_doubt(odds: Odds) -> Fraction:
+    """About how far the mean of what is listed may be from the true one."""
+    found = odds._needed_statistics()
+    reach = 1 + max(-found.outcomes[0], found.outcomes[-1])
+    return 2 * reach * (odds.left_out + Fraction(odds._distribution.error))

@@ -167,6 +167,7 @@ def _sweep(sweep: Sweep) -> Json:
                 "build": series.build,
                 "measure": series.measure,
                 "accuracy": series.accuracy,
+                "left_out": float(series.left_out),
                 "is_chance": series.is_chance,
                 "values": [as_float(value) for value in series.values],
             }

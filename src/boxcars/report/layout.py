@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
+from boxcars import limits
 from boxcars.core import words
 from boxcars.report import odds_tables, phrases
 from boxcars.report.answer import Answer, Roll
@@ -151,9 +153,14 @@ def _caveats(answer: Answer) -> Iterator[Block]:
         yield _left_out(cut, is_alone=len(named) == 1)
     is_approximate = any(result.odds.accuracy == "approximate" for result in answer.outputs)
     series = answer.sweep.series if answer.sweep else ()
+    if most := max((one.left_out for one in series), default=None):
+        is_weighty = any(one.is_partial for one in series)
+        yield _cut_short(f"up to {_little(most)} is left out at each point", is_weighty)
     if is_approximate or any(one.accuracy == "approximate" for one in series):
         error = max((distribution.error for distribution in distributions), default=0)
         bound = f", which moves no chance by more than {words.number(error)}" if error else ""
+        if answer.dialect and error >= limits.POWER_ERROR:
+            bound = ", so two irrational numbers that should be equal may not be"
         yield Paragraph(f"Approximate: numbers were rounded along the way{bound}.", "aside")
 
 
@@ -161,9 +168,17 @@ def _left_out(cut: Named, is_alone: bool) -> Paragraph:
     name, result = max(cut, key=lambda pair: pair[1].odds.left_out)
     most = result.odds.left_out
     whose = "" if is_alone else f" of {name}" if len(cut) == 1 else " of each endless output"
-    chance = words.number(most) if most < 1e-6 else words.percent(most)
-    text = f"Cut short: a chance of {'up to ' * (len(cut) > 1)}{chance} is left out{whose}."
-    if any(result.odds and is_partial(result.odds) for _, result in cut):
+    is_weighty = any(result.odds and is_partial(result.odds) for _, result in cut)
+    return _cut_short(f"{'up to ' * (len(cut) > 1)}{_little(most)} is left out{whose}", is_weighty)
+
+
+def _little(chance: Fraction) -> str:
+    return words.number(chance) if chance < 1e-6 else words.percent(chance)
+
+
+def _cut_short(how_much: str, is_weighty: bool) -> Paragraph:
+    text = f"Cut short: a chance of {how_much}."
+    if is_weighty:
         return Paragraph(f"{text} That may hide much of the true mean and spread.", "note")
     return Paragraph(text, "aside")
 

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 Accuracy = Literal["exact", "cut", "approximate", "sampled"]
 
+TRIFLE = Fraction(1, 10**9)
+"""Inexact figures that agree within less doubt than this are taken to be equal."""
+
 _LONG_TOTAL_BITS = 1000
 
 
@@ -88,7 +91,7 @@ class Odds(Mapping[Any, Fraction]):
         """The lowest outcome for which `at_most` reaches `q`; 0.5 gives the median."""
         if not isinstance(q, int | float | Fraction) or not 0 <= q <= 1:
             raise DiceError("value", "a quantile runs from 0 to 1", "the median is quantile(0.5)")
-        place = reaching(self._counts, math.ceil(_as_written(q) * self.total))
+        place = self._place_reaching(_as_written(q))
         if place == len(self):
             raise DiceError("value", "this quantile lies beyond the outcomes that are listed")
         return self._outcomes[place]
@@ -198,6 +201,14 @@ class Odds(Mapping[Any, Fraction]):
     def _statistics(self) -> Statistics | None:
         """Figures that are quick to find and good enough to show, if the outcomes are numbers."""
         return Statistics(self._outcomes, self._counts) if self._distribution.is_numeric else None
+
+    def _place_reaching(self, chance: Fraction) -> int:
+        """A trifle that was cut from an unknown place, or rounded away, must not break a tie."""
+        distribution = self._distribution
+        doubt = Fraction(distribution.error)
+        if distribution.rest_from is None and self.left_out < TRIFLE and chance < 1:
+            doubt += self.left_out
+        return reaching(self._counts, math.ceil((chance - doubt) * self.total))
 
     def _needed_statistics(self) -> Statistics:
         if self._statistics:

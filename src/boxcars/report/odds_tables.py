@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from boxcars.core import words
-from boxcars.core.digits import digits
 from boxcars.report import phrases
 from boxcars.report.answer import Result
 from boxcars.report.blocks import Paragraph, Section, Table
@@ -30,7 +29,7 @@ def alone(result: Result, view: str, fractions: bool) -> list[Section]:
     columns = {"Result": [row.label(view) for row in grid.rows]}
     columns[TITLES[view]] = _cells(grid, 0, view, places, blank=False)
     if fractions and _has_fractions(odds):
-        columns["Fraction"] = [_fraction(weight, odds) for weight in weights]
+        columns["Fraction"] = [phrases.fraction(weight, odds.total) for weight in weights]
     if odds.samples:
         columns["95% interval"] = [_interval(weight, odds.total, places) for weight in weights]
     if result.check:
@@ -92,7 +91,7 @@ def _statistics_line(odds: Odds) -> Iterator[Paragraph]:
 def _columns(grid: Grid, view: str, fractions: bool) -> list[list[str]]:
     places = _places(grid, view)
     return [
-        [_fraction(weight, odds) if weight else "" for weight in grid.column(i, view)]
+        [phrases.fraction(weight, odds.total) if weight else "" for weight in grid.column(i, view)]
         if fractions and _has_fractions(odds)
         else _cells(grid, i, view, places, blank=True)
         for i, odds in enumerate(grid.rolls)
@@ -117,10 +116,6 @@ def _places(grid: Grid, view: str) -> int:
 
 def _has_fractions(odds: Odds) -> bool:
     return odds.accuracy != "approximate" and odds.total < _LONGEST_TOTAL
-
-
-def _fraction(weight: int, odds: Odds) -> str:
-    return f"{digits(weight)}/{digits(odds.total)}"
 
 
 def _interval(count: int, samples: int, places: int) -> str:

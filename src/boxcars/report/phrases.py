@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from boxcars.core import words
+from boxcars.core.digits import digits
 from boxcars.report.answer import Result, Series
 from boxcars.report.figures import Figures
 from boxcars.report.intervals import wilson
@@ -42,11 +44,19 @@ def measure_name(series: Series) -> str:
 
 
 def measured(series: Series, value: Number) -> str:
+    if series.is_chance and series.doubt and not value:
+        return f"at most {words.percent(series.doubt)}"
     return words.percent(value) if series.is_chance else words.number(value)
 
 
 def brief(text: str, most: int = LONGEST) -> str:
     return shortened(" ".join(text.split()), most)
+
+
+def fraction(weight: int, total: int) -> str:
+    """Counts of rolls are left as they are, while they are short enough to mean something."""
+    factor = math.gcd(weight, total)
+    return words.ratio(weight, total) or f"{digits(weight // factor)}/{digits(total // factor)}"
 
 
 def yes_weight(odds: Odds) -> int:

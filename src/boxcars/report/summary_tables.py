@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boxcars.core import words
-from boxcars.core.digits import digits
 from boxcars.report import phrases
 from boxcars.report.answer import Result
 from boxcars.report.blocks import Section, Table
@@ -30,7 +29,7 @@ def in_brief(named: Named, fractions: bool = False) -> list[Section]:
 def yes_no(result: Result, fractions: bool) -> str:
     odds, text = result.odds, phrases.chance_of_yes(result.odds)
     if fractions and odds.accuracy == "exact" and odds and not words.ratio(1, odds.total):
-        text += f", exactly {digits(phrases.yes_weight(odds))}/{digits(odds.total)}"
+        text += f", exactly {phrases.fraction(phrases.yes_weight(odds), odds.total)}"
     if result.check:
         text += f"; the exact chance is {phrases.chance_of_yes(result.check.exact)}"
     return text

@@ -79,7 +79,7 @@ def _apart(series: Series, value: Number, goal: Number | None) -> str:
             words.column_percent(x, places=places) if series.is_chance else words.decimal(x, places)
             for x in (value, goal or 0)
         ]
-        if goal is None or value >= goal or texts[0] != texts[1]:
+        if goal is None or value + series.tie >= goal or texts[0] != texts[1]:
             return measured(series, value) if places == 2 else texts[0]
     return f"just under {measured(series, goal or 0)}"
 
@@ -89,7 +89,7 @@ def _trend(axes: Sequence[Axis], series: Series) -> str:
     known = [(x, at) for x, at in zip(series.values, points, strict=True) if x is not None]
     values = [value for value, _ in known]
     subject = _subject(series) + (f" with {brief(series.build)}" if series.build else "")
-    if len(set(values)) == 1:
+    if max(values) - min(values) <= 2 * series.tie:
         where = " throughout" if len(values) > 1 else ""
         return _sentence(f"{subject} is {measured(series, values[0])}{where}")
     rising = sorted(values)
@@ -136,7 +136,9 @@ def _leaders(rivals: Sequence[Series], place: int) -> Leaders:
     if len(values) < len(rivals):
         return ()
     best = min(values) if rivals[0].lower_wins else max(values)
-    return tuple(brief(s.build or s.measure) for s in rivals if s.values[place] == best)
+    tie = 2 * max(series.tie for series in rivals)
+    level = [series for series, x in zip(rivals, values, strict=True) if -tie <= x - best <= tie]
+    return tuple(brief(series.build or series.measure) for series in level)
 
 
 def _stretch(axis: Axis, places: Sequence[int]) -> str:

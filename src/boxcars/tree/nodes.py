@@ -283,7 +283,7 @@ class Retry(Node, frozen=True):
     """
 
     body: Node
-    never: str = "this loop can never stop"
+    never: str = "this loop may never stop"
     """The message if every try is discarded."""
     REPEATED = ("body",)
 

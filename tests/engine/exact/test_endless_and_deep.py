@@ -121,8 +121,13 @@ def test_a_long_run_of_names():
         ("sum largest 5 (x := 10d10; {largest 7 x, foreach y in least 3 x do d10})", RANKS),
         ("x := 30d10; (count 7<x) + sum (count 10=x)d10", "sweep by face"),
         ("x := 30d10; t := d10; (count t<x) - (count t>x)", "one summary"),
-        ("x := 30d10; (count d10<x) - (count 1=x)", "sweep by face"),
+        ("x := 30d10; (count d10<x) - (count 1=x)", RANKS),
     ],
 )
 def test_large_pools_are_not_listed(text, strategy):
     assert strategies_for(text, "troll") == {strategy}
+
+
+@pytest.mark.parametrize("text", ["p = 10d20; count(p == highest(p))", "20d6rol1cs>=4"])
+def test_ranks_that_are_only_compared_are_not_listed(text):
+    assert strategies_for(text, "notation") == {RANKS}

@@ -26,6 +26,7 @@ POOLS = [
     "(foreach i in 1..3 do count i=POOL)",
     "(foreach i in 1..3 do FEW <= (count i=x))",
     "(foreach i in 1..4 do (min largest i x) SIGN (min largest i y))",
+    "(foreach e in POOL do if e=1 then DIE else e)",
     "((count 1=y)#d2)",
 ]
 BODIES = ["sum POOL", "count POOL", "sum max POOL", "(sum POOL) * (count POOL)"]

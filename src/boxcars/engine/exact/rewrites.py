@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from boxcars.tree import operators as ops
-from boxcars.tree.nodes import If, Let, Node, Op, Union, Var
+from boxcars.tree.nodes import Each, If, Let, Node, Op, Union, Var
+
+Reading = list[Op | Each]
+"""What is done to one pool, the last step first."""
 
 _LONGEST_READING = 8
 
@@ -15,7 +18,7 @@ def names_first(node: Node) -> Node:
     """
     reading, pool = _reading_of(node)
     if reading and isinstance(pool, Let):
-        if not any(pool.name in arg.facts.free for op in reading for arg in op.args[1:]):
+        if not any(pool.name in _other_names(step) for step in reading):
             return pool.replace(body=_read(reading, pool.body))
     elif reading and isinstance(pool, Op) and pool.operator is ops.MINUS:
         for place, arg in enumerate(pool.args):
@@ -40,20 +43,29 @@ def part_by_part(node: Node) -> Node:
     if reading and isinstance(pool, If):
         yes, no = _read(reading, pool.then), _read(reading, pool.otherwise)
         return pool.replace(then=yes, otherwise=no)
-    if reading and isinstance(pool, Union) and reading[-1].operator in (ops.SUM, ops.SIZE):
-        *outer, total = reading
-        parts = tuple(_read([total], part) for part in pool.parts)
-        return _read(outer, Op(ops.ADD, parts, origin=total.origin)) if len(parts) > 1 else node
+    if reading and isinstance(pool, Union) and len(pool.parts) > 1:
+        *outer, first = reading
+        parts = tuple(_read([first], part) for part in pool.parts)
+        if isinstance(first, Each):
+            return _read(outer, pool.replace(parts=parts))
+        if first.operator in (ops.SUM, ops.SIZE):
+            return _read(outer, Op(ops.ADD, parts, origin=first.origin))
     return names_first(node) if isinstance(pool, Let) else node
 
 
-def _reading_of(node: Node) -> tuple[list[Op], Node]:
-    """The operators that a node applies to one pool, the last first, and that pool."""
-    reading: list[Op] = []
-    while isinstance(node, Op) and _reads_one_pool(node) and len(reading) < _LONGEST_READING:
+def _reading_of(node: Node) -> tuple[Reading, Node]:
+    reading: Reading = []
+    while len(reading) < _LONGEST_READING:
+        if not (isinstance(node, Each) or (isinstance(node, Op) and _reads_one_pool(node))):
+            break
         reading.append(node)
-        node = node.args[0]
+        node = node.pool if isinstance(node, Each) else node.args[0]
     return reading, node
+
+
+def _other_names(step: Op | Each) -> frozenset[str]:
+    others = [step.body] if isinstance(step, Each) else step.args[1:]
+    return frozenset().union(*(other.facts.free for other in others))
 
 
 def _reads_one_pool(node: Op) -> bool:
@@ -65,7 +77,10 @@ def _is_constant(node: Node) -> bool:
     return node.facts.is_pure and not node.facts.free
 
 
-def _read(reading: list[Op], pool: Node) -> Node:
-    for op in reversed(reading):
-        pool = op.replace(args=(pool, *op.args[1:]))
+def _read(reading: Reading, pool: Node) -> Node:
+    for step in reversed(reading):
+        if isinstance(step, Each):
+            pool = step.replace(pool=pool)
+        else:
+            pool = step.replace(args=(pool, *step.args[1:]))
     return pool

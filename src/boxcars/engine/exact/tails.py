@@ -6,6 +6,8 @@ in all, even where a condition has magnified that; if it is too much, the tree i
 
 from __future__ import annotations
 
+from boxcars import limits
+from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact.arithmetic import shortfall
 from boxcars.engine.exact.evaluator import Endless, Evaluator, Settings
@@ -18,7 +20,7 @@ FIRST_SHARE = 1 / 16
 _LEAST_ALLOWANCE = 1e-280
 _FIRST_DEPTH = 16
 _HOPELESS_DEPTH = 1024
-_POWER_ERROR = 1e-29
+_SECONDS_TO_SHARPEN = 4
 _SHORT_TABLE = 200  # worth running again to make every listed chance exact
 
 
@@ -46,7 +48,7 @@ def within(tail: float, node: Node, settings: Settings) -> Distribution:
 def _listed(evaluator: Evaluator, node: Node) -> Distribution:
     result = evaluator.listed(node)
     if evaluator.plain.has_rounded:
-        return Distribution(result.weights, result.total, result.error + _POWER_ERROR)
+        return Distribution(result.weights, result.total, result.error + limits.POWER_ERROR)
     return result
 
 
@@ -74,7 +76,7 @@ def _sharpened(result: Distribution, last: Evaluator, node: Node, tail: float) -
     times = shortfall(result, highest) if is_short and highest is not None else 0
     times = max(times, last.reader.shortfall)
     if times > 1 and (allowance := last.settings.allowance ** (1.25 * times)) > _LEAST_ALLOWANCE:
-        result = _listed(Evaluator(last.settings.changed(allowance=allowance)), node)
+        result = _if_quick(node, last.settings.changed(allowance=allowance)) or result
     if is_short and result.rest_from is not None and highest is not None:
         limit = min(result.rest_from, highest + 1)
         exact = result.part(lambda outcome: outcome < limit)
@@ -82,3 +84,15 @@ def _sharpened(result: Distribution, last: Evaluator, node: Node, tail: float) -
             exact.true_mean, exact.rest_from = result.true_mean, limit
             return exact
     return result
+
+
+def _if_quick(node: Node, settings: Settings) -> Distribution | None:
+    """There is a good answer already, so a better one is not worth a refusal or a long wait."""
+    seconds = min(_SECONDS_TO_SHARPEN, settings.budget.seconds_left / 2)
+    budget = Budget(max(seconds, 1e-9), settings.budget.memory)
+    try:
+        return _listed(Evaluator(settings.changed(budget=budget)), node)
+    except DiceError as error:
+        if error.kind != "limit":
+            raise
+        return None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from boxcars.engine.working.figures import amount
+from boxcars.tree import display
 from boxcars.tree import operators as ops
-from boxcars.tree.nodes import Accumulate, Chance, Const, Node, Op, Repeat, Uniform
+from boxcars.tree.nodes import Accumulate, Chance, Const, Node, Op, Repeat, Retry, Uniform
 from boxcars.tree.values import Number
 
 _SIGNS = {ops.ADD: "+", ops.MULTIPLY: "x", ops.DIVIDE: "/"} | {
@@ -21,6 +22,8 @@ def name(node: Node, otherwise: str = "the roll") -> str:
 
 
 def _words(node: Node, depth: int) -> str | None:
+    if isinstance(node, Retry) and node.origin.role == display.CONDITION:
+        return f"the roll given {node.origin.phrase}"
     if node.origin.phrase:
         return node.origin.phrase
     match node:

@@ -15,8 +15,9 @@ from boxcars.engine.working.naming import name
 from boxcars.engine.working.shapes import TALLEST, is_single, is_test
 from boxcars.engine.working.study import MOST_PARTS, Study
 from boxcars.errors import DiceError
+from boxcars.tree import display
 from boxcars.tree import operators as ops
-from boxcars.tree.nodes import Chance, If, Let, Node, Op
+from boxcars.tree.nodes import Chance, If, Let, Node, Op, Retry
 from boxcars.tree.values import Bag, Value, describe, in_order
 
 _MOST_TERMS = 1000
@@ -51,6 +52,8 @@ def average(study: Study, node: Node) -> Fraction:
 
 
 def _say_parts(study: Study, node: Node) -> None:
+    if isinstance(node, Retry) and node.origin.role == display.CONDITION:
+        study.say(f"Each chance is out of only the rolls where {node.origin.phrase}.")
     for part, called in _stages(node)[-MOST_PARTS:]:
         with suppress(DiceError):  # a part may be too large on its own
             if is_test(_innermost(part)):

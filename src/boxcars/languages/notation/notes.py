@@ -102,7 +102,7 @@ class Notes:
                 f"{written} keeps the highest {written[1:]} (also written kh{written[1:]}). "
                 f"To keep the dice that show it, as Avrae does, write k={written[1:]}."
             )
-        elif key in ("cs", "cf") and self._is_one_die(term):
+        elif key in ("cs", "cf") and self._is_one_die(term) and not _explodes(term):
             yield (
                 f"{written} counts, so the die is worth 1 or 0. To keep its value and only mark "
                 "a critical, leave it out or choose the dialect roll20."
@@ -127,3 +127,7 @@ class Notes:
                 f"{self.quote(term)} applies its modifiers from left to right, and an earlier one "
                 "does not touch a new throw. To reroll added dice too, choose the dialect roll20."
             )
+
+
+def _explodes(term: Dice | Group) -> bool:
+    return any(modifier.key.startswith(("!", "x", "e")) for modifier in term.modifiers)

@@ -27,7 +27,8 @@ _FEW_PAIRS = 3
 
 
 def plans(problem: Problem) -> Iterator[Plan]:
-    if len(problem.ranks) <= _FEW_PAIRS:
+    tests = (term.args[0] for term in problem.terms if term.kind in ("positive", "truth"))
+    if sum(map(bool, map(_signed_ranks, tests))) <= _FEW_PAIRS:
         return
     graph = _WithContests()
 
