@@ -154,7 +154,7 @@ def test_a_form_is_filled_in(bench):
     box(page, "Advantage").check()
     assert bench.tile("Hit") == "84%"
     page.get_by_text("Show the working").click()
-    assert "336/400" in bench.text("#steps")
+    expect(page.locator("#steps")).to_contain_text("336/400")  # the browser tells of this late
 
 
 def test_attacks_are_mixed(bench):
