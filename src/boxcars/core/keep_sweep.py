@@ -139,9 +139,10 @@ class _Sweep:
         def ways_within(weights: tuple[int, ...], placed: Placed) -> int:
             return math.prod(map(pow, weights, map(sub, reaching, placed)))
 
-        moved: dict[Placed, Polynomial] = defaultdict(int, self.states)
-        for placed, carried in self.states.items():
+        moved: dict[Placed, Polynomial] = defaultdict(int)
+        for placed, carried in self.states.items():  # the short ones come first, and add quickly
             self.budget.tick()
+            moved[placed] = moved[placed] + carried if placed in moved else carried
             for target, ways in zip(*self._moves(placed, reaching, here), strict=True):
                 moved[target] += carried * ways
         lower = {placed: ways_within(self.below, placed) for placed in moved}

@@ -20,6 +20,7 @@ _FEW_STEPS = 400  # up to here a sweep is as quick, and flint need not be import
 _MANY_STATES = 300
 _LOPSIDED = 8  # the ratio of kept dice to faces, either way, at which another method wins
 _SHORT_BITS = 1000
+_FLINT_SPEED = 12  # over Python's, in multiplying long numbers
 
 
 def kept_sum(groups: Sequence[Group], skip_highest: int, keep: int, budget: Budget) -> Distribution:
@@ -101,7 +102,10 @@ def _from_top(
     if weights is None:
         each = costs.step_seconds(bits) / (2 if is_sparse else 20)
         memory = costs.table_bytes(states * totals // 2, bits)
-        budget.charge(_WHAT, memory=memory, seconds=costs.capped(moves * totals // 8) * each)
+        finishing = faces * states * totals * keep // (skip + keep) // 3
+        seconds = costs.capped(moves * totals // 8) * each
+        seconds += costs.capped(finishing) * costs.step_seconds(bits, bits) / _FLINT_SPEED
+        budget.charge(_WHAT, memory=memory, seconds=seconds)
         weights = sweep(families, skip, keep, low, step, is_sparse, budget)
     return Distribution(weights, math.prod(die.total**count for count, die in groups))
 

@@ -7,9 +7,11 @@ never reaches it, and constants are passed by reference.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 from types import CodeType
 from typing import Any
 
@@ -104,8 +106,8 @@ def _count_moves(schedule: Schedule, place: int, states: dict[tuple[Any, ...], i
     step, sources = schedule.steps[place], schedule.open_sources(place - 1)
     if step.source not in sources:
         return len(states) * len(step.moves(None))
-    slot = sources.index(step.source)
-    return sum([len(step.moves(state[slot])) for state in states])
+    cursors = Counter(map(itemgetter(sources.index(step.source)), states))
+    return sum(len(step.moves(cursor)) * many for cursor, many in cursors.items())
 
 
 def _compiled(schedule: Schedule, place: int) -> Callable[..., None]:
