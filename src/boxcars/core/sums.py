@@ -19,6 +19,7 @@ _WHAT = "the sum of these dice"
 _FEW_PAIRS = 150  # up to here a plain loop is as quick, and flint need not be imported
 _SHORT_BITS = 256
 _MANY_ROUNDS = 600
+_THINNEST = 1000  # a sum of waits may leave out all but one in so many of its totals
 
 
 def add(parts: Sequence[Distribution], budget: Budget) -> Distribution:
@@ -184,6 +185,7 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
         return _mix_of_powers(counts, die, budget)
     from boxcars.core.dense import Dense, polynomial
 
+    budget.charge(_WHAT, memory=costs.table_bytes(length // _THINNEST, 0))
     die = die.reduced()
     bits = most * die.total.bit_length() + counts.total.bit_length()
     if _is_wait(counts, die) and length * bits > limits.EXACT_WAIT_BITS:

@@ -15,6 +15,7 @@ from boxcars.engine.exact.pools import arrays, by_face, strategies, summaries, s
 from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.stages import Problem, Schedule
 from boxcars.engine.exact.pools.terms import Source
+from boxcars.errors import DiceError
 from tests.trees import chances
 
 SIGNS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
@@ -120,13 +121,13 @@ def any_body(rng, graph, leaves, depth):
 
 
 def answers(problem):
-    if plan := summaries.plan(problem, Budget()):
-        yield summaries.NAME, plan, sweep.run(Schedule(plan), Budget())
+    if plan := summaries.plan(problem):
+        yield summaries.NAME, plan, sweep.run(Schedule(plan))
     for name, plan in itertools.chain(*strategies.sweeps(problem)):
         for packed in {None, plan.packable()}:
-            yield name + " packed" * bool(packed), plan, sweep.run(Schedule(plan, packed), Budget())
+            yield name + " packed" * bool(packed), plan, sweep.run(Schedule(plan, packed))
     if arrays.seconds(plan := next(by_face.plans(problem))) < math.inf:
-        yield arrays.NAME, plan, arrays.run(Schedule(plan), Budget())
+        yield arrays.NAME, plan, arrays.run(Schedule(plan))
 
 
 @pytest.mark.parametrize("batch", range(3))
@@ -146,7 +147,7 @@ def answers(problem):
 def test_each_strategy_equals_listing(batch, any_leaf, most_leaves, favoured):
     used = set()
     for seed in range(batch * 50, batch * 50 + 50):
-        rng, graph = random.Random(seed), Graph()
+        rng, graph = random.Random(seed), Graph(Budget())
         sources = [any_source(rng) for _ in range(rng.randint(1, 2))]
         leaves = [any_leaf(rng, graph, sources) for _ in range(rng.randint(1, most_leaves))]
         bodies = [any_body(rng, graph, leaves, 3) for _ in range(rng.randint(1, 2))]
@@ -156,7 +157,7 @@ def test_each_strategy_equals_listing(batch, any_leaf, most_leaves, favoured):
             expected[tuple(body(roll) for _, body in bodies)] += math.prod(n for _, n in case)
         expected = {x: Fraction(ways, expected.total()) for x, ways in expected.items()}
         terms = [term for term, _ in bodies]
-        assert chances(strategies.joint(graph, terms, Budget())) == expected, seed
+        assert chances(strategies.joint(graph, terms)) == expected, seed
         if (problem := Problem(graph, terms)).leaves:
             for name, plan, (weights, _) in answers(problem):
                 assert chances(Distribution(weights, plan.total)) == expected, (seed, name)
@@ -166,17 +167,30 @@ def test_each_strategy_equals_listing(batch, any_leaf, most_leaves, favoured):
 
 @pytest.mark.parametrize("drawn", [False, True])
 def test_capping_counts_changes_nothing_in_a_large_pool(drawn):
-    graph, source = Graph(), Source(12, Distribution({1: 5, 2: 5, 3: 2, 4: 9, 5: 4, 6: 1}), drawn)
+    graph, source = (
+        Graph(Budget()),
+        Source(12, Distribution({1: 5, 2: 5, 3: 2, 4: 9, 5: 4, 6: 1}), drawn),
+    )
     counts = [graph.count(source, face) for face in range(1, 6)]
     pairs, threes = (graph.add(*(graph.compare(">=", n, k) for n in counts)) for k in (2, 3))
     plain = next(by_face.plans(Problem(graph, [pairs, threes])))
     capped = thresholds.plan(plain)
-    expected, _ = sweep.run(Schedule(plain), Budget())
-    assert sweep.run(Schedule(capped, capped.packable()), Budget())[0] == expected
+    expected, _ = sweep.run(Schedule(plain))
+    assert sweep.run(Schedule(capped, capped.packable()))[0] == expected
 
 
 def test_numpy_adds_weights_beyond_64_bits_exactly():
-    graph, source = Graph(), Source(35, Distribution.equally(range(1, 7)))
+    graph, source = Graph(Budget()), Source(35, Distribution.equally(range(1, 7)))
     counts = [graph.count(source, face) for face in range(1, 7)]
     plan = next(by_face.plans(Problem(graph, [graph.extreme("max", *counts)])))
-    assert arrays.run(Schedule(plan), Budget())[0] == sweep.run(Schedule(plan), Budget())[0]
+    assert arrays.run(Schedule(plan))[0] == sweep.run(Schedule(plan))[0]
+
+
+def test_planning_watches_the_clock():
+    graph, source = Graph(Budget()), Source(9, Distribution.equally(range(1, 7)))
+    problem = Problem(graph, [graph.multiply(graph.count(source, 1), graph.rank([source], 2))])
+    plan = next(by_face.plans(problem))
+    problem.budget = plan.budget = Budget(1e-9)
+    for work in (lambda: next(by_face.plans(problem)), lambda: Schedule(plan)):
+        with pytest.raises(DiceError, match="time limit"):
+            work()

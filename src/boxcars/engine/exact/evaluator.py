@@ -85,7 +85,7 @@ class Evaluator:
             except _TooDeep:
                 continue
             except DiceError as error:
-                if not self._open:
+                if not self._open or self.budget.seconds_left <= 0:
                     raise
                 self._failed[key] = error  # for whatever asked for it to deal with
                 continue

@@ -230,6 +230,6 @@ def _ranked(machine: Machine, positions: tuple[int, ...], die: Die) -> Die:
     if len(found) == len(times) == max(times) - min(times) + 1:
         groups = [(die.size, die.faces())]
         return Die(keeps.kept_sum(groups, min(times), len(times), machine.budget))
-    graph, pool = Graph(), [Source(die.size, die.faces())]
+    graph, pool = Graph(machine.budget), [Source(die.size, die.faces())]
     total = graph.linear(0, [(n, graph.rank(pool, skipped + 1)) for skipped, n in times.items()])
-    return Die(joint(graph, [total], machine.budget).map(itemgetter(0)))
+    return Die(joint(graph, [total]).map(itemgetter(0)))

@@ -11,7 +11,6 @@ from functools import reduce
 from typing import Any
 
 from boxcars.core import costs
-from boxcars.core.budget import Budget
 from boxcars.core.distribution import Weights
 from boxcars.engine.exact.pools.stages import Formula, Plan, Schedule, Step, Variable
 from boxcars.engine.exact.pools.terms import bounds_of, parts_of
@@ -56,10 +55,11 @@ def _reach(term: Any) -> float:
     return max(-bounds[0], bounds[1]) if bounds else math.inf
 
 
-def run(schedule: Schedule, budget: Budget) -> tuple[Weights, int]:
+def run(schedule: Schedule) -> tuple[Weights, int]:
     """The weight of each tuple of outputs, and how many rolls were visited."""
     import numpy as np
 
+    budget = schedule.plan.budget
     budget.charge("the list of every roll of this pool", seconds=seconds(schedule.plan))
     tables = [_table(step) for step in schedule.steps]
     start: Rows = {source: np.array([source.count]) for source in schedule.plan.sources}

@@ -84,7 +84,7 @@ def _trace(evaluator: Evaluator, node: Node, scope: Scope, named: dict[str, Case
         try:
             pools = {name: splitter.named(case) for name, case in named.items()}
             rest = splitter.rest(node, scope | pools, ())
-            values = joint(splitter.tracer.graph, list(splitter.holes), evaluator.budget)
+            values = joint(splitter.tracer.graph, list(splitter.holes))
         except Untraceable:
             continue
         except DiceError as error:

@@ -47,7 +47,7 @@ def _classes(problem: Problem) -> dict[Source, list[list[Any]]]:
 class Planner:
     def __init__(self, problem: Problem, from_top: bool) -> None:
         self.problem, self.classes, self.from_top = problem, _classes(problem), from_top
-        self.graph = Graph()
+        self.graph = Graph(problem.budget)
         self.taken: dict[tuple[Source, Any], Term] = {}
         """How many dice are in the class that this face is the first of."""
         self.placed: dict[tuple[Source, Any], Term] = {}
@@ -117,7 +117,8 @@ def _moves(source: Source, weight: int, later: int, left: int | None) -> list[Mo
     left = source.count if left is None else left
     room = min(later, left) if source.drawn or not later else left
     most = min(left, weight) if source.drawn else left
-    return [
-        (left - taken, source.ways(weight, left, taken), taken, source.count - left + taken)
-        for taken in range(left - room, most + 1)
-    ]
+    moves, ways = [], source.ways(weight, left, left - room)
+    for taken in range(left - room, most + 1):
+        moves.append((left - taken, ways, taken, source.count - left + taken))
+        ways = ways * (weight - taken if source.drawn else weight * (left - taken)) // (taken + 1)
+    return moves

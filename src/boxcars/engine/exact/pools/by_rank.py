@@ -47,7 +47,7 @@ def _turn(source: Source, place: int, from_top: bool) -> int:
 
 
 def _plan(problem: Problem, depths: dict[Source, int], from_top: bool) -> Plan:
-    graph, steps = Graph(), []
+    graph, steps = Graph(problem.budget), []
     shown: dict[tuple[Source, int], Term] = {}
     runs = {source: _Runs(source, depth, from_top) for source, depth in depths.items()}
     for turn in range(1, max(depths.values()) + 1):

@@ -51,11 +51,11 @@ def applied(
     operator: Operator | None, cases: Sequence[Case], rest: Sequence[Value], budget: Budget
 ) -> Distribution | None:
     """The odds of an operator on these pools, or of the one pool itself. None if untraceable."""
-    graph = Graph()
+    graph = Graph(budget)
     try:
         first, *others = (symbolic(case, graph) for case in cases)
         terms, rebuild = exported(first.applied(operator, [*others, *rest]) if operator else first)
-        return joint(graph, terms, budget).map(lambda known: rebuild(*known))
+        return joint(graph, terms).map(lambda known: rebuild(*known))
     except Untraceable:
         return None
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
+from boxcars.core.budget import Budget
 from boxcars.engine.exact.pools.terms import (
     MANY,
     Expr,
@@ -40,7 +41,8 @@ def _whole(expr: Expr) -> tuple[int, int]:
 class Graph:
     """Arithmetic takes whole numbers, and raises `Untraceable` on others: use `call` for those."""
 
-    def __init__(self, most_terms: int = 200_000) -> None:
+    def __init__(self, budget: Budget, most_terms: int = 200_000) -> None:
+        self.budget = budget
         self.calls: dict[Term, None] = {}
         """Every call is made whether or not its value is used, since it may fail."""
         self._terms: dict[tuple[Any, ...], Term] = {}
@@ -70,6 +72,7 @@ class Graph:
 
     def linear(self, constant: int, parts: Iterable[tuple[int, Expr]]) -> Expr:
         """The constant, plus each part times its whole number."""
+        self.budget.tick()
         factors: LeafSum = {}
         for factor, part in parts:
             if type(part) is int:
@@ -222,6 +225,7 @@ class Graph:
             return bounds[0]
         term = self._terms.get(key := (kind, args, data))
         if term is None:
+            self.budget.tick()
             self._room -= 1 + len(args) // 8
             if self._room < 0 or (bounds and max(-bounds[0], bounds[1]).bit_length() > 4096):
                 raise Untraceable

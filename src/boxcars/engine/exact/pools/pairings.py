@@ -30,7 +30,7 @@ def plans(problem: Problem) -> Iterator[Plan]:
     tests = (term.args[0] for term in problem.terms if term.kind in ("positive", "truth"))
     if sum(map(bool, map(_signed_ranks, tests))) <= _FEW_PAIRS:
         return
-    graph = _WithContests()
+    graph = _WithContests(problem.budget)
 
     def same(leaves: LeafSum) -> Expr:
         return graph.linear(0, [(factor, graph.same_leaf(leaf)) for leaf, factor in leaves.items()])

@@ -13,6 +13,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from boxcars.core import packing
+from boxcars.core.budget import Budget
 from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.terms import (
     MANY,
@@ -55,7 +56,7 @@ class Problem:
     """Some values of a graph whose joint odds are wanted."""
 
     def __init__(self, graph: Graph, outputs: Sequence[Expr]) -> None:
-        self.outputs = outputs
+        self.outputs, self.budget = outputs, graph.budget
         self.terms = reachable([*outputs, *graph.calls])
         self.leaves = [term for term in self.terms if term.is_leaf]
         self.ranks = [leaf for leaf in self.leaves if leaf.kind == "rank"]
@@ -78,7 +79,7 @@ class Problem:
     def staged(self, graph: Graph, steps: list[Step], leaves: Callable[[LeafSum], Expr]) -> Plan:
         """The plan in which each sum of leaves is worked out from the inputs of these steps."""
         outputs = graph.rewritten(self.terms, self.outputs, leaves)
-        return Plan(steps, outputs, [*graph.calls])
+        return Plan(steps, outputs, [*graph.calls], self.budget)
 
 
 class Formula(NamedTuple):
@@ -99,8 +100,10 @@ class Variable:
 
 
 class Plan:
-    def __init__(self, steps: list[Step], outputs: Sequence[Expr], calls: Sequence[Term]) -> None:
-        self.steps, self.outputs, self.calls = steps, outputs, calls
+    def __init__(
+        self, steps: list[Step], outputs: Sequence[Expr], calls: Sequence[Term], budget: Budget
+    ) -> None:
+        self.steps, self.outputs, self.calls, self.budget = steps, outputs, calls, budget
         self.sources = list(dict.fromkeys(step.source for step in steps))
         self.total = math.prod(source.total for source in self.sources)
         self.terms = reachable([*outputs, *calls])
@@ -165,6 +168,7 @@ class Schedule:
             variable.last_use = len(plan.steps)
         self.live: list[list[Variable]] = [[] for _ in plan.steps]
         for variable in self._variables:
+            plan.budget.tick()
             for place in range(variable.step, variable.last_use):
                 self.live[place].append(variable)
 
@@ -195,6 +199,7 @@ class Schedule:
         cursors: dict[Source, int] = {}
         bounds, paths = [], 1.0
         for place, (step, live) in enumerate(zip(self.steps, self.live, strict=True)):
+            self.plan.budget.tick()
             cursors[step.source] = step.cursors
             varieties = [each.variety for each in live if each.follows_cursors_until <= place]
             apart = math.prod([*cursors.values(), *varieties])
@@ -215,6 +220,7 @@ class Schedule:
         return self._variables[-1]
 
     def _formula(self, kind: str, args: Sequence[Any], data: Any, variety: int) -> Variable:
+        self.plan.budget.tick()
         key = (kind, tuple(args), data)
         if key not in self._made:
             used = [arg for arg in args if type(arg) is Variable]

@@ -9,7 +9,6 @@ from types import ModuleType
 from typing import NamedTuple
 
 from boxcars.core import costs
-from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.engine.exact.pools import (
     arrays,
@@ -37,23 +36,23 @@ class _Option(NamedTuple):
     seconds: float
     """A bound."""
 
-    def run(self, budget: Budget, patience: float = math.inf) -> Distribution:
-        result = sweep.run(self.schedule, budget, patience)
-        return _answer(self.name, self.schedule.plan, result, budget)
+    def run(self, patience: float = math.inf) -> Distribution:
+        result = sweep.run(self.schedule, patience)
+        return _answer(self.name, self.schedule.plan, result)
 
 
-def joint(graph: Graph, outputs: Sequence[Expr], budget: Budget) -> Distribution:
+def joint(graph: Graph, outputs: Sequence[Expr]) -> Distribution:
     """The odds of the tuple of these values. Raises `Untraceable` if no plan can be made."""
-    problem = Problem(graph, outputs)
+    problem, budget = Problem(graph, outputs), graph.budget
     if not problem.leaves:
         return Distribution.certain(tuple(outputs))
     bits = sum(source.count * source.die.total.bit_length() for source in problem.sources)
     most = max(source.count for source in problem.sources)
     budget.charge("a pool of so many dice", memory=costs.table_bytes(most, bits))
-    if plan := summaries.plan(problem, budget):
-        return _answer(summaries.NAME, plan, sweep.run(Schedule(plan), budget), budget)
+    if plan := summaries.plan(problem):
+        return _answer(summaries.NAME, plan, sweep.run(Schedule(plan)))
     if len(problem.sources) > 1:
-        problem = summaries.with_totals(problem, budget)
+        problem = summaries.with_totals(problem)
         if not problem.leaves:
             return Distribution.certain(tuple(problem.outputs))
     options = _quickest_sweeps(problem)
@@ -63,10 +62,10 @@ def joint(graph: Graph, outputs: Sequence[Expr], budget: Budget) -> Distribution
         sure = arrays.seconds(listing)
         for option, patience in _trials(options, sure):
             with suppress(sweep.TooSlow):
-                return option.run(budget, patience)
+                return option.run(patience)
         if sure < min(best.seconds, budget.seconds_left):
-            return _answer(arrays.NAME, listing, arrays.run(Schedule(listing), budget), budget)
-    return best.run(budget)
+            return _answer(arrays.NAME, listing, arrays.run(Schedule(listing)))
+    return best.run()
 
 
 def sweeps(problem: Problem) -> list[Iterator[tuple[str, Plan]]]:
@@ -115,8 +114,8 @@ def _quickest_sweeps(problem: Problem) -> list[_Option]:
     return options
 
 
-def _answer(name: str, plan: Plan, result: tuple[Weights, int], budget: Budget) -> Distribution:
+def _answer(name: str, plan: Plan, result: tuple[Weights, int]) -> Distribution:
     weights, visited = result
-    budget.log.append(f"{name}: {visited:,} states")
+    plan.budget.log.append(f"{name}: {visited:,} states")
     error = sum(source.count * source.die.error for source in plan.sources)
     return Distribution(weights, plan.total, error)

@@ -22,13 +22,13 @@ _Reading = Callable[[Graph, Term, LeafSum], Expr]
 """A sum of leaves, from the value of the summary."""
 
 
-def plan(problem: Problem, budget: Budget) -> Plan | None:
+def plan(problem: Problem) -> Plan | None:
     if any(source.drawn for source in problem.sources):
         return None
-    return _of_total(problem, budget) or _of_largest_set(problem, budget)
+    return _of_total(problem) or _of_largest_set(problem)
 
 
-def with_totals(problem: Problem, budget: Budget) -> Problem:
+def with_totals(problem: Problem) -> Problem:
     """The same problem, with one die in place of each pool of which just one total is read."""
     forms: dict[Source, list[LeafSum]] = {source: [] for source in problem.sources}
     for reading in problem.leaf_sums():
@@ -39,8 +39,8 @@ def with_totals(problem: Problem, budget: Budget) -> Problem:
     for source, (form, *others) in forms.items():
         is_alone = source.count > 1 and not source.drawn and source not in shared
         if is_alone and all(other == form for other in others):
-            totals[source] = form, _odds_of(form, budget)
-    graph = Graph()
+            totals[source] = form, _odds_of(form, problem.budget)
+    graph = Graph(problem.budget)
     dice = {
         source: (form, graph.rank([Source(1, odds)], 1))
         for source, (form, odds) in totals.items()
@@ -75,14 +75,14 @@ def _multiple(leaves: LeafSum, form: LeafSum) -> int:
 def _plan(problem: Problem, odds: Distribution | None, reading: _Reading) -> Plan | None:
     if odds is None or not odds.size:
         return None
-    graph = Graph()
+    graph = Graph(problem.budget)
     value = graph.make("summary", (), None, (odds.lowest, odds.highest), odds.size, folds=False)
     moves = [(None, weight, outcome) for outcome, weight in odds.weights.items()]
     step = Step(Source(1, odds), [value], lambda _: moves, 1, odds.size)
     return problem.staged(graph, [step], lambda leaves: reading(graph, value, leaves))
 
 
-def _of_largest_set(problem: Problem, budget: Budget) -> Plan | None:
+def _of_largest_set(problem: Problem) -> Plan | None:
     """If one "max" alone reads the counts, it may take the largest of them for each."""
     readers = [term for term in problem.terms if any(map(is_leaf, term.args))]
     if problem.ranks or len(readers) != 1 or readers[0].kind != "max":
@@ -91,11 +91,11 @@ def _of_largest_set(problem: Problem, budget: Budget) -> Plan | None:
     [weight, *unlike] = {leaf.data[0].die.weights[leaf.data[1]] for leaf in problem.leaves}
     if others or unlike or any(map(is_leaf, problem.outputs)):
         return None
-    odds = sets.largest_set(source.count, source.die, len(problem.leaves), weight, budget)
+    odds = sets.largest_set(source.count, source.die, len(problem.leaves), weight, problem.budget)
     return _plan(problem, odds, lambda graph, value, leaves: value)
 
 
-def _of_total(problem: Problem, budget: Budget) -> Plan | None:
+def _of_total(problem: Problem) -> Plan | None:
     readings = problem.leaf_sums()
     form = _normal(readings[0])
     if any(_normal(reading) != form for reading in readings):
@@ -104,7 +104,7 @@ def _of_total(problem: Problem, budget: Budget) -> Plan | None:
     def multiple(graph: Graph, total: Term, leaves: LeafSum) -> Expr:
         return graph.multiply(_multiple(leaves, form), total)
 
-    return _plan(problem, _odds_of(form, budget), multiple)
+    return _plan(problem, _odds_of(form, problem.budget), multiple)
 
 
 def _normal(leaves: LeafSum) -> LeafSum:

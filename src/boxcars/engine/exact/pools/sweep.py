@@ -16,13 +16,12 @@ from types import CodeType
 from typing import Any
 
 from boxcars.core import costs
-from boxcars.core.budget import Budget
 from boxcars.core.distribution import Weights
 from boxcars.engine.exact.pools.stages import Formula, Schedule, Variable
 
 _WHAT = "following this pool, which is used in so many ways,"
 _STEPS_AHEAD = 3  # a step's cost is charged this many times, so that a refusal comes early
-_MOVES_BETWEEN_TICKS = 100_000
+_SECONDS_BETWEEN_TICKS = 0.05
 
 _SOURCE = """\
 def step(states, after, moves):
@@ -57,8 +56,9 @@ def seconds(schedule: Schedule) -> float:
     )
 
 
-def run(schedule: Schedule, budget: Budget, patience: float = math.inf) -> tuple[Weights, int]:
+def run(schedule: Schedule, patience: float = math.inf) -> tuple[Weights, int]:
     """The weight of each tuple of outputs, and how many states were visited."""
+    budget = schedule.plan.budget
     states: dict[tuple[Any, ...], int] = {(): 1}
     visited, merged, most = 0, 1.0, schedule.most_states()
     bits = schedule.plan.total.bit_length() * (schedule.packing.places if schedule.packing else 1)
@@ -73,7 +73,7 @@ def run(schedule: Schedule, budget: Budget, patience: float = math.inf) -> tuple
         ahead = min(_STEPS_AHEAD, max(len(schedule.steps) - place - 1, 1))
         budget.charge(_WHAT, memory=memory, seconds=cost * ahead)
         advance, waiting = _compiled(schedule, place), iter(states.items())
-        batch = max(_MOVES_BETWEEN_TICKS * len(states) // (moves or 1), 1)
+        batch = max(int(_SECONDS_BETWEEN_TICKS * len(states) / (cost or 1)), 1)
         after: dict[tuple[Any, ...], int] = {}
         for _ in range(0, len(states), batch):
             advance(islice(waiting, batch), after, step.moves)
@@ -106,8 +106,11 @@ def _count_moves(schedule: Schedule, place: int, states: dict[tuple[Any, ...], i
     step, sources = schedule.steps[place], schedule.open_sources(place - 1)
     if step.source not in sources:
         return len(states) * len(step.moves(None))
-    cursors = Counter(map(itemgetter(sources.index(step.source)), states))
-    return sum(len(step.moves(cursor)) * many for cursor, many in cursors.items())
+    moves = 0
+    for cursor, many in Counter(map(itemgetter(sources.index(step.source)), states)).items():
+        schedule.plan.budget.tick()  # a cursor's moves are made when they are first asked for
+        moves += len(step.moves(cursor)) * many
+    return moves
 
 
 def _compiled(schedule: Schedule, place: int) -> Callable[..., None]:

@@ -31,7 +31,7 @@ def plan(by_face: Plan) -> Plan | None:
         if 2 * max(its_caps) < source.count:
             changed.update(zip(own, _steps(own, its_caps), strict=True))
     steps = [changed.get(step, step) for step in by_face.steps]
-    return Plan(steps, by_face.outputs, []) if changed else None
+    return Plan(steps, by_face.outputs, [], by_face.budget) if changed else None
 
 
 def _caps(plan: Plan) -> dict[Term, int]:

@@ -40,7 +40,7 @@ class Tracer:
     """A roll, or a name bound to a `Distribution`, is untraceable unless `roll` can take it on."""
 
     def __init__(self, evaluator: Evaluator, roll: Callable[[Node, Scope], Any] | None) -> None:
-        self.evaluator, self.graph, self._roll = evaluator, Graph(), roll
+        self.evaluator, self.graph, self._roll = evaluator, Graph(evaluator.budget), roll
         self._numbers: set[Term] = set()  # not known to be whole, but no bags, pairs or texts
         self._room, self._depth = _MOST_NODES, 0
 

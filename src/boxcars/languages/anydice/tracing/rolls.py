@@ -45,7 +45,7 @@ def results(
 def _results(
     function: Function, supplies: Sequence[Supply], inputs: Inputs, effort: int
 ) -> Results:
-    machine, graph = function.machine, Graph(effort)
+    machine, graph = function.machine, Graph(function.machine.budget, effort)
     scope: dict[str, Traced] = dict(zip(function.names, inputs, strict=False))
     for supply in supplies:
         roll = Roll(graph, [Source(supply.size, supply.faces)], machine.highest_first)
@@ -55,7 +55,7 @@ def _results(
     result = tracer.one_of([(path, _to_mix(tracer.summed(value))) for path, value in exits])
     result = tracer.argument(result, 1)
     residue = Residue([result, *tracer.unskippable])
-    odds = joint(*by_counts(graph, residue.inputs), machine.budget)
+    odds = joint(*by_counts(graph, residue.inputs))
     if odds.size * _WORTHWHILE_MERGING > math.prod(supply.runs for supply in supplies):
         function.traces_well = False
     weights: dict[Value, int] = {}

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from boxcars.core.budget import Budget
 from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term, parts_of, reachable
 
@@ -21,15 +22,15 @@ def by_counts(graph: Graph, outputs: Sequence[Expr]) -> tuple[Graph, Sequence[Ex
     ranks = Counter(term.data[0] for term in terms if term.kind == "rank")
     if not any(len(some) == 1 and some[0].count == n > _FEW_DICE for some, n in ranks.items()):
         return graph, outputs
-    scoring = _Scoring()
+    scoring = _Scoring(graph.budget)
     return scoring, scoring.rewritten(terms, outputs, scoring.copy_of)
 
 
 class _Scoring(Graph):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(budget)
         self._sole_leaves: dict[Term, Term | None] = {}
-        self._shapes = Graph()
+        self._shapes = Graph(budget)
         """Scores with the same leaf in place of each rank, so that like ones are one term."""
         self._tables: dict[Expr, tuple[int, ...]] = {}
 
@@ -79,7 +80,9 @@ class _Scoring(Graph):
         """The score of each face."""
         shape = _with_leaf(self._shapes, score, self._shapes.rank([source], 1))
         if shape not in self._tables:
-            self._tables[shape] = tuple(_with_leaf(Graph(), shape, x) for x in source.die.weights)
+            self._tables[shape] = tuple(
+                _with_leaf(Graph(self.budget), shape, x) for x in source.die.weights
+            )
         return self._tables[shape]
 
 
