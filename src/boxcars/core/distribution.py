@@ -29,7 +29,10 @@ class Distribution:
     are lower bounds and add up to less. Two distributions are equal only if they are one object.
     """
 
-    __slots__ = ("_kinds", "_mass", "_weights", "dense", "error", "rest_from", "total", "true_mean")
+    __slots__ = (
+        *("_highest", "_kinds", "_lowest", "_mass", "_weights"),
+        *("dense", "error", "rest_from", "total", "true_mean"),
+    )
 
     def __init__(
         self,
@@ -44,6 +47,8 @@ class Distribution:
         """The weights as a polynomial, if they were made as one."""
         self._kinds: frozenset[type] | None = None
         self._mass = mass
+        self._lowest: Any = None
+        self._highest: Any = None
         self.total: int = self.mass if total is None else total
         self.error = error
         """A bound on how far rounding has moved any chance; 0 if nothing was rounded."""
@@ -125,11 +130,15 @@ class Distribution:
 
     @property
     def lowest(self) -> Any:
-        return self.dense.low if self.dense else min(self.weights)
+        if self._lowest is None:
+            self._lowest = self.dense.low if self.dense else min(self.weights)
+        return self._lowest
 
     @property
     def highest(self) -> Any:
-        return self.dense.high if self.dense else max(self.weights)
+        if self._highest is None:
+            self._highest = self.dense.high if self.dense else max(self.weights)
+        return self._highest
 
     @property
     def left_out(self) -> Fraction:

@@ -58,9 +58,10 @@ def _enough_rounds(dice: int, again: int, total: int, allowance: float, budget: 
 
 
 def _exact(dice: int, stop: int, again: int, total: int, most: int, budget: Budget) -> Distribution:
-    budget.charge(_WHAT, memory=costs.table_bytes(most, (dice + most) * total.bit_length()))
+    _charge(most, (dice + most) * total.bit_length(), budget)
     weights = [stop**dice * total**most]
     for rounds in range(1, most + 1):
+        budget.tick()
         weights.append(weights[-1] * (again * (dice + rounds - 1)) // (total * rounds))
     return Distribution(dict(enumerate(weights)), total ** (dice + most))
 
@@ -72,8 +73,15 @@ def _rounded(
 
     precision = bits_for(allowance)
     bits = precision + dice * (total // stop).bit_length()
-    budget.charge(_WHAT, memory=costs.table_bytes(most, bits), seconds=most * 1e-6)
+    _charge(most, bits, budget)
     weights = [(stop**dice << bits) // total**dice]
     for rounds in range(1, most + 1):
+        budget.tick()
         weights.append(weights[-1] * (again * (dice + rounds - 1)) // (total * rounds) or 1)
     return Distribution(dict(enumerate(weights)), 1 << bits, most**2 / 2**precision)
+
+
+def _charge(most: int, bits: int, budget: Budget) -> None:
+    """For a long power, and then a short step for each round."""
+    seconds = costs.step_seconds(bits, bits) + 3 * costs.capped(most) * costs.step_seconds(bits)
+    budget.charge(_WHAT, memory=costs.table_bytes(most, bits), seconds=seconds)

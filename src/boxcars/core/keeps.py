@@ -37,6 +37,8 @@ def kept_sum(groups: Sequence[Group], skip_highest: int, keep: int, budget: Budg
         return Distribution.certain(0)
     if keep == size or not all(die.size for _, die in groups):
         return sums.add([sums.times(count, die, budget) for count, die in groups], budget)
+    if len(groups) == 1 and groups[0][1].is_certain:
+        return sums.times(keep, groups[0][1], budget)
     counts, dice = zip(*groups, strict=True)
     fitted = rounding.fitted([die for count, die in groups for _ in range(min(count, 2))])
     if any(die.error for die in fitted):

@@ -31,7 +31,8 @@ def _let(walk: Walk, node: nodes.Let, names: Names, rows: int) -> Steps:
 
 def _op(walk: Walk, node: nodes.Op, names: Names, rows: int) -> Steps:
     operator = node.operator
-    if operator is operators.SUM and (total := totals.total(node.args[0], rows, walk.rng)):
+    is_sum = operator is operators.SUM
+    if is_sum and (total := totals.total(node.args[0], rows, walk.rng, walk.budget)):
         return total
     args: list[Column] = []
     for arg in node.args:

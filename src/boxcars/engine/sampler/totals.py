@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.random import Generator
 
+from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.sampler.columns import Whole
 from boxcars.engine.sampler.keys import SAFE
@@ -21,21 +22,22 @@ _LONGEST_WAIT = 2**45
 """NumPy finds a wait through floats, which past about this would skip whole numbers."""
 
 
-def total(pool: Node, rows: int, rng: Generator) -> Whole | None:
+def total(pool: Node, rows: int, rng: Generator, budget: Budget) -> Whole | None:
     """The sum of a pool, or None if its dice must be thrown."""
     match pool:
         case Repeat(Const(int(count)), die) if count > 0:
-            return _by_faces(count, die, rows, rng) or _by_waits(count, die, rows, rng)
+            return _by_faces(count, die, rows, rng, budget) or _by_waits(count, die, rows, rng)
     return None
 
 
-def _by_faces(count: int, die: Node, rows: int, rng: Generator) -> Whole | None:
+def _by_faces(count: int, die: Node, rows: int, rng: Generator, budget: Budget) -> Whole | None:
     """Of the dice that are left, a binomial number show the next face."""
     odds = _plain_odds(die, most_sides=min(count // _DICE_A_FACE, _MOST_SIDES))
     if odds is None or count * max(-odds.lowest, odds.highest, 1) >= SAFE:
         return None
     totals, left, weight_left = np.zeros(rows, np.int64), np.full(rows, count), odds.mass
     for face, weight in odds.weights.items():
+        budget.tick()
         shown = rng.binomial(left, weight / weight_left)
         totals += face * shown
         left -= shown

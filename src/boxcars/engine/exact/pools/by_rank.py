@@ -10,6 +10,7 @@ from functools import partial
 from itertools import accumulate
 from operator import mul
 
+from boxcars.core.budget import Budget
 from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.stages import Move, Plan, Problem, Step
 from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term
@@ -49,7 +50,9 @@ def _turn(source: Source, place: int, from_top: bool) -> int:
 def _plan(problem: Problem, depths: dict[Source, int], from_top: bool) -> Plan:
     graph, steps = Graph(problem.budget), []
     shown: dict[tuple[Source, int], Term] = {}
-    runs = {source: _Runs(source, depth, from_top) for source, depth in depths.items()}
+    runs = {
+        source: _Runs(source, depth, from_top, problem.budget) for source, depth in depths.items()
+    }
     for turn in range(1, max(depths.values()) + 1):
         for source, depth in depths.items():
             if turn <= depth:
@@ -84,8 +87,8 @@ class _Runs:
     The cursor is the run's face, by its place in the order, and how many of its dice are to come.
     """
 
-    def __init__(self, source: Source, depth: int, from_top: bool) -> None:
-        self.source, self.depth = source, depth
+    def __init__(self, source: Source, depth: int, from_top: bool, budget: Budget) -> None:
+        self.source, self.depth, self.budget = source, depth, budget
         self.faces = sorted(source.die.weights, reverse=from_top)
         self.weights = [source.die.weights[face] for face in self.faces]
         self.from_here = [*accumulate(reversed(self.weights), initial=0)][::-1]
@@ -100,6 +103,7 @@ class _Runs:
     def _runs(self, turn: int, at: int) -> list[Move]:
         """The runs of this face that can start at this turn."""
         if (turn, at) not in self._fresh:
+            self.budget.tick()
             left, unread = self.source.count - turn + 1, self.depth - turn + 1
             weight, later = self.weights[at], self.from_here[at + 1]
             short = [self.source.ways(weight, left, taken) for taken in range(unread)]

@@ -153,6 +153,8 @@ class Tracer:
             return Pool(self.graph, [(value, 1)])
         if type(value) in (Term, Twin, Pair, Text):
             raise Untraceable
+        if type(value) is Bag and len(value) > _MOST_NODES:
+            raise Untraceable
         return Pool.of_value(self.graph, value)
 
     def _scalar(self, value: Any, node: Node, path: Path) -> Any:
