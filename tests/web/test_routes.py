@@ -1,5 +1,6 @@
 """The HTTP interface of a real server."""
 
+import os
 import socket
 import subprocess
 from urllib.parse import urlsplit
@@ -141,3 +142,14 @@ def test_a_port_in_use_gets_a_plain_message(needs_web):
         done = subprocess.run([*load.SERVE, "--port", port], capture_output=True, text=True)
     assert done.returncode == 2
     assert "--port 0" in done.stderr
+
+
+def test_a_server_ended_as_it_starts_leaves_no_process_behind(needs_web, tmp_path):
+    no_chart_library_yet = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    with load.serving(env=no_chart_library_yet) as (url, server):
+        assert httpx.get(url, timeout=60, trust_env=False).is_success
+        children = server.children()
+        server.terminate()
+        server.wait(60)
+        assert children
+        assert [child for child in children if child.is_running()] == []

@@ -46,6 +46,7 @@ def application(allowance: Allowance, host_names: Collection[str] = ()) -> Starl
         async with calculating.running(), highlighting.running():
             yield {"chart_library": library}
         library.cancel()
+        await asyncio.wait([library])  # or its process would outlive us
 
     def job_route(path: str, pool: WorkerPool, job: Job) -> Route:
         return Route(path, _job_endpoint(pool, job, allowance), methods=["POST"])
