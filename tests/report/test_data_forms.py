@@ -165,6 +165,15 @@ def test_an_answer_that_would_take_too_long_to_write_is_refused(format_):
         render(answer(*[many] * 1000), format_, budget=Budget(1, memory=10**12))
 
 
+@pytest.mark.parametrize("format_", ["table", "markdown", "json", "csv"])
+def test_weights_that_are_slow_to_go_through_are_refused(format_, monkeypatch):
+    many = answer(result("x", dict.fromkeys(range(30_000), 1)))
+    assert render(many, format_, budget=Budget(60))
+    monkeypatch.setattr("boxcars.report.costs.perf_counter", iter([0, 10]).__next__)
+    with pytest.raises(DiceError, match="time limit of 60 s"):
+        render(many, format_, budget=Budget(60))
+
+
 def test_a_long_label_counts_on_every_row_of_csv():
     with pytest.raises(DiceError, match=r"memory limit.*--memory-limit"):
         render(answer(result("x" * 10**6, dict.fromkeys(range(10_000), 1))), "csv")

@@ -10,12 +10,18 @@ import math
 import os
 import sys
 import time
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from operator import length_hint
+from typing import TypeVar
 
 from boxcars import limits
 from boxcars.errors import DiceError
 
 _SIMULATE = "or estimate the odds with `boxcars simulate`"
 _SECONDS_BETWEEN_MEMORY_CHECKS = 0.1
+_ITEMS_BETWEEN_TICKS = 500
+_Item = TypeVar("_Item")
 
 PATIENCE = 24 * 3600.0
 """Even with no time limit, a single step estimated at more seconds than this is refused."""
@@ -54,6 +60,13 @@ class Budget:
         if self._held > self.memory:
             raise self._out_of_memory("the calculation has outgrown")
 
+    def paced(self, items: Iterable[_Item]) -> Iterable[_Item]:
+        """The items, with a tick now and then, even where `dict` or `sum` takes them all."""
+        self.tick()
+        if length_hint(items, sys.maxsize) <= _ITEMS_BETWEEN_TICKS:
+            return items
+        return chain.from_iterable(self._batches(iter(items)))
+
     def charge(self, what: str, *, memory: float = 0, seconds: float = 0) -> None:
         """Refuse a step, named by a noun phrase, whose estimated needs do not fit."""
         self.tick()
@@ -61,6 +74,11 @@ class Budget:
             raise self._out_of_memory(f"{what} is too large: it would need more than")
         if seconds > 0.5 and seconds > self.seconds_left:
             raise self._out_of_time(f"{what} is too large: it would run past")
+
+    def _batches(self, items: Iterator[_Item]) -> Iterator[list[_Item]]:
+        while batch := list(islice(items, _ITEMS_BETWEEN_TICKS)):
+            yield batch
+            self.tick()
 
     def _out_of_time(self, lead: str) -> DiceError:
         if self.seconds > PATIENCE:

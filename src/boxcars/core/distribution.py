@@ -10,6 +10,7 @@ from operator import mul
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 if TYPE_CHECKING:
+    from boxcars.core.budget import Budget
     from boxcars.core.dense import Dense
 
 Weights = dict[Any, int]
@@ -154,10 +155,11 @@ class Distribution:
             return self.true_mean
         return Fraction(self.dense.moment() if self.dense else _moment(self.weights), self.total)
 
-    def map(self, function: Callable[[Any], Any]) -> Distribution:
-        """Replace each outcome, merging those that become equal."""
+    def map(self, function: Callable[[Any], Any], budget: Budget | None = None) -> Distribution:
+        """Replace each outcome, merging those that become equal. A slow function needs a budget."""
         weights: Weights = {}
-        for outcome, weight in self.weights.items():
+        items = self.weights.items()
+        for outcome, weight in budget.paced(items) if budget else items:
             result = function(outcome)
             weights[result] = weights.get(result, 0) + weight
         return Distribution(weights, self.total, self.error)

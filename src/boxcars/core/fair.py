@@ -37,10 +37,10 @@ def fair_sum(count: int, faces: range, budget: Budget) -> Distribution:
     budget.charge("the sum of these dice", memory=memory, seconds=costs.capped(length) * seconds)
     a = [0] * s + [1]  # zeros stand for the negative places, so a[-s] is always there
     last, near, far = 1, s + n * s, n * (s - 1) + s + 1
-    for k in range(1, (length + 1) // 2):
+    for k in budget.paced(range(1, (length + 1) // 2)):
         last = ((k - 1 + n) * last + (k - near) * a[-s] + (far - k) * a[-s - 1]) // k
         a.append(last)
     half = a[s:]
     totals = range(n * faces[0], n * faces[-1] + 1, faces.step)
-    weights = dict(zip(totals, half + half[: length // 2][::-1], strict=True))
+    weights = dict(zip(budget.paced(totals), half + half[: length // 2][::-1], strict=True))
     return Distribution(weights, s**n, mass=s**n)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 
 if TYPE_CHECKING:
@@ -37,9 +38,13 @@ def dense_of(die: Distribution) -> Dense:
 
 
 def in_whole_numbers(
-    dice: Sequence[Distribution], total_of: Callable[[list[Distribution]], Distribution]
+    dice: Sequence[Distribution],
+    total_of: Callable[[list[Distribution]], Distribution],
+    budget: Budget,
 ) -> Distribution:
     """Any kind of total of dice with fractional faces, by scaling them up and back."""
     scale = math.lcm(*(outcome.denominator for die in dice for outcome in die.weights))
-    result = total_of([die.map(lambda outcome: int(outcome * scale)) for die in dice])
-    return result.map(lambda x: Fraction(x, scale) if x % scale else x // scale)
+    result = total_of(
+        [die.map(lambda x: x.numerator * (scale // x.denominator), budget) for die in dice]
+    )
+    return result.map(lambda x: Fraction(x, scale) if x % scale else x // scale, budget)

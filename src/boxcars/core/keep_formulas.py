@@ -61,19 +61,18 @@ def highest_of_fair_dice(count: int, faces: range, keep: int, budget: Budget) ->
     So only the numerators are expanded, and Horner's rule divides by 1 - x, a running sum.
     """
     sides = len(faces)
-    factors = [_factors(count, 1, t, keep) for t in range(sides - 1)]
+    factors = [_factors(count, 1, t, keep) for t in budget.paced(range(sides - 1))]
     weights = [0] * (keep * sides)
     for a in reversed(range(keep)):
-        budget.tick()
         weights = list(accumulate(weights))
         signed = [(-1) ** i * comb(a, i) for i in range(a + 1)]
-        for t, its_factors in enumerate(factors):
+        for t, its_factors in enumerate(budget.paced(factors)):
             first, h = keep * t + a, sides - 1 - t
             places = slice(first, first + a * h + 1, h)
             weights[places] = map(add, weights[places], map(its_factors[a].__mul__, signed))
     weights[keep * (sides - 1)] = _factors(count, 1, sides - 1, keep)[0]
     totals = range(keep * faces[0], keep * faces[-1] + 1, faces.step)
-    return dict(zip(totals, weights, strict=False))
+    return dict(zip(budget.paced(totals), weights, strict=False))
 
 
 def _factors(count: int, here: int, below: int, keep: int) -> list[int]:

@@ -82,9 +82,8 @@ def _weighted_sum(parts: Sequence[Part], entries: int, budget: Budget) -> Any:
     weights: Weights = {}
     weight_of = weights.get
     for factor, die in parts:
-        for outcome, weight in die.weights.items():
+        for outcome, weight in budget.paced(die.weights.items()):
             weights[outcome] = weight_of(outcome, 0) + factor * weight
-        budget.tick()
     return weights
 
 

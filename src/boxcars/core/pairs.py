@@ -39,12 +39,11 @@ def combine(
         second = in_flint.items()
     may_be_slow = not (_has_short_numbers(a) and _has_short_numbers(b))
     for x, x_weight in a.weights.items():
-        for y, y_weight in second:
+        for y, y_weight in budget.paced(second):
             result = function(x, y)
             weights[result] = weight_of(result, 0) + x_weight * y_weight
             if may_be_slow:
                 budget.tick()
-        budget.tick()
     if is_long:
         weights = {outcome: int(weight) for outcome, weight in weights.items()}
     return Distribution(weights, a.total * b.total, a.error + b.error)
@@ -64,7 +63,7 @@ def compare(sign: str, a: Distribution, b: Distribution, budget: Budget) -> Dist
     budget.charge("comparing these rolls", seconds=2 * a.size * each)
     outcomes, up_to = _running_weights(b)
     greater = at_least = 0
-    for x, weight in a.weights.items():
+    for x, weight in budget.paced(a.weights.items()):
         greater += weight * up_to[bisect_left(outcomes, x)]
         at_least += weight * up_to[bisect_right(outcomes, x)]
     ways = (a.mass * b.mass - at_least, at_least - greater, greater)
@@ -113,7 +112,7 @@ def _extreme(a: Distribution, b: Distribution, budget: Budget, descending: bool)
     budget.charge("the best or worst of these rolls", seconds=2 * (a.size + b.size) * each)
     weights: Weights = {}
     a_beaten = b_beaten = 0
-    for x in sorted(a.weights.keys() | b.weights.keys(), reverse=descending):
+    for x in budget.paced(sorted(a.weights.keys() | b.weights.keys(), reverse=descending)):
         a_here, b_here = a.weights.get(x, 0), b.weights.get(x, 0)
         b_beaten += b_here
         if weight := a_here * b_beaten + b_here * a_beaten:

@@ -85,7 +85,7 @@ def _in_a_list(a: Distribution, b: Distribution, budget: Budget) -> Distribution
         for place, ways in zip(count(x * first, x), row[first - low :]):
             table[place] += weight * ways
         budget.tick()
-    weights = dict(zip(compress(count(), table), filter(None, table), strict=True))
+    weights = dict(zip(compress(count(), table), budget.paced(filter(None, table)), strict=True))
     return Distribution(weights, a.total * b.total, a.error + b.error, mass=a.mass * b.mass)
 
 
@@ -111,5 +111,5 @@ def _in_arrays(factors: Sequence[Distribution], budget: Budget) -> Distribution:
         ways_of = np.outer(np.fromiter(die.weights.values(), np.int64), weights).take(order)
         starts = np.flatnonzero(np.concatenate(([True], products[1:] != products[:-1])))
         outcomes, weights = products[starts], np.add.reduceat(ways_of, starts)
-    table = dict(zip(outcomes.tolist(), weights.tolist(), strict=True))
+    table = dict(zip(budget.paced(outcomes.tolist()), weights.tolist(), strict=True))
     return Distribution(table, math.prod(die.total for die in factors), mass=int(weights.sum()))

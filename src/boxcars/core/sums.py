@@ -31,7 +31,7 @@ def add(parts: Sequence[Distribution], budget: Budget) -> Distribution:
     if all(part.is_whole for part in parts):
         result = _add_smallest_first(parts, budget)
     else:
-        result = in_whole_numbers(parts, lambda whole: _add_smallest_first(whole, budget))
+        result = in_whole_numbers(parts, lambda whole: _add_smallest_first(whole, budget), budget)
     return _knowing_the_rest(result, [(1, part) for part in parts])
 
 
@@ -44,7 +44,7 @@ def times(count: int, die: Distribution, budget: Budget) -> Distribution:
     if die.is_whole:
         result = _power(count, die, budget)
     else:
-        result = in_whole_numbers([die], lambda whole: _power(count, whole[0], budget))
+        result = in_whole_numbers([die], lambda whole: _power(count, whole[0], budget), budget)
     return _knowing_the_rest(result, [(count, die)])
 
 
@@ -57,7 +57,7 @@ def compound(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
     if die.is_whole:
         result = _compose(counts, die, budget)
     else:
-        result = in_whole_numbers([die], lambda whole: _compose(counts, whole[0], budget))
+        result = in_whole_numbers([die], lambda whole: _compose(counts, whole[0], budget), budget)
     result.error = max(result.error, counts.error + die.error * costs.capped(counts.highest))
     if result.error or counts.is_cut or die.is_cut:
         result.true_mean = pairs.product_of_means([counts, die])

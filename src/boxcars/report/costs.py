@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from time import perf_counter
 from typing import Literal
 
 from boxcars.core.budget import Budget
@@ -18,8 +19,11 @@ _OVERTIME = 1.0
 _SECONDS_AN_OUTPUT = 7e-5
 _SECONDS_A_WHOLE_NUMBER = {"table": 6e-7, "json": 7e-7, "csv": 1.8e-6}
 _SECONDS_AN_OUTCOME = {"table": 4e-6, "json": 7e-6, "csv": 1e-5}
+_SECONDS_A_FRACTION = 7e-6  # on top of that, mostly for hashing
 _SECONDS_A_PART = 4e-7
 _SECONDS_A_CHARACTER = 4e-8
+_PASSES_OVER_WEIGHTS = 14
+_WORTH_TIMING = 20_000  # outcomes
 
 _BYTES_AN_OUTPUT = 2000
 _BYTES_A_ROW = 150
@@ -30,8 +34,9 @@ _COPIES = 4
 def charge_table(answer: Answer, budget: Budget) -> None:
     """For sorting the outcomes and finding their statistics."""
     memory = _BYTES_AN_OUTPUT * len(answer.outputs)
-    what = "a table of so many outcomes"
-    _charge(budget, what, _seconds(answer, "table"), memory, "ask about fewer")
+    what, way_out = "a table of so many outcomes", "ask about fewer"
+    _charge(budget, what, _seconds(answer, "table"), memory, way_out)
+    _charge(budget, what, _seconds_for_weights(answer), memory, way_out)
 
 
 def charge_listing(
@@ -52,7 +57,7 @@ def charge_listing(
         if form == "csv":
             total = result.odds.total.bit_length() // 3 if fractions else 0
             characters += len(result.odds) * (len(result.label) + len(result.build or "") + total)
-    seconds += characters * _SECONDS_A_CHARACTER
+    seconds += characters * _SECONDS_A_CHARACTER + _seconds_for_weights(answer)
     _charge(budget, what, seconds, memory + characters * _COPIES, way_out)
 
 
@@ -79,6 +84,16 @@ def _seconds(answer: Answer, form: str) -> float:
     return sum(_SECONDS_AN_OUTPUT + _seconds_for_outcomes(each, form) for each in answer.outputs)
 
 
+def _seconds_for_weights(answer: Answer) -> float:
+    """One pass is timed, since its cost turns on how the weights lie in memory."""
+    rolls = [result.odds for result in answer.outputs]
+    tables = [odds._counts for odds in rolls if odds._distribution.size > _WORTH_TIMING]
+    started = perf_counter()
+    for weights in tables:
+        sum(weights)
+    return (perf_counter() - started) * _PASSES_OVER_WEIGHTS
+
+
 def _seconds_for_outcomes(result: Result, form: str) -> float:
     odds = result.odds._distribution
     if odds.is_whole:
@@ -86,7 +101,8 @@ def _seconds_for_outcomes(result: Result, form: str) -> float:
     outcomes: Iterable[Value] = odds.weights
     if form == "table":  # which sorts pairs part by part, but shows only the start of a bag
         outcomes = outcomes if Pair in odds.kinds else ()
-    return odds.size * _SECONDS_AN_OUTCOME[form] + sum(map(size, outcomes)) * _SECONDS_A_PART
+    each = _SECONDS_AN_OUTCOME[form] + _SECONDS_A_FRACTION * (Fraction in odds.kinds)
+    return odds.size * each + sum(map(size, outcomes)) * _SECONDS_A_PART
 
 
 def _length_of_outcomes(result: Result) -> int:

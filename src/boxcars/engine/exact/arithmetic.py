@@ -40,7 +40,7 @@ def apply(
             return result
     if len(rolls) == 2 or (operator in ops.ASSOCIATIVE and len(rolls) > 2):
         return reduce(lambda a, b: pairs.combine(function, a, b, budget), rolls)
-    return together(rolls, budget).map(lambda values: function(*values))
+    return together(rolls, budget).map(lambda values: function(*values), budget)
 
 
 def together(rolls: Sequence[Distribution], budget: Budget) -> Distribution:
@@ -74,7 +74,7 @@ def _of_numbers(
         better = pairs.higher if operator is ops.MAX else pairs.lower
         return reduce(lambda a, b: better(a, b, budget), rolls)
     if operator is ops.DIVIDE and rolls[1].is_certain and rolls[1].only != 0:
-        operator, rolls = ops.MULTIPLY, [rolls[0], rolls[1].map(_reciprocal)]
+        operator, rolls = ops.MULTIPLY, [rolls[0], rolls[1].map(_reciprocal, budget)]
     if operator is ops.MULTIPLY and rolls:
         from boxcars.core.products import product
 
