@@ -74,7 +74,7 @@ def _of_numbers(
         better = pairs.higher if operator is ops.MAX else pairs.lower
         return reduce(lambda a, b: better(a, b, budget), rolls)
     if operator is ops.DIVIDE and rolls[1].is_certain and rolls[1].only != 0:
-        operator, rolls = ops.MULTIPLY, [rolls[0], rolls[1].map(_reciprocal, budget)]
+        operator, rolls = ops.MULTIPLY, [rolls[0], rolls[1].map(_reciprocal)]
     if operator is ops.MULTIPLY and rolls:
         from boxcars.core.products import product
 
