@@ -16,8 +16,8 @@ from boxcars.cli.commands import boxcars as commands
 from boxcars.games.catalogue import NAMES, calculator
 from boxcars.questions.question import Build, Question
 from boxcars.report.errors import error_data
-from boxcars.web.allowance import Allowance
 from boxcars.web.app import application
+from boxcars.web.server_limits import ServerLimits
 
 PINNED = Path(__file__).with_name("public-surface.txt")
 
@@ -87,7 +87,7 @@ def json_fields():
 
 
 def routes():
-    for route in application(Allowance()).routes:
+    for route in application(ServerLimits()).routes:
         if not route.path.startswith("/internal/"):
             yield from (f"{method} {route.path}" for method in route.methods)
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import pytest
 
-from boxcars.core import keep_formulas, keep_sweep, listing, pairs, products, sums
+from boxcars.core import keep_formulas, keep_scan, listing, pairs, products, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.core.keeps import kept_sum
@@ -134,9 +134,9 @@ def test_each_way_to_keep(seed):
     by_formula = keep_formulas.highest(groups, keep, low, 1, Budget())
     assert chances(Distribution(by_formula, total)) == every_roll(kept(0, keep), dice)
     for sparse in (True, False):
-        families = keep_sweep.families_of(groups)
-        swept = keep_sweep.sweep(families, skip, keep, low, 1, sparse, Budget())
-        assert chances(Distribution(swept, total)) == every_roll(kept(skip, keep), dice)
+        families = keep_scan.families_of(groups)
+        scanned = keep_scan.scan(families, skip, keep, low, 1, sparse, Budget())
+        assert chances(Distribution(scanned, total)) == every_roll(kept(skip, keep), dice)
 
 
 @pytest.mark.parametrize("count, keep", [(2, 1), (3, 2), (5, 2), (5, 4), (5, 5)])
@@ -157,8 +157,8 @@ def test_the_lowest_kept_totals_alone(length):
 
 def test_keeping_cut_dice_at_most_doubles_what_is_left_out():
     die = Distribution({face: 2 ** (30 - face) for face in range(1, 31)}, 2**30)
-    families = keep_sweep.families_of([(8, die)])
-    every = Distribution(keep_sweep.sweep(families, 0, 6, 1, 1, False, Budget()), die.total**8)
+    families = keep_scan.families_of([(8, die)])
+    every = Distribution(keep_scan.scan(families, 0, 6, 1, 1, False, Budget()), die.total**8)
     result = kept_sum([(8, die)], 0, 6, Budget())
     assert result.weights.items() < every.weights.items()
     assert result.left_out <= 2 * every.left_out

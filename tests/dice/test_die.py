@@ -14,7 +14,7 @@ import pytest
 
 import boxcars
 from boxcars import DiceError, Die, chance, d, highest, lowest, parse
-from boxcars.dice.plain import tree_of
+from boxcars.dice.converting import tree_of
 
 
 def brute(function, *sides):

@@ -13,9 +13,9 @@ from boxcars.errors import DiceError, Span
 from boxcars.report import FORMATS, VIEWS, render
 from boxcars.report.answer import Answer, Check, Roll
 from boxcars.report.errors import error_data, error_text
-from boxcars.report.grid import MOST_ROWS, grid_of
 from boxcars.report.layout import blocks
 from boxcars.report.markup import html
+from boxcars.report.rows import MOST_ROWS, rows_of
 from boxcars.report.style import Style, columns
 from boxcars.tree.values import Bag
 from tests.answers import answer, chance, dice, exploding_d6, result
@@ -92,7 +92,7 @@ def test_a_long_table_folds_its_tails_and_says_so():
     ],
 )
 def test_each_row_holds_what_its_label_says_and_nothing_is_lost(rolls):
-    table = grid_of([result("x", weights).odds for weights in rolls])
+    table = rows_of([result("x", weights).odds for weights in rolls])
     assert len(table.rows) <= MOST_ROWS + 2
     for weights, column in zip(rolls, table.weights, strict=True):
         assert sum(column) == sum(weights.values())

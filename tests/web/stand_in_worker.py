@@ -6,8 +6,8 @@ import time
 
 import msgspec
 
-from boxcars.web.allowance import Allowance
 from boxcars.web.messages import Reply
+from boxcars.web.server_limits import ServerLimits
 from boxcars.web.worker import confine, work
 
 
@@ -22,5 +22,5 @@ def do(_job, order):
 
 
 if __name__ == "__main__":
-    confine(msgspec.json.decode(sys.argv[1], type=Allowance))
+    confine(msgspec.json.decode(sys.argv[1], type=ServerLimits))
     work(do)

@@ -10,9 +10,9 @@ import click
 
 from boxcars.cli.options import memory_size
 from boxcars.errors import DiceError
-from boxcars.web.allowance import Allowance
+from boxcars.web.server_limits import ServerLimits
 
-_USUAL = Allowance()
+_USUAL = ServerLimits()
 _USUAL_PORT = 6066
 
 
@@ -88,4 +88,4 @@ def command(
     if not no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    server.serve(listener, Allowance(time_limit, memory_limit, workers), [host, *allow_host])
+    server.serve(listener, ServerLimits(time_limit, memory_limit, workers), [host, *allow_host])

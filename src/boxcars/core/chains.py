@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from boxcars import limits
-from boxcars.core import costs, flows, rounding
+from boxcars.core import chain_solver, costs, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.mixing import mix
@@ -34,31 +34,31 @@ class Chain:
         self._followed = self._moves = 0
         self._notice(start)
 
-    def final(self, allowance: float) -> Distribution:
-        if self.is_finite(allowance):
-            return flows.solve(self.start, self.rows, self.budget).final
-        return mix([(1, ended) for ended in self.endings(allowance)], 1, self.budget)
+    def final(self, tail_share: float) -> Distribution:
+        if self.is_finite(tail_share):
+            return chain_solver.solve(self.start, self.rows, self.budget).final
+        return mix([(1, ended) for ended in self.endings(tail_share)], 1, self.budget)
 
-    def mean_steps(self, allowance: float) -> Fraction | None:
+    def mean_steps(self, tail_share: float) -> Fraction | None:
         """The exact mean number of steps, if the chain is finite and nothing in it is cut."""
-        if not self.is_finite(allowance):
+        if not self.is_finite(tail_share):
             return None
-        solution = flows.solve(self.start, self.rows, self.budget)
+        solution = chain_solver.solve(self.start, self.rows, self.budget)
         return solution.mean_steps if solution.final.accuracy == "exact" else None
 
-    def endings(self, allowance: float) -> Iterator[Distribution]:
-        """What ends after 0, 1, 2... steps, until no more than the allowance is under way.
+    def endings(self, tail_share: float) -> Iterator[Distribution]:
+        """What ends after 0, 1, 2... steps, until no more than `tail_share` is under way.
 
         A chain that must end within some number of steps is followed to its end.
         """
-        must_end = self.must_end(allowance)
+        must_end = self.must_end(tail_share)
         for reached in self.walk():
             yield (ended := self.ended(reached))
-            if not must_end and (reached.mass - ended.mass) / reached.total <= allowance:
+            if not must_end and (reached.mass - ended.mass) / reached.total <= tail_share:
                 return
 
-    def must_end(self, allowance: float) -> bool:
-        return self.is_finite(allowance) and flows.is_acyclic(self.rows)
+    def must_end(self, tail_share: float) -> bool:
+        return self.is_finite(tail_share) and chain_solver.is_acyclic(self.rows)
 
     def ended(self, reached: Distribution) -> Distribution:
         return reached.part(lambda outcome: not self._goes_on[outcome])
@@ -74,11 +74,11 @@ class Chain:
     def is_small(self) -> bool:
         return self._explore(_LOOK_FURTHER)
 
-    def is_finite(self, allowance: float) -> bool:
+    def is_finite(self, tail_share: float) -> bool:
         """Follow the states until they run out, or until those beyond hardly matter."""
         enough = _FIRST_LOOK
         while not self._explore(enough):
-            if self.has_faded(allowance):
+            if self.has_faded(tail_share):
                 try:
                     return self._explore(max(2 * enough, _LOOK_FURTHER))
                 except DiceError as error:
@@ -116,7 +116,7 @@ class Chain:
             message = f"this loop has more than the limit of {limits.CHAIN_STATES:,} states"
             raise DiceError("limit", message, "this limit is fixed; check that the loop can stop")
 
-    def has_faded(self, allowance: float) -> bool:
+    def has_faded(self, tail_share: float) -> bool:
         """Whether, by a rough trial in floats, hardly anything gets past the states so far."""
         mass = {x: weight / self.start.total for x, weight in self.start.weights.items()}
         for _ in range(_TRIAL_PASSES):
@@ -127,9 +127,9 @@ class Chain:
                         mass[target] = mass.get(target, 0.0) + arrived * (weight / row.total)
             escaped = sum(m for x, m in mass.items() if self._goes_on[x] and x not in self.rows)
             circling = sum(m for x, m in mass.items() if x in self.rows)
-            if escaped > allowance or circling <= allowance:
+            if escaped > tail_share or circling <= tail_share:
                 break
-        return escaped <= allowance and circling < 0.999
+        return escaped <= tail_share and circling < 0.999
 
     def _advance(self, live: list[tuple[Distribution, int]], before: Distribution) -> Distribution:
         common = math.lcm(*{row.total for row, _ in live})

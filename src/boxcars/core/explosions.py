@@ -16,18 +16,18 @@ _WHAT = "the number of times that this can go on"
 
 
 def explosions(
-    dice: int, stop: int, again: int, total: int, allowance: float, budget: Budget
+    dice: int, stop: int, again: int, total: int, tail_share: float, budget: Budget
 ) -> Distribution:
-    """The extra rounds of so many dice, leaving out a chance of at most `allowance`.
+    """The extra rounds of so many dice, leaving out a chance of at most `tail_share`.
 
     A round stops or goes on with these weights over `total`; both are above 0. The weight of e
     extra rounds is C(dice + e - 1, e) stop^dice again^e.
     """
     factor = math.gcd(stop, again, total)
     stop, again, total = stop // factor, again // factor, total // factor
-    most = _enough_rounds(dice, again, total, allowance, budget)
+    most = _enough_rounds(dice, again, total, tail_share, budget)
     if rounding.is_long_wait(most, total) or rounding.too_long(most * total.bit_length(), most):
-        result = _rounded(dice, stop, again, total, most, allowance, budget)
+        result = _rounded(dice, stop, again, total, most, tail_share, budget)
     else:
         result = _exact(dice, stop, again, total, most, budget)
     if stop + again == total:
@@ -35,7 +35,7 @@ def explosions(
     return result
 
 
-def _enough_rounds(dice: int, again: int, total: int, allowance: float, budget: Budget) -> int:
+def _enough_rounds(dice: int, again: int, total: int, tail_share: float, budget: Budget) -> int:
     """Past the peak the terms fall faster than a geometric series, which bounds the rest."""
     typical = dice * again // (total - again)
     budget.charge(_WHAT, memory=costs.table_bytes(typical + 20 * total // (total - again), 64))
@@ -46,7 +46,7 @@ def _enough_rounds(dice: int, again: int, total: int, allowance: float, budget: 
         ratio = again / total * (dice + rounds + 1) / (rounds + 2)
         log_ways = math.lgamma(dice + rounds + 1) - math.lgamma(dice) - math.lgamma(rounds + 2)
         log_next = log_ways + log_all_stop + (rounds + 1) * log_again
-        return ratio < 1 and log_next - math.log1p(-ratio) <= math.log(allowance)
+        return ratio < 1 and log_next - math.log1p(-ratio) <= math.log(tail_share)
 
     low, high = typical, typical + 1
     while not is_enough(high):
@@ -67,11 +67,11 @@ def _exact(dice: int, stop: int, again: int, total: int, most: int, budget: Budg
 
 
 def _rounded(
-    dice: int, stop: int, again: int, total: int, most: int, allowance: float, budget: Budget
+    dice: int, stop: int, again: int, total: int, most: int, tail_share: float, budget: Budget
 ) -> Distribution:
     from boxcars.core.long_waits import bits_for
 
-    precision = bits_for(allowance)
+    precision = bits_for(tail_share)
     bits = precision + dice * (total // stop).bit_length()
     _charge(most, bits, budget)
     weights = [(stop**dice << bits) // total**dice]

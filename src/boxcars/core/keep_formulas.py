@@ -16,7 +16,7 @@ from flint import fmpz_poly
 from boxcars.core.budget import Budget
 from boxcars.core.dense import Dense, polynomial
 from boxcars.core.distribution import Distribution, Weights
-from boxcars.core.keep_sweep import Group
+from boxcars.core.keep_scan import Group
 
 
 def highest(groups: Sequence[Group], keep: int, low: int, step: int, budget: Budget) -> Dense:

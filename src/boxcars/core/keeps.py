@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from boxcars.core import costs, fair, pairs, rounding, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
-from boxcars.core.grid import in_whole_numbers, step_of
-from boxcars.core.keep_sweep import Family, Group, families_of, sweep
+from boxcars.core.keep_scan import Family, Group, families_of, scan
+from boxcars.core.lattice import in_whole_numbers, step_of
 
 if TYPE_CHECKING:
     from boxcars.core.dense import Dense
 
 _WHAT = "keeping some of these dice"
-_FEW_STEPS = 400  # up to here a sweep is as quick, and flint need not be imported
+_FEW_STEPS = 400  # up to here a scan is as quick, and flint need not be imported
 _MANY_STATES = 300
 _LOPSIDED = 8  # the ratio of kept dice to faces, either way, at which another method wins
 _SHORT_BITS = 1000
@@ -108,14 +108,14 @@ def _from_top(
         seconds = costs.capped(moves * totals // 8) * each
         seconds += costs.capped(finishing) * costs.step_seconds(bits, bits) / _FLINT_SPEED
         budget.charge(_WHAT, memory=memory, seconds=seconds)
-        weights = sweep(families, skip, keep, low, step, is_sparse, budget)
+        weights = scan(families, skip, keep, low, step, is_sparse, budget)
     return Distribution(weights, math.prod(die.total**count for count, die in groups))
 
 
 def _of_like_dice(
     count: int, die: Distribution, keep: int, length: int, step: int, budget: Budget
 ) -> Weights | Dense | None:
-    """The highest dice by the quickest formula, or None if a sweep is quicker still."""
+    """The highest dice by the quickest formula, or None if a scan is quicker still."""
     from boxcars.core import keep_formulas
 
     bits = count * (die.total - 1).bit_length()

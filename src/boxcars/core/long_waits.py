@@ -21,9 +21,9 @@ _SPARE_BITS = 100
 _SECONDS_PER_TERM = 1e-7
 
 
-def bits_for(allowance: float) -> int:
+def bits_for(tail_share: float) -> int:
     """Enough that rounding is a trifle beside the chance that may be left out."""
-    return _SPARE_BITS - math.frexp(allowance)[1]
+    return _SPARE_BITS - math.frexp(tail_share)[1]
 
 
 def compound(counts: Distribution, die: Distribution, budget: Budget) -> Distribution:
@@ -55,7 +55,7 @@ def still_short(
 ) -> Iterator[int]:
     """The chance, over 2**bits, that a sum has risen by less than `length` after 0, 1, 2... rolls.
 
-    Each is a little too low. About so many `rolls` are expected; `passage` has the method.
+    Each is a little too low. About so many `rolls` are expected; `rolls_to_reach` has the method.
     """
     unit, stride = 1 << bits, math.isqrt(rolls) + 1
     budget.charge(

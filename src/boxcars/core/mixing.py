@@ -10,7 +10,7 @@ from typing import Any
 from boxcars.core import costs, pairs, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
-from boxcars.core.grid import dense_of, step_of
+from boxcars.core.lattice import dense_of, step_of
 
 Part = tuple[int, Distribution]
 

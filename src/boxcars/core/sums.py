@@ -12,7 +12,7 @@ from boxcars import limits
 from boxcars.core import costs, fair, pairs, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
-from boxcars.core.grid import dense_of, in_whole_numbers, span_of, step_of
+from boxcars.core.lattice import dense_of, in_whole_numbers, span_of, step_of
 from boxcars.core.mixing import mix
 
 _WHAT = "the sum of these dice"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from boxcars.dice.plain import has_dice, plain, tree_of
+from boxcars.dice.converting import has_dice, plain, tree_of
 from boxcars.dice.rollable import Rollable
 from boxcars.errors import DiceError
 from boxcars.tree import operators

@@ -11,7 +11,7 @@ from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice import rethrows
 from boxcars.dice.calls import Called, Test, test_tree
-from boxcars.dice.plain import count_tree, has_dice, number_tree, plain, tree_of, weighted
+from boxcars.dice.converting import count_tree, has_dice, number_tree, plain, tree_of, weighted
 from boxcars.dice.rollable import Rollable
 from boxcars.errors import DiceError
 from boxcars.tree import display, operators

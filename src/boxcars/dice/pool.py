@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, NoReturn
 from boxcars import limits
 from boxcars.dice import rethrows
 from boxcars.dice.calls import Called, Test, test_tree
+from boxcars.dice.converting import count_tree, plain, tree_of, weighted
 from boxcars.dice.die import Die, die_of
-from boxcars.dice.plain import count_tree, plain, tree_of, weighted
 from boxcars.dice.rollable import Rollable
 from boxcars.errors import DiceError
 from boxcars.tree import build, operators

@@ -8,7 +8,7 @@ from functools import cached_property
 from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.dice.calls import Passes, Test, test_tree
-from boxcars.dice.plain import plain
+from boxcars.dice.converting import plain
 from boxcars.engine import exact
 from boxcars.errors import DiceError
 from boxcars.tree import build, operators

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from boxcars.core.budget import Budget
 from boxcars.dice.calls import Called, Test, checked_function, returned_nothing, test_tree
+from boxcars.dice.converting import count_tree, has_dice, plain, tree_of
 from boxcars.dice.die import Die, die_of
-from boxcars.dice.plain import count_tree, has_dice, plain, tree_of
 from boxcars.dice.pool import Deck, Pool
 from boxcars.dice.rollable import Rollable
 from boxcars.engine import exact

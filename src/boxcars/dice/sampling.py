@@ -8,7 +8,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
-from boxcars.dice.plain import plain
+from boxcars.dice.converting import plain
 from boxcars.dice.rollable import Rollable, refusing
 from boxcars.engine.sampler import chunks
 from boxcars.engine.sampler.tally import Sampler, Tally

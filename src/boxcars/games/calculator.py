@@ -9,11 +9,11 @@ import msgspec
 
 from boxcars import limits
 from boxcars.core.budget import Budget
+from boxcars.games.base import OutputProperty, Rules
 from boxcars.games.catalogue import TITLES
 from boxcars.games.game import FullGame, Game
+from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Parameter
-from boxcars.games.reckoner import Reckoner
-from boxcars.games.rulebook import Output, Rules
 from boxcars.games.settings import Settings
 
 
@@ -35,7 +35,7 @@ class Calculator(msgspec.Struct, frozen=True):
         return tuple(self.settings.PARAMETERS.values())
 
     @property
-    def outputs(self) -> dict[str, Output]:
+    def outputs(self) -> dict[str, OutputProperty]:
         """Every output that some parameters give."""
         every = [self.rules, *self.variants.values()]
         return {name: declared for rules in every for name, declared in rules.OUTPUTS.items()}
@@ -44,7 +44,7 @@ class Calculator(msgspec.Struct, frozen=True):
         self, params: Mapping[str, object], budget: Budget | None = None, tail: float = limits.TAIL
     ) -> FullGame:
         """Read the parameters; None stands for one not given. All reckoning uses the budget."""
-        return FullGame(self._rules_for(params, Reckoner(budget, tail)))
+        return FullGame(self._rules_for(params, OddsCache(budget, tail)))
 
     def describe(self) -> dict[str, Any]:
         """All that a form needs, as JSON."""
@@ -65,7 +65,7 @@ class Calculator(msgspec.Struct, frozen=True):
         import inspect
 
         def calculate(**params: object) -> Game:
-            return Game(self._rules_for(params, Reckoner()))
+            return Game(self._rules_for(params, OddsCache()))
 
         def keyword(parameter: Parameter) -> inspect.Parameter:
             must_give = parameter.required and not self.settings.PRESETS
@@ -82,9 +82,9 @@ class Calculator(msgspec.Struct, frozen=True):
         vars(calculate)["__signature__"] = inspect.Signature(list(map(keyword, self.parameters)))
         return calculate
 
-    def _rules_for(self, params: Mapping[str, object], reckoner: Reckoner) -> Rules[Any]:
-        settings = self.settings(params, reckoner)
-        return self.variants.get(getattr(settings, "preset", ""), self.rules)(settings, reckoner)
+    def _rules_for(self, params: Mapping[str, object], cache: OddsCache) -> Rules[Any]:
+        settings = self.settings(params, cache)
+        return self.variants.get(getattr(settings, "preset", ""), self.rules)(settings, cache)
 
     def _manual(self) -> str:
         parameters = (f"    {each.name} ({each.allowed}): {each.help}" for each in self.parameters)

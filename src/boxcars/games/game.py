@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from boxcars.core.words import number
 from boxcars.dice import Die
 from boxcars.errors import DiceError
-from boxcars.games.rulebook import Rules
+from boxcars.games.base import Rules
 from boxcars.games.settings import Settings
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class FullGame(Game):
     def distribution(self, name: str) -> Distribution:
         """An output's odds, within the budget. The summary and the working reuse them."""
         self._rules.prepare(name)
-        return self._rules.reckoner.distribution(self.outputs[name])
+        return self._rules.cache.distribution(self.outputs[name])
 
 
 class _Outputs(Mapping[str, Die]):

@@ -12,8 +12,8 @@ from boxcars import limits
 from boxcars.errors import DiceError
 from boxcars.games import values
 from boxcars.games.catalogue import suggestion
+from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Parameter
-from boxcars.games.reckoner import Reckoner
 from boxcars.languages.numbers import plain_signs
 
 Idle = Iterator[tuple[str, str]]
@@ -43,13 +43,13 @@ class Settings:
             if isinstance(declared, Parameter)
         }
 
-    def __init__(self, params: Mapping[str, object], reckoner: Reckoner) -> None:
+    def __init__(self, params: Mapping[str, object], cache: OddsCache) -> None:
         self.given = {name: value for name, value in params.items() if value is not None}
         for name in params:
             if name not in self.PARAMETERS:
                 hint = suggestion(str(name), self.PARAMETERS)
                 raise DiceError("usage", f"there is no parameter called {str(name)[:40]!r}", hint)
-        preset = self._read("preset", self.given.get("preset"), reckoner) or ""
+        preset = self._read("preset", self.given.get("preset"), cache) or ""
         self._defaults = {name: each.default for name, each in self.PARAMETERS.items()} | {
             **self.PRESETS.get(preset, {})
         }
@@ -58,7 +58,7 @@ class Settings:
             if name in self._unused and name in self.given:
                 raise DiceError("value", f"{name} {self._unused[name]}", "leave it out")
             value = self.given.get(name, self._defaults[name])
-            setattr(self, name, self._read(name, value, reckoner))
+            setattr(self, name, self._read(name, value, cache))
             if parameter.required and name not in self._unused:
                 self.require(name)
         self.check()
@@ -110,17 +110,17 @@ class Settings:
             else:
                 yield name, f"needs the preset {' or '.join(parameter.presets)}"
 
-    def _read(self, name: str, given: object, reckoner: Reckoner) -> Any:
+    def _read(self, name: str, given: object, cache: OddsCache) -> Any:
         if name == "then":
-            return tuple(self._profiles(given, reckoner))
-        return None if given is None else values.read(self.PARAMETERS[name], given, reckoner)
+            return tuple(self._profiles(given, cache))
+        return None if given is None else values.read(self.PARAMETERS[name], given, cache)
 
     def _written(self, name: str) -> Any:
         if name == "then":
             return [profile.as_used() for profile in vars(self)["then"]]
         return values.written(self.PARAMETERS[name], getattr(self, name))
 
-    def _profiles(self, given: object, reckoner: Reckoner) -> Iterator[Settings]:
+    def _profiles(self, given: object, cache: OddsCache) -> Iterator[Settings]:
         assert self.PROFILE is not None
         listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
         if len(listed) > limits.PROFILES:
@@ -135,7 +135,7 @@ class Settings:
                     if name in self.PARAMETERS and not self.PARAMETERS[name].in_profile:
                         message = f"{name} is shared by all the profiles"
                         raise DiceError("usage", message, "give it once, outside then")
-                yield self.PROFILE(params, reckoner)
+                yield self.PROFILE(params, cache)
             except DiceError as error:
                 message = f"then {number}: {error.message}"
                 raise DiceError(error.kind, message, error.hint, error.span, error.source) from None

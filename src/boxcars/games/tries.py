@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from boxcars.core.distribution import Distribution
 from boxcars.dice import Die, chain, chance
+from boxcars.dice.converting import tree_of
 from boxcars.dice.die import die_of
-from boxcars.dice.plain import tree_of
 from boxcars.tree.nodes import Table
 from boxcars.tree.values import Number, simplest
 

@@ -15,8 +15,8 @@ from boxcars.dice import Die
 from boxcars.dice.rollable import output_of
 from boxcars.errors import DiceError
 from boxcars.games.catalogue import suggestion
+from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Kind, Parameter
-from boxcars.games.reckoner import Reckoner
 from boxcars.games.wording import exactly, rate
 from boxcars.languages.numbers import plain_signs, read_number
 
@@ -44,11 +44,11 @@ class Sum(Struct, frozen=True):
     flat: int
 
 
-def read(parameter: Parameter, given: object, reckoner: Reckoner) -> Any:
+def read(parameter: Parameter, given: object, cache: OddsCache) -> Any:
     """The value of a parameter, or a refusal that names it."""
     try:
         if parameter.kind == "dice":
-            return _dice(parameter, given, reckoner)
+            return _dice(parameter, given, cache)
         return _READERS[parameter.kind](parameter, given)
     except DiceError as error:
         message = f"{parameter.name}: {error.message}"
@@ -131,13 +131,13 @@ def _as_text(given: object) -> str:
     return text
 
 
-def _dice(parameter: Parameter, given: object, reckoner: Reckoner) -> Dice:
+def _dice(parameter: Parameter, given: object, cache: OddsCache) -> Dice:
     text = output_of(given).label if isinstance(given, Die) else _as_text(given)
     if re.fullmatch(r"[-+]?[0-9]+", text):
         number = int(_number(parameter, text))
         return Dice(text, Die([number]), number, number)
-    die = given if isinstance(given, Die) else reckoner.parse(text)
-    odds = reckoner.odds(die)
+    die = given if isinstance(given, Die) else cache.parse(text)
+    odds = cache.odds(die)
     if not all(type(outcome) is int for outcome in odds.weights):
         hint = "write it like 3 or D6+1, or round it with floor(...)"
         raise DiceError("value", f"{_quoted(text)} does not always give one whole number", hint)

@@ -7,7 +7,7 @@ from typing import Any
 
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
-from boxcars.dice.plain import tree_of
+from boxcars.dice.converting import tree_of
 from boxcars.errors import DiceError
 from boxcars.games.catalogue import calculator
 from boxcars.questions.question import Question

@@ -17,10 +17,10 @@ from boxcars.report import phrases
 from boxcars.report.answer import Answer, Result, Roll, Sweep
 from boxcars.report.costs import charge_listing, charge_table
 from boxcars.report.figures import figures
-from boxcars.report.grid import running
 from boxcars.report.intervals import wilson
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import as_typed, in_full
+from boxcars.report.rows import running
 from boxcars.report.statistics import as_float, probabilities
 from boxcars.report.style import harmless
 from boxcars.tree.values import Number, Value, in_order

@@ -11,8 +11,8 @@ from boxcars.report import odds_tables, phrases
 from boxcars.report.answer import Answer, Roll
 from boxcars.report.blocks import Block, Paragraph, Section, Steps, Table, Verbatim
 from boxcars.report.figures import is_partial
-from boxcars.report.grid import share_a_scale
 from boxcars.report.phrases import Named
+from boxcars.report.rows import share_a_scale
 from boxcars.report.style import shortened
 from boxcars.report.summary_tables import builds_compared, in_brief, yes_no
 

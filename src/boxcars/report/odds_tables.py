@@ -9,10 +9,10 @@ from boxcars.report import phrases
 from boxcars.report.answer import Result
 from boxcars.report.blocks import Paragraph, Section, Table
 from boxcars.report.figures import figures
-from boxcars.report.grid import NEGLIGIBLE, Grid, grid_of
 from boxcars.report.intervals import wilson
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import in_short
+from boxcars.report.rows import NEGLIGIBLE, Rows, rows_of
 
 TITLES = {"exactly": "Chance", "at-least": "At least", "at-most": "At most"}
 STATISTICS = ("Mean", "Spread", "Mean deviation", "Median", "Range")
@@ -23,50 +23,50 @@ _LONGEST_TOTAL = 10**100
 def alone(result: Result, view: str, fractions: bool) -> list[Section]:
     """One roll with its bars and statistics. A sample has intervals, and the exact odds too."""
     odds = result.odds
-    grid = grid_of([odds, result.check.exact] if result.check else [odds])
-    view = view if grid.is_ordered else "exactly"
-    weights, places = grid.column(0, view), _places(grid, view)
-    columns = {"Result": [row.label(view) for row in grid.rows]}
-    columns[TITLES[view]] = _cells(grid, 0, view, places, blank=False)
+    listed = rows_of([odds, result.check.exact] if result.check else [odds])
+    view = view if listed.is_ordered else "exactly"
+    weights, places = listed.column(0, view), _places(listed, view)
+    columns = {"Result": [row.label(view) for row in listed.rows]}
+    columns[TITLES[view]] = _cells(listed, 0, view, places, blank=False)
     if fractions and _has_fractions(odds):
         columns["Fraction"] = [phrases.fraction(weight, odds.total) for weight in weights]
     if odds.samples:
         columns["95% interval"] = [_interval(weight, odds.total, places) for weight in weights]
     if result.check:
-        columns["Exact"] = _cells(grid, 1, view, places, blank=False)
-    elif view == "exactly" and grid.is_ordered:
-        columns["At least"] = _cells(grid, 0, "at-least", 2, blank=False)
+        columns["Exact"] = _cells(listed, 1, view, places, blank=False)
+    elif view == "exactly" and listed.is_ordered:
+        columns["At least"] = _cells(listed, 0, "at-least", 2, blank=False)
     longest = (max(weights) or 1) if view == "exactly" else odds.total
     table = Table(
         list(columns),
         list(zip(*columns.values(), strict=True)),
-        ">" if grid.is_ordered else "<",
+        ">" if listed.is_ordered else "<",
         [weight / longest for weight in weights],
     )
-    return [[table], [*_statistics_line(odds), *_asides(grid, view, fractions)]]
+    return [[table], [*_statistics_line(odds), *_asides(listed, view, fractions)]]
 
 
 def side_by_side(
     results: Sequence[Result], names: Sequence[str], view: str, fractions: bool
 ) -> list[Section]:
-    grid = grid_of([result.odds for result in results])
-    view = view if grid.is_ordered else "exactly"
-    labels = [row.label(view) for row in grid.rows]
-    body = list(zip(labels, *_columns(grid, view, fractions), strict=True))
+    listed = rows_of([result.odds for result in results])
+    view = view if listed.is_ordered else "exactly"
+    labels = [row.label(view) for row in listed.rows]
+    body = list(zip(labels, *_columns(listed, view, fractions), strict=True))
     found = [statistics(result.odds) for result in results]
-    footer = list(zip(STATISTICS, *found, strict=True)) if grid.is_ordered else []
+    footer = list(zip(STATISTICS, *found, strict=True)) if listed.is_ordered else []
     corner = "Result" if view == "exactly" else TITLES[view]
-    table = Table([corner, *names], body, ">" if grid.is_ordered else "<", footer=footer)
-    return [[table], [*_asides(grid, view, fractions)]]
+    table = Table([corner, *names], body, ">" if listed.is_ordered else "<", footer=footer)
+    return [[table], [*_asides(listed, view, fractions)]]
 
 
 def transposed(results: Sequence[Result], names: Sequence[str], fractions: bool) -> list[Section]:
     """A row for each output, to show how an outcome's chance moves from one to the next."""
-    grid = grid_of([result.odds for result in results], most=60)
-    columns = _columns(grid, "exactly", fractions)
+    listed = rows_of([result.odds for result in results], most=60)
+    columns = _columns(listed, "exactly", fractions)
     body = [[name, *cells] for name, cells in zip(names, columns, strict=True)]
-    table = Table(["", *(row.label() for row in grid.rows)], body, "<")
-    return [[table], [*_asides(grid, "exactly", fractions)]]
+    table = Table(["", *(row.label() for row in listed.rows)], body, "<")
+    return [[table], [*_asides(listed, "exactly", fractions)]]
 
 
 def statistics(odds: Odds) -> list[str]:
@@ -88,28 +88,31 @@ def _statistics_line(odds: Odds) -> Iterator[Paragraph]:
     yield Paragraph(", ".join(f"{name.lower()} {cell}" for name, cell in pairs).capitalize())
 
 
-def _columns(grid: Grid, view: str, fractions: bool) -> list[list[str]]:
-    places = _places(grid, view)
+def _columns(listed: Rows, view: str, fractions: bool) -> list[list[str]]:
+    places = _places(listed, view)
     return [
-        [phrases.fraction(weight, odds.total) if weight else "" for weight in grid.column(i, view)]
+        [
+            phrases.fraction(weight, odds.total) if weight else ""
+            for weight in listed.column(i, view)
+        ]
         if fractions and _has_fractions(odds)
-        else _cells(grid, i, view, places, blank=True)
-        for i, odds in enumerate(grid.rolls)
+        else _cells(listed, i, view, places, blank=True)
+        for i, odds in enumerate(listed.rolls)
     ]
 
 
-def _cells(grid: Grid, roll: int, view: str, places: int, *, blank: bool) -> list[str]:
+def _cells(listed: Rows, roll: int, view: str, places: int, *, blank: bool) -> list[str]:
     """With `blank`, what has no weight is left empty, so that each roll's range stands out."""
-    odds = grid.rolls[roll]
+    odds = listed.rolls[roll]
     nothing = "" if blank else "none"
     return [
         words.column_percent(weight, odds.total, places) if weight else nothing
-        for weight in grid.column(roll, view)
+        for weight in listed.column(roll, view)
     ]
 
 
-def _places(grid: Grid, view: str) -> int:
-    pairs = zip(grid.weights, grid.rolls, strict=True)
+def _places(listed: Rows, view: str) -> int:
+    pairs = zip(listed.weights, listed.rolls, strict=True)
     peak = max((max(weights) / odds.total for weights, odds in pairs if odds), default=1)
     return phrases.places_for(peak) if view == "exactly" else 2
 
@@ -125,18 +128,20 @@ def _interval(count: int, samples: int, places: int) -> str:
     return f">{low}" if count == samples else f"{low} to {high:>{places + 4}}"
 
 
-def _asides(grid: Grid, view: str, fractions: bool) -> Iterator[Paragraph]:
+def _asides(listed: Rows, view: str, fractions: bool) -> Iterator[Paragraph]:
     said = []
-    if any(row.tail for row in grid.rows):
+    if any(row.tail for row in listed.rows):
         said.append(f"Tails of at most {words.percent(1, NEGLIGIBLE)} are folded into one row.")
-    if grid.is_grouped:
+    if listed.is_grouped:
         verb = "grouped in ranges" if view == "exactly" else "shown in steps"
-        said.append(f"Results are {verb}{f' of {words.number(grid.width)}' if grid.width else ''}.")
-    if len({row.label(view) for row in grid.rows}) < len(grid.rows):
+        said.append(
+            f"Results are {verb}{f' of {words.number(listed.width)}' if listed.width else ''}."
+        )
+    if len({row.label(view) for row in listed.rows}) < len(listed.rows):
         said.append("Long results are shortened, so some look alike.")
-    if grid.unlisted:
-        said.append(f"These are the likeliest results; {grid.unlisted:,} others are not shown.")
-    if fractions and any(odds.total >= _LONGEST_TOTAL for odds in grid.rolls):
+    if listed.unlisted:
+        said.append(f"These are the likeliest results; {listed.unlisted:,} others are not shown.")
+    if fractions and any(odds.total >= _LONGEST_TOTAL for odds in listed.rolls):
         said.append("The fractions are too long for a table.")
     if said:
         yield Paragraph(" ".join([*said, "--format csv lists everything."]), "aside")

@@ -20,9 +20,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from boxcars.errors import DiceError, Kind
 from boxcars.games import catalogue
 from boxcars.web import assets, guards
-from boxcars.web.allowance import Allowance
 from boxcars.web.messages import Job, Reply, refusal
-from boxcars.web.pool import WorkerPool
+from boxcars.web.server_limits import ServerLimits
+from boxcars.web.worker_pool import WorkerPool
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -34,10 +34,10 @@ HEADERS = [
 _CLIENT_LEFT = 499
 
 
-def application(allowance: Allowance, host_names: Collection[str] = ()) -> Starlette:
-    calculating = WorkerPool(allowance)
+def application(limits: ServerLimits, host_names: Collection[str] = ()) -> Starlette:
+    calculating = WorkerPool(limits)
     # Highlighting has a worker to itself, so that it never waits behind a calculation.
-    highlighting = WorkerPool(msgspec.structs.replace(allowance, workers=1))
+    highlighting = WorkerPool(msgspec.structs.replace(limits, workers=1))
     files = assets.static_files()
 
     @asynccontextmanager
@@ -49,7 +49,7 @@ def application(allowance: Allowance, host_names: Collection[str] = ()) -> Starl
         await asyncio.wait([library])  # or its process would outlive us
 
     def job_route(path: str, pool: WorkerPool, job: Job) -> Route:
-        return Route(path, _job_endpoint(pool, job, allowance), methods=["POST"])
+        return Route(path, _job_endpoint(pool, job, limits), methods=["POST"])
 
     return Starlette(
         routes=[
@@ -68,10 +68,10 @@ def application(allowance: Allowance, host_names: Collection[str] = ()) -> Starl
     )
 
 
-def _job_endpoint(pool: WorkerPool, job: Job, allowance: Allowance) -> Endpoint:
+def _job_endpoint(pool: WorkerPool, job: Job, limits: ServerLimits) -> Endpoint:
     async def endpoint(request: Request) -> Response:
         try:
-            body = await guards.json_body(request, allowance.request_bytes)
+            body = await guards.json_body(request, limits.request_bytes)
         except ClientDisconnect:
             return Response(status_code=_CLIENT_LEFT)
         work = asyncio.create_task(pool.run(job, body))

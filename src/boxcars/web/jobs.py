@@ -18,8 +18,8 @@ from boxcars.report import render
 from boxcars.report.answer import Answer
 from boxcars.report.json_form import answer_data, encode
 from boxcars.web import advice, presenting
-from boxcars.web.allowance import Allowance
 from boxcars.web.messages import Job, Reply, refusal
+from boxcars.web.server_limits import ServerLimits
 
 _WARM_UPS = ("4d6kh3", "output 2d6", "sum 2d6")
 
@@ -43,8 +43,8 @@ class Typing(Struct, frozen=True):
 
 
 class Jobs:
-    def __init__(self, allowance: Allowance) -> None:
-        self._allowance = allowance
+    def __init__(self, limits: ServerLimits) -> None:
+        self._limits = limits
         self._last: tuple[Question, Answer] | None = None
 
     def warm_up(self) -> None:
@@ -106,11 +106,11 @@ class Jobs:
         return self._last[1]
 
     def _budget(self, question: Question) -> Budget:
-        most = self._allowance.seconds
-        return Budget(min(question.time_limit or most, most), self._allowance.memory)
+        most = self._limits.seconds
+        return Budget(min(question.time_limit or most, most), self._limits.memory)
 
     def _within_limit(self, reply: bytes) -> bytes:
-        if len(reply) > (most := self._allowance.reply_bytes):
+        if len(reply) > (most := self._limits.reply_bytes):
             message = f"the answer is longer than the server's limit of {most / 1e6:g} MB"
             raise DiceError("limit", message, "ask for fewer outcomes, or use the command line")
         return reply

@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 import uvicorn
 
-from boxcars.web.allowance import Allowance
 from boxcars.web.app import HEADERS, application
+from boxcars.web.server_limits import ServerLimits
 
 _CONNECTIONS = 256
 
@@ -26,13 +26,13 @@ def url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve(listener: socket.socket, allowance: Allowance, host_names: Collection[str]) -> None:
+def serve(listener: socket.socket, limits: ServerLimits, host_names: Collection[str]) -> None:
     """Answer requests until interrupted."""
     config = uvicorn.Config(
-        application(allowance, host_names),
+        application(limits, host_names),
         headers=HEADERS,
         lifespan="on",
-        limit_concurrency=_CONNECTIONS + allowance.workers + allowance.queue,
+        limit_concurrency=_CONNECTIONS + limits.workers + limits.queue,
         log_level="warning",
         server_header=False,
         timeout_graceful_shutdown=1,

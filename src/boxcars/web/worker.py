@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import msgspec
 
-from boxcars.web.allowance import Allowance
 from boxcars.web.messages import HEADER, Job, Reply, frame
+from boxcars.web.server_limits import ServerLimits
 
 _LIBRARY_BYTES = 600_000_000
 """Address space for Python, flint and NumPy themselves."""
@@ -29,7 +29,7 @@ def work(do: Callable[[Job, bytes], Reply]) -> None:
         reply = do(Job(job), requests.read(size))
 
 
-def confine(allowance: Allowance) -> None:
+def confine(limits: ServerLimits) -> None:
     """Have the system end us if we outgrow our budget unnoticed."""
     if sys.platform == "win32":
         return
@@ -37,7 +37,7 @@ def confine(allowance: Allowance) -> None:
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":  # elsewhere, address space says little about memory
-        space = _LIBRARY_BYTES + allowance.memory * 3 // 2
+        space = _LIBRARY_BYTES + limits.memory * 3 // 2
         with suppress(ValueError):  # a lower limit is already in force
             resource.setrlimit(resource.RLIMIT_AS, (space, space))
 
@@ -45,10 +45,10 @@ def confine(allowance: Allowance) -> None:
 def main() -> None:
     from boxcars.web.jobs import Jobs
 
-    allowance = msgspec.json.decode(sys.argv[1], type=Allowance)
-    jobs = Jobs(allowance)
+    limits = msgspec.json.decode(sys.argv[1], type=ServerLimits)
+    jobs = Jobs(limits)
     jobs.warm_up()
-    confine(allowance)
+    confine(limits)
     with suppress(BrokenPipeError):  # the server has gone
         work(jobs.do)
 

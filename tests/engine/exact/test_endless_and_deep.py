@@ -10,7 +10,7 @@ from boxcars.core.budget import Budget
 from boxcars.engine import exact
 from boxcars.languages.loading import load
 
-RANKS = "sweep by face, comparing ranks"
+RANKS = "scan by face, comparing ranks"
 
 
 def troll(text):
@@ -112,14 +112,14 @@ def test_a_long_run_of_names():
     "text, strategy",
     [
         ("x := 200d10; (count 7<x) - (count 1=x)", "one summary"),
-        ("count different 60d20", "sweep by face, with counts capped"),
+        ("count different 60d20", "scan by face, with counts capped"),
         ("x := 100d10; max (foreach i in 1..10 do count i=x)", "one summary"),
-        ("x := 50d100; (max x) * (min largest 2 x)", "sweep by rank"),
-        ("count (25d4 -- 25d4)", "sweep by face"),
-        ("x := 20d6; sum {(count 1=x)d6, 1<x}", "sweep by face"),
-        ("a := 30d6; b := 30d8; (sum a) * (sum b) + (sum a) - (sum b)", "sweep by rank"),
+        ("x := 50d100; (max x) * (min largest 2 x)", "scan by rank"),
+        ("count (25d4 -- 25d4)", "scan by face"),
+        ("x := 20d6; sum {(count 1=x)d6, 1<x}", "scan by face"),
+        ("a := 30d6; b := 30d8; (sum a) * (sum b) + (sum a) - (sum b)", "scan by rank"),
         ("sum largest 5 (x := 10d10; {largest 7 x, foreach y in least 3 x do d10})", RANKS),
-        ("x := 30d10; (count 7<x) + sum (count 10=x)d10", "sweep by face"),
+        ("x := 30d10; (count 7<x) + sum (count 10=x)d10", "scan by face"),
         ("x := 30d10; t := d10; (count t<x) - (count t>x)", "one summary"),
         ("x := 30d10; (count d10<x) - (count 1=x)", RANKS),
     ],

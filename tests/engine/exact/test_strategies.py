@@ -11,9 +11,9 @@ import pytest
 
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
-from boxcars.engine.exact.pools import arrays, by_face, strategies, summaries, sweep, thresholds
+from boxcars.engine.exact.pools import arrays, by_face, scan, strategies, summaries, thresholds
 from boxcars.engine.exact.pools.graph import Graph
-from boxcars.engine.exact.pools.stages import Problem, Schedule
+from boxcars.engine.exact.pools.schedule import Problem, Schedule
 from boxcars.engine.exact.pools.terms import Source
 from boxcars.errors import DiceError
 from tests.trees import chances
@@ -122,10 +122,10 @@ def any_body(rng, graph, leaves, depth):
 
 def answers(problem):
     if plan := summaries.plan(problem):
-        yield summaries.NAME, plan, sweep.run(Schedule(plan))
-    for name, plan in itertools.chain(*strategies.sweeps(problem)):
+        yield summaries.NAME, plan, scan.run(Schedule(plan))
+    for name, plan in itertools.chain(*strategies.scans(problem)):
         for packed in {None, plan.packable()}:
-            yield name + " packed" * bool(packed), plan, sweep.run(Schedule(plan, packed))
+            yield name + " packed" * bool(packed), plan, scan.run(Schedule(plan, packed))
     if arrays.seconds(plan := next(by_face.plans(problem))) < math.inf:
         yield arrays.NAME, plan, arrays.run(Schedule(plan))
 
@@ -134,12 +134,12 @@ def answers(problem):
 @pytest.mark.parametrize(
     "any_leaf, most_leaves, favoured",
     [
-        (any_leaf, 3, {"one summary", "sweep by rank packed", "every roll, in NumPy"}),
-        (any_low_count, 5, {"sweep by face packed", "sweep by face, with counts capped"}),
+        (any_leaf, 3, {"one summary", "scan by rank packed", "every roll, in NumPy"}),
+        (any_low_count, 5, {"scan by face packed", "scan by face, with counts capped"}),
         (
             any_pairing,
             2,
-            {"sweep by face, comparing ranks"},
+            {"scan by face, comparing ranks"},
         ),
         (any_largest_set, 1, {"one summary"}),
     ],
@@ -175,15 +175,15 @@ def test_capping_counts_changes_nothing_in_a_large_pool(drawn):
     pairs, threes = (graph.add(*(graph.compare(">=", n, k) for n in counts)) for k in (2, 3))
     plain = next(by_face.plans(Problem(graph, [pairs, threes])))
     capped = thresholds.plan(plain)
-    expected, _ = sweep.run(Schedule(plain))
-    assert sweep.run(Schedule(capped, capped.packable()))[0] == expected
+    expected, _ = scan.run(Schedule(plain))
+    assert scan.run(Schedule(capped, capped.packable()))[0] == expected
 
 
 def test_numpy_adds_weights_beyond_64_bits_exactly():
     graph, source = Graph(Budget()), Source(35, Distribution.equally(range(1, 7)))
     counts = [graph.count(source, face) for face in range(1, 7)]
     plan = next(by_face.plans(Problem(graph, [graph.extreme("max", *counts)])))
-    assert arrays.run(Schedule(plan))[0] == sweep.run(Schedule(plan))[0]
+    assert arrays.run(Schedule(plan))[0] == scan.run(Schedule(plan))[0]
 
 
 def test_planning_watches_the_clock():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from boxcars.core import pushing
+from boxcars.core import chain_totals
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import expansion, mixtures
 from boxcars.languages.anydice.tracing import scores
@@ -35,7 +35,7 @@ def take_every_shortcut(monkeypatch, seed):
         monkeypatch.setattr(expansion, threshold, 0)
     monkeypatch.setattr(expansion, "_FEW_ROWS", 24 * (seed % 2))
     monkeypatch.setattr(mixtures, "_FEW_ADDS", 0)
-    monkeypatch.setattr(pushing, "_WORTH_FLINT_BITS", 50)
+    monkeypatch.setattr(chain_totals, "_WORTH_FLINT_BITS", 50)
     monkeypatch.setattr(scores, "_FEW_DICE", 1)
     monkeypatch.setattr(expansion, "_SECONDS_PER_EFFORT", 1e-8)
     monkeypatch.setattr(mixtures, "_COST_OF_PUSHING", 0)

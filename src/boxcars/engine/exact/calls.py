@@ -14,7 +14,7 @@ from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
 from boxcars.engine.exact import arithmetic, unrolled
 from boxcars.engine.exact.evaluator import CALLS_LEFT, Endless, Evaluator, binding
-from boxcars.engine.exact.plain import Scope
+from boxcars.engine.exact.pure import Scope
 from boxcars.engine.exact.traits import traits
 from boxcars.errors import DiceError
 from boxcars.tree import nodes, operators
@@ -98,20 +98,20 @@ class _Caller:
 
         result = step(first)
         if _Jump in result.kinds:
-            allowance = self.evaluator.settings.allowance
+            tail_share = self.evaluator.settings.tail_share
             if self.evaluator.settings.adds_later:
                 self._check_that_it_ends(result, step)
-            result = Chain(result, step, _is_jump, self.budget).final(allowance)
+            result = Chain(result, step, _is_jump, self.budget).final(tail_share)
         # A function that calls itself twice doubles the length of its weights at each depth.
         return rounding.pruned(result, _CUT_BITS) if left is not None and result.is_cut else result
 
     def _check_that_it_ends(self, start: Distribution, step: Step) -> None:
         """Sums make the states endless, so look at the calls alone."""
         calls = Chain(start.map(_bare), lambda x: step(x).map(_bare), _is_jump, self.budget)
-        allowance = self.evaluator.settings.allowance
+        tail_share = self.evaluator.settings.tail_share
         if calls.is_small():
-            calls.final(allowance)  # this refuses a cycle that is never left
-        elif not calls.has_faded(allowance):
+            calls.final(tail_share)  # this refuses a cycle that is never left
+        elif not calls.has_faded(tail_share):
             raise Endless(DiceError("limit", "these calls have too many cases"))
 
     def _jumping(self, function: Function) -> Node:

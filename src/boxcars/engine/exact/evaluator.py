@@ -15,8 +15,8 @@ from boxcars.core import fair
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
-from boxcars.engine.exact import arithmetic, plain, rewrites, unrolled
-from boxcars.engine.exact.plain import Scope
+from boxcars.engine.exact import arithmetic, pure, rewrites, unrolled
+from boxcars.engine.exact.pure import Scope
 from boxcars.engine.exact.readers import Reader
 from boxcars.errors import DiceError
 from boxcars.tree import nodes, operators
@@ -34,7 +34,7 @@ _POOL_NESTING = 16
 
 class Settings(Struct, frozen=True):
     budget: Budget
-    allowance: float
+    tail_share: float
     """The chance that each open-ended part may leave out."""
     fast: bool = True
     rounds: int | None = None
@@ -62,8 +62,8 @@ class _TooDeep(BaseException):
 class Evaluator:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.budget = settings, settings.budget
-        self.plain = plain.Compiler(self.budget)
-        self.reader = Reader(self.budget, settings.allowance, settings.fast)
+        self.pure = pure.Compiler(self.budget)
+        self.reader = Reader(self.budget, settings.tail_share, settings.fast)
         self._known: dict[Hashable, Any] = {}
         self._failed: dict[Hashable, DiceError] = {}
         self._open: dict[Hashable, tuple[Node, Scope]] = {}
@@ -112,8 +112,8 @@ class Evaluator:
         """The odds of a node. Its outcomes may be unrolled pools."""
         bound = [scope[name] for name in node.facts.free]
         has_pending = Distribution in map(type, bound)
-        if not has_pending and plain.is_plain(node):
-            return Distribution.certain(self.plain.compiled(node)(scope))
+        if not has_pending and pure.is_plain(node):
+            return Distribution.certain(self.pure.compiled(node)(scope))
         key = (node, scope.get(CALLS_LEFT), *bound)
         result: Distribution | None = self._known.get(key)
         if result is None:
@@ -163,7 +163,7 @@ class Evaluator:
         match node:
             case nodes.Op(operator, args):
                 rolls = [self.odds(arg, scope) for arg in args]
-                return arithmetic.apply(operator, self.plain.function(operator), rolls, self.reader)
+                return arithmetic.apply(operator, self.pure.function(operator), rolls, self.reader)
             case nodes.Var(name):
                 return scope[name]  # type: ignore[no-any-return]
             case nodes.Let(name, value, body):
@@ -232,9 +232,9 @@ class Evaluator:
         self, name: str, body: Node, scope: Scope
     ) -> Callable[[Value], Value] | None:
         """The body as a function of one name, if it rolls nothing."""
-        if not plain.is_plain(body):
+        if not pure.is_plain(body):
             return None
-        compiled, inner = self.plain.compiled(body), dict(scope)
+        compiled, inner = self.pure.compiled(body), dict(scope)
 
         def function(value: Value) -> Value:
             inner[name] = value

@@ -7,10 +7,10 @@ from operator import itemgetter
 
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
-from boxcars.engine.exact import plain, rewrites
+from boxcars.engine.exact import pure, rewrites
 from boxcars.engine.exact.arithmetic import together
 from boxcars.engine.exact.evaluator import Evaluator
-from boxcars.engine.exact.plain import Scope
+from boxcars.engine.exact.pure import Scope
 from boxcars.engine.exact.unrolled import has_pools
 from boxcars.tree.nodes import Node, Op, Var
 
@@ -42,7 +42,7 @@ def by_listing(evaluator: Evaluator, node: Node, scope: Scope, names: list[str])
     every = _pending(node.facts.free, scope)
     others = [scope[name] for name in every if name not in names]
     are_others_easy = all(not has_pools(odds) and odds.accuracy == "exact" for odds in others)
-    if plain.is_plain(node) and are_others_easy and _cases(every, scope) <= _FEW_CASES:
+    if pure.is_plain(node) and are_others_easy and _cases(every, scope) <= _FEW_CASES:
         names = every
     cases = together([scope[name] for name in names], evaluator.budget)
     return for_each_case(evaluator, node, scope, names, cases)
@@ -54,8 +54,8 @@ def for_each_case(
     """The node once for each tuple of values of these names."""
     if isinstance(node, Var) and node.name in names:
         return cases.map(itemgetter(names.index(node.name)))
-    if plain.is_plain(node) and set(_pending(node.facts.free, scope)) <= set(names):
-        body = evaluator.plain.compiled(node)
+    if pure.is_plain(node) and set(_pending(node.facts.free, scope)) <= set(names):
+        body = evaluator.pure.compiled(node)
         return cases.map(lambda case: body(scope | dict(zip(names, case, strict=True))))
     evaluator.budget.charge("working through every case of these rolls", seconds=cases.size * 2e-5)
     return bind(

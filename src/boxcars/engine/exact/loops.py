@@ -10,7 +10,7 @@ from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import Part, bind, mix
 from boxcars.engine.exact import unrolled
 from boxcars.engine.exact.evaluator import Evaluator
-from boxcars.engine.exact.plain import Scope
+from boxcars.engine.exact.pure import Scope
 from boxcars.errors import DiceError
 from boxcars.tree import nodes, operators
 from boxcars.tree.values import Value
@@ -68,14 +68,14 @@ def _running_sum(evaluator: Evaluator, node: nodes.Chain, scope: Scope) -> Distr
             None,
             "steps",
         ) if evaluator.settings.fast and name == added_to == tested and name not in roll.facts.free:
-            from boxcars.core import passage
+            from boxcars.core import rolls_to_reach
 
             begun = evaluator.values(start, scope)
             if not begun.is_whole or begun.lowest >= goal:
                 return None  # the roll may never be made
-            if passage.fits(goal, die := evaluator.values(roll, scope), begun):
-                allowance = evaluator.settings.allowance
-                return passage.rolls_to_reach(goal, die, begun, evaluator.budget, allowance)
+            if rolls_to_reach.fits(goal, die := evaluator.values(roll, scope), begun):
+                tail_share = evaluator.settings.tail_share
+                return rolls_to_reach.rolls_to_reach(goal, die, begun, evaluator.budget, tail_share)
     return None
 
 
@@ -95,20 +95,20 @@ def _chain(evaluator: Evaluator, node: nodes.Chain, scope: Scope) -> Distributio
             return reached
         return reached.map(lambda state: steps if node.gives == "steps" else (state, steps))
 
-    budget, allowance = evaluator.budget, evaluator.settings.allowance
+    budget, tail_share = evaluator.budget, evaluator.settings.tail_share
     chain = Chain(evaluator.values(node.start, scope), step, goes_on, budget)
     if node.times is not None:
         times = evaluator.values(node.times, scope)
         parts = [(weight, told(part, steps)) for weight, part, steps in _timed(chain, times)]
         return mix(parts, times.total, budget, times.error)
     if node.gives == "final":
-        return chain.final(allowance)
+        return chain.final(tail_share)
     # Solving the cycles first also finds one that can never be left.
-    mean = None if chain.must_end(allowance) else chain.mean_steps(allowance)
-    endings: list[Part] = [(1, told(x, steps)) for steps, x in enumerate(chain.endings(allowance))]
+    mean = None if chain.must_end(tail_share) else chain.mean_steps(tail_share)
+    endings: list[Part] = [(1, told(x, steps)) for steps, x in enumerate(chain.endings(tail_share))]
     result = mix(endings, 1, budget)
     if node.gives == "steps" and result.accuracy != "exact":
-        result.true_mean = mean or chain.mean_steps(allowance)
+        result.true_mean = mean or chain.mean_steps(tail_share)
         result.rest_from = None if result.true_mean is None else len(endings)
     return result
 

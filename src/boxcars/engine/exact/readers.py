@@ -21,8 +21,8 @@ _ONE = Distribution.certain(1)
 
 
 class Reader:
-    def __init__(self, budget: Budget, allowance: float, fast: bool) -> None:
-        self.budget, self.allowance, self.fast = budget, allowance, fast
+    def __init__(self, budget: Budget, tail_share: float, fast: bool) -> None:
+        self.budget, self.tail_share, self.fast = budget, tail_share, fast
         self.shortfall = 0.0
         """How many times further a cut roll would have to go for a comparison to be exact."""
         self._totals: dict[Unrolled, Distribution] = {}
@@ -67,7 +67,7 @@ class Reader:
         """Exploding dice as ordinary ones, with a rolled number of earlier rounds."""
         from boxcars.core.explosions import explosions
 
-        extra = explosions(pool.count, *pool.ways, self.allowance, self.budget)
+        extra = explosions(pool.count, *pool.ways, self.tail_share, self.budget)
         last = unrolled.repeated(Distribution.certain(pool.count), pool.last)
         return Joined([last, unrolled.repeated(extra, pool.earlier)])
 

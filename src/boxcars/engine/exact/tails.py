@@ -17,7 +17,7 @@ from boxcars.tree.nodes import Node
 FIRST_SHARE = 1 / 16
 """Of the tail, for each open-ended part."""
 
-_LEAST_ALLOWANCE = 1e-280
+_LEAST_TAIL_SHARE = 1e-280
 _FIRST_DEPTH = 16
 _HOPELESS_DEPTH = 1024
 _SECONDS_TO_SHARPEN = 4
@@ -47,7 +47,7 @@ def within(tail: float, node: Node, settings: Settings) -> Distribution:
 
 def _listed(evaluator: Evaluator, node: Node) -> Distribution:
     result = evaluator.listed(node)
-    if evaluator.plain.has_rounded:
+    if evaluator.pure.has_rounded:
         return Distribution(result.weights, result.total, result.error + limits.POWER_ERROR)
     return result
 
@@ -57,16 +57,16 @@ def _lacking(result: Distribution) -> float:
 
 
 def _further(settings: Settings, excess: float, is_stuck: bool) -> Settings:
-    allowance = max(settings.allowance * max(excess / 4, 1e-30), _LEAST_ALLOWANCE)
+    tail_share = max(settings.tail_share * max(excess / 4, 1e-30), _LEAST_TAIL_SHARE)
     if settings.calls is None:
-        if settings.allowance > _LEAST_ALLOWANCE:
-            return settings.changed(allowance=allowance)
+        if settings.tail_share > _LEAST_TAIL_SHARE:
+            return settings.changed(tail_share=tail_share)
         raise DiceError("value", "this is never possible, or has too small a chance to compute")
     if is_stuck and settings.calls >= _HOPELESS_DEPTH:
         hint = "check that each function stops calling itself"
         raise DiceError("value", "these calls have a real chance of never ending", hint)
-    allowance = max(settings.allowance / 16, _LEAST_ALLOWANCE)
-    return settings.changed(calls=2 * settings.calls, allowance=allowance)
+    tail_share = max(settings.tail_share / 16, _LEAST_TAIL_SHARE)
+    return settings.changed(calls=2 * settings.calls, tail_share=tail_share)
 
 
 def _sharpened(result: Distribution, last: Evaluator, node: Node, tail: float) -> Distribution:
@@ -75,8 +75,8 @@ def _sharpened(result: Distribution, last: Evaluator, node: Node, tail: float) -
     highest = result.highest if result.rest_from is not None else None
     times = shortfall(result, highest) if is_short and highest is not None else 0
     times = max(times, last.reader.shortfall)
-    if times > 1 and (allowance := last.settings.allowance ** (1.25 * times)) > _LEAST_ALLOWANCE:
-        result = _if_quick(node, last.settings.changed(allowance=allowance)) or result
+    if times > 1 and (tail_share := last.settings.tail_share ** (1.25 * times)) > _LEAST_TAIL_SHARE:
+        result = _if_quick(node, last.settings.changed(tail_share=tail_share)) or result
     if is_short and result.rest_from is not None and highest is not None:
         limit = min(result.rest_from, highest + 1)
         exact = result.part(lambda outcome: outcome < limit)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from boxcars.core.chain_solver import cycles
 from boxcars.core.distribution import Distribution
-from boxcars.core.flows import cycles
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.tree import nodes
 from boxcars.tree.nodes import Function

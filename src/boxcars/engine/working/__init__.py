@@ -1,6 +1,6 @@
 """The working: short steps that reach an answer as one would on paper.
 
-Each method is a function of the `Study` and a node. It says its steps and gives the figure that
+Each method is a function of the `Explainer` and a node. It says its steps and gives the figure that
 they lead to, or None if it does not fit. The first that fits is used.
 """
 
@@ -15,17 +15,17 @@ from boxcars.engine.working import (
     binomial,
     cases,
     counting,
+    fallback,
     independent,
     open_ended,
-    stages,
 )
+from boxcars.engine.working.explainer import Explainer, Methods
 from boxcars.engine.working.figures import amount
-from boxcars.engine.working.study import Methods, Study
 from boxcars.tree.program import Output, Program
 
 _CHANCES = Methods(
     (
-        stages.stated_chance,
+        fallback.stated_chance,
         cases.given,
         independent.opposite,
         independent.all_or_any,
@@ -42,7 +42,7 @@ _CHANCES = Methods(
         counting.opposed_rolls,
         counting.favourable_rolls,
     ),
-    last_resort=stages.chance,
+    last_resort=fallback.chance,
 )
 _AVERAGES = Methods(
     (
@@ -56,7 +56,7 @@ _AVERAGES = Methods(
         cases.average_by_test,
         counting.average,
     ),
-    last_resort=stages.average,
+    last_resort=fallback.average,
 )
 
 
@@ -68,15 +68,15 @@ def explain(program: Program, output: Output, budget: Budget) -> list[str]:
 def derive(program: Program, output: Output, budget: Budget) -> tuple[list[str], Fraction | None]:
     """The steps and the figure that they reach: the chance of yes, or the average of numbers."""
     node, yes_no = program.closed(output, budget), output.yes_no
-    study = Study(node, budget, _CHANCES, _AVERAGES)
-    odds = study.odds(node)
+    explainer = Explainer(node, budget, _CHANCES, _AVERAGES)
+    odds = explainer.odds(node)
     if not odds.is_numeric:
-        return stages.likeliest(odds, program.show), None
+        return fallback.likeliest(odds, program.show), None
     if yes_no or (odds.size == 2 and odds.weights.keys() == {0, 1}):
-        ways = study.chance(node)
+        ways = explainer.chance(node)
         answer = f"So the chance{'' if yes_no else ' of a 1'} is {ways.in_full()}."
-        return [*study.steps, answer], ways.fraction
-    average = study.average(node)
+        return [*explainer.steps, answer], ways.fraction
+    average = explainer.average(node)
     exactly, rounded = amount(average), words.number(average)
     figure = f"{exactly}, or about {rounded}" if "/" in exactly else exactly
-    return [*study.steps, f"So the average is {figure}."], average
+    return [*explainer.steps, f"So the average is {figure}."], average

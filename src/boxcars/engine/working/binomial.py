@@ -5,48 +5,48 @@ from __future__ import annotations
 from math import comb
 
 from boxcars.core import words
+from boxcars.engine.working.explainer import MOST_PARTS, Explainer
 from boxcars.engine.working.figures import NEVER, Ways, added, outcomes
 from boxcars.engine.working.independent import at_least_once, every_time, is_short
-from boxcars.engine.working.shapes import Target, like_dice
-from boxcars.engine.working.study import MOST_PARTS, Study
+from boxcars.engine.working.patterns import Target, like_dice
 from boxcars.tree.nodes import Node
 
 _MOST_TRIES = 1000
 
 
-def _tries(study: Study, node: Node) -> tuple[Target, int, Node] | None:
+def _tries(explainer: Explainer, node: Node) -> tuple[Target, int, Node] | None:
     """The node as a test of the total of a fixed number of tries, and one such try."""
-    target = study.target(node)
+    target = explainer.target(node)
     if not target or not (found := like_dice(target.roll)):
         return None
-    times = study.constant(found[0])
+    times = explainer.constant(found[0])
     return (target, times, found[1]) if isinstance(times, int) and times > 1 else None
 
 
-def none_or_all(study: Study, node: Node) -> Ways | None:
-    if not (found := _tries(study, node)):
+def none_or_all(explainer: Explainer, node: Node) -> Ways | None:
+    if not (found := _tries(explainer, node)):
         return None
     target, times, one = found
-    odds = study.odds(one)
-    if not odds.is_whole or odds.lowest != 0 or not is_short(study.known_chance(one), times):
+    odds = explainer.odds(one)
+    if not odds.is_whole or odds.lowest != 0 or not is_short(explainer.known_chance(one), times):
         return None
     match target.comparison:
         case (">=", 1) | (">", 0) | ("!=", 0):
-            return at_least_once(study, study.chance(one), times)
+            return at_least_once(explainer, explainer.chance(one), times)
         case ("<", 1) | ("<=", 0) | ("==", 0):
-            return every_time(study, study.chance(one).opposite, times, "fail")
-        case (">=" | "==", bar) if bar == times and study.is_yes_or_no(one):
-            return every_time(study, study.chance(one), times, "succeed")
+            return every_time(explainer, explainer.chance(one).opposite, times, "fail")
+        case (">=" | "==", bar) if bar == times and explainer.is_yes_or_no(one):
+            return every_time(explainer, explainer.chance(one), times, "succeed")
     return None
 
 
-def formula(study: Study, node: Node) -> Ways | None:
-    if not (found := _tries(study, node)):
+def formula(explainer: Explainer, node: Node) -> Ways | None:
+    if not (found := _tries(explainer, node)):
         return None
     target, times, one = found
-    if times > _MOST_TRIES or not study.is_yes_or_no(one):
+    if times > _MOST_TRIES or not explainer.is_yes_or_no(one):
         return None
-    success = study.chance(one)
+    success = explainer.chance(one)
     if not is_short(success, times * 8):
         return None
     wanted = [count for count in range(times + 1) if target.holds(count)]
@@ -55,24 +55,24 @@ def formula(study: Study, node: Node) -> Ways | None:
         return None
     need = f"You need {outcomes(wanted) or 'certain numbers'} of the {times} tries to succeed."
     if len(wanted) <= len(others):
-        study.say(need)
-        return _any_count(study, success, times, wanted)
-    study.say(f"{need} It is quicker to add up the ways to miss.")
-    missed = _any_count(study, success, times, others)
-    study.say(f"That leaves 100% - {missed.percent} = {missed.opposite.percent}.")
+        explainer.say(need)
+        return _any_count(explainer, success, times, wanted)
+    explainer.say(f"{need} It is quicker to add up the ways to miss.")
+    missed = _any_count(explainer, success, times, others)
+    explainer.say(f"That leaves 100% - {missed.percent} = {missed.opposite.percent}.")
     return missed.opposite
 
 
-def _any_count(study: Study, success: Ways, times: int, counts: list[int]) -> Ways:
+def _any_count(explainer: Explainer, success: Ways, times: int, counts: list[int]) -> Ways:
     failure = success.opposite
     terms = [Ways(comb(times, k), 1) * success**k * failure ** (times - k) for k in counts]
     ways = sum(terms, NEVER)
     if len(counts) > MOST_PARTS:
-        study.say(
+        explainer.say(
             f"Exactly k succeed with chance (the ways to choose k of {times}) x "
             f"({success})^k x ({failure})^({times} - k)."
         )
-        study.say(
+        explainer.say(
             f"Adding that up for each k of {outcomes(counts) or 'those'} gives {ways.percent}."
         )
         return ways
@@ -80,8 +80,8 @@ def _any_count(study: Study, success: Ways, times: int, counts: list[int]) -> Wa
         powers = [(success, k), (failure, times - k)]
         factors = [f"({base})^{n}" if n > 1 else str(base) for base, n in powers if n]
         product = " x ".join([words.plural(comb(times, k), "way"), *factors])
-        study.say(f"{words.plural(k, 'success', 'successes')}: {product} = {term.percent}.")
+        explainer.say(f"{words.plural(k, 'success', 'successes')}: {product} = {term.percent}.")
     if len(terms) > 1:
         parts = added(term.percent for term in terms)
-        study.say(f"Before rounding, {parts} comes to {ways.percent}.")
+        explainer.say(f"Before rounding, {parts} comes to {ways.percent}.")
     return ways

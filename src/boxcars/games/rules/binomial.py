@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from boxcars.core.words import number, plural
 from boxcars.dice import Die, chance
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Settings
 from boxcars.games.wording import figure, rate
 from boxcars.games.working import binomial

@@ -8,9 +8,9 @@ from functools import cached_property
 from boxcars.core.words import plural
 from boxcars.dice import Die, chain, d, highest
 from boxcars.errors import DiceError
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.rulebook import Rules, output
 from boxcars.games.rules.d20 import CRITICAL, D20, HIT, MISS, taken
 from boxcars.games.settings import Idle, Settings
 from boxcars.games.values import Dice, Sum
@@ -239,7 +239,7 @@ class Turn(Rules[Target]):
     def is_harmless(self) -> bool:
         # Two attacks of a profile show all that it can do: hit with the rider, and without.
         short_turn = self.damage_of([min(each.attacks, 2) for each in self.settings.profiles])
-        return not any(self.reckoner.odds(short_turn))
+        return not any(self.cache.odds(short_turn))
 
     def never(self) -> dict[str, str]:
         is_endless = self.has("hp") and self.is_harmless

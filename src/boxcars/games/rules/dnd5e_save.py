@@ -7,9 +7,9 @@ from functools import cached_property
 
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, highest, lowest
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.rulebook import Rules, output
 from boxcars.games.rules.d20 import D20, taken
 from boxcars.games.settings import Idle, Settings
 from boxcars.games.values import Dice

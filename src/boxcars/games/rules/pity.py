@@ -12,9 +12,9 @@ from typing import NamedTuple
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, chain, chance, lowest
 from boxcars.errors import DiceError
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Idle, Settings
 from boxcars.games.tries import rising_wait, steady_wait
 from boxcars.games.wording import figure, rate
@@ -154,7 +154,7 @@ class Pity(Rules[Banner]):
         usual = math.ceil(copies * s.drops_per_copy * s.long_drop)
         if most is None and (s.is_memoryless or usual > _SHORT_WAIT):
             return self._drop_by_drop(copies, start)
-        self.reckoner.foresee(most or usual)
+        self.cache.foresee(most or usual)
         return chain(self.attempt, start, until=lambda now: now.copies == copies, times=most).steps
 
     def _drop_by_drop(self, copies: int, start: Progress) -> Die:
@@ -176,7 +176,7 @@ class Pity(Rules[Banner]):
         s = self.settings
         if s.is_steady:
             return steady_wait(s.chance)
-        self.reckoner.foresee(s.long_drop)
+        self.cache.foresee(s.long_drop)
         return rising_wait(s.chance_on)
 
     @cached_property
@@ -225,11 +225,11 @@ class Pity(Rules[Banner]):
     def prepare(self, name: str) -> None:
         if name == "success" and self.settings.has_longest_wait:
             banner = self.settings.as_used() | {"tries": None}
-            self.reckoner.recall(tuple(banner.items()), self.tries_needed)
+            self.cache.recall(tuple(banner.items()), self.tries_needed)
 
     def summary(self) -> str:
         copies = plural(self.settings.copies, "copy", "copies")
-        needed = self.reckoner.odds(self.tries_needed)
+        needed = self.cache.odds(self.tries_needed)
         takes = f"takes {plural(needed.mean(), 'try', 'tries')} on average"
         if not needed.left_out:
             takes += f" and never more than {number(max(needed))}"

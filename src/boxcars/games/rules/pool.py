@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from boxcars.core.words import percent, plural
 from boxcars.dice import Die, d, highest, lowest, rule
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
-from boxcars.games.rulebook import Rules, output
 from boxcars.games.rules.pool_settings import PoolSettings
 from boxcars.games.working import pool as steps
 
@@ -209,7 +209,7 @@ class Blades(Rules[PoolSettings]):
         return rule(lambda dice: 3 if dice == (6, 6) else (dice[-1] >= 4) + (dice[-1] == 6))(kept)
 
     def summary(self) -> str:
-        odds = self.reckoner.odds(self.result)
+        odds = self.cache.odds(self.result)
         bad, partial, full, critical = (percent(odds.get(result, 0)) for result in range(4))
         return (
             f"With {plural(self.settings.size, 'die', 'dice')} the result is bad {bad} of the time,"

@@ -10,9 +10,9 @@ from functools import cached_property
 from boxcars.core.budget import Budget
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, chance
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Settings
 from boxcars.games.tries import irrational, rising_wait
 from boxcars.games.wording import rate
@@ -57,7 +57,7 @@ class Prd(Rules[Rate]):
         if s.constant:
             return s.constant
         assert s.chance
-        return _constant_for(s.chance, self.reckoner.budget)
+        return _constant_for(s.chance, self.cache.budget)
 
     @cached_property
     def rise(self) -> Die:
@@ -80,18 +80,18 @@ class Prd(Rules[Rate]):
     def first_proc(self) -> Die:
         """The number of the first try that procs."""
         if self.settings.constant:
-            self.reckoner.foresee(self.longest_wait)
+            self.cache.foresee(self.longest_wait)
             return _wait(self.constant)
         # Past try n the chance is below exp(-constant * n**2 / 2), which rounding soon outweighs.
         most = min(self.longest_wait, max(math.isqrt(100 * self.longest_wait), _LISTED_IN_FULL))
-        self.reckoner.foresee(most)
+        self.cache.foresee(most)
         return self.rise.map(lambda rise: _wait(rise, most))
 
     @output()
     def procs(self) -> Die:
         """How many of the tries proc."""
         too_late = self.settings.tries + 1
-        self.reckoner.foresee(too_late)
+        self.cache.foresee(too_late)
         return self.rise.map(lambda rise: _wait(rise, too_late).rolls_to_reach(too_late) - 1)
 
     @property
@@ -118,7 +118,7 @@ class Prd(Rules[Rate]):
         has_more = self.longest_wait > len(tries)
         certain = f", and try {number(self.longest_wait)} is certain" if has_more else ""
         yield f"Each failure adds the constant: {chances}{certain}."
-        odds = self.reckoner.odds(self.first_proc)
+        odds = self.cache.odds(self.first_proc)
         firsts = ", ".join(f"{percent(odds.get(n, 0))} on try {n}" for n in tries)
         rest = ", and so on" if has_more else ""
         yield f"The first proc needs every earlier try to fail. It comes {firsts}{rest}."

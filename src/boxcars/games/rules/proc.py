@@ -9,9 +9,9 @@ from functools import cached_property
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, chance
 from boxcars.errors import DiceError
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Idle, Settings
 from boxcars.games.tries import irrational, steady_wait
 from boxcars.games.wording import every, exactly, figure, power

@@ -8,9 +8,9 @@ from functools import cached_property
 from boxcars.core.words import number, plural
 from boxcars.dice import Die, highest, lowest
 from boxcars.errors import DiceError
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
-from boxcars.games.rulebook import Rules, output
 from boxcars.games.settings import Settings
 from boxcars.games.values import Dice
 from boxcars.games.wording import counted
@@ -76,7 +76,7 @@ class Versus(Rules[Sides]):
         return margin.reroll(0) if self.settings.ties == "reroll" else margin
 
     def notes(self) -> Iterator[str]:
-        if self.settings.ties != "stand" and 0 not in self.reckoner.odds(self.lead):
+        if self.settings.ties != "stand" and 0 not in self.cache.odds(self.lead):
             yield from self.settings.warnings(iter([("ties", "these rolls are never equal")]))
 
     def summary(self) -> str:
@@ -89,8 +89,8 @@ class Versus(Rules[Sides]):
 
     def working(self) -> Iterator[str]:
         s = self.settings
-        lead = self.reckoner.odds(self.lead)
-        pairs = self.reckoner.odds(s.a.die).total * self.reckoner.odds(s.b.die).total
+        lead = self.cache.odds(self.lead)
+        pairs = self.cache.odds(s.a.die).total * self.cache.odds(s.b.die).total
         is_countable = None not in (s.a.most, s.b.most) and pairs < 10**9
         total = pairs if is_countable else lead.total
         win, tie, lose = (int(lead.get(sign, 0) * total) for sign in (1, 0, -1))
@@ -109,7 +109,7 @@ class Versus(Rules[Sides]):
 
     def _counting(self, wins: int) -> Iterator[str]:
         a, b = self.settings.a, self.settings.b
-        ours, theirs = self.reckoner.odds(a.die), self.reckoner.odds(b.die)
+        ours, theirs = self.cache.odds(a.die), self.cache.odds(b.die)
         if 1 in (ours.total, theirs.total):
             rolled, side, fixed = (a, "above", b) if theirs.total == 1 else (b, "below", a)
             rolls = plural(ours.total * theirs.total, "equally likely roll")

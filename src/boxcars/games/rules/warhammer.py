@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from boxcars.dice import Die, chain, d, highest, lowest, rule
 from boxcars.errors import DiceError
+from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
-from boxcars.games.reckoner import Reckoner
-from boxcars.games.rulebook import Rules, output
+from boxcars.games.odds_cache import OddsCache
 from boxcars.games.rules.warhammer_settings import Test, Unit, Weapon
 from boxcars.games.working import warhammer as steps
 
@@ -33,8 +33,8 @@ def either(test: Die, passed: Die, critical: Die) -> Die:
 class Volley:
     """All the attacks of one weapon profile."""
 
-    def __init__(self, weapon: Weapon, unit: Unit, reckoner: Reckoner) -> None:
-        self.weapon, self.unit, self.reckoner = weapon, unit, reckoner
+    def __init__(self, weapon: Weapon, unit: Unit, cache: OddsCache) -> None:
+        self.weapon, self.unit, self.cache = weapon, unit, cache
         self.hit = Die([PASS]) if weapon.torrent else rolled(weapon.hit_test(unit))
         self.wound = rolled(weapon.wound_test(unit))
         self.fails_save = d(6) < weapon.save_needed(unit)
@@ -102,14 +102,14 @@ class Volley:
     @cached_property
     def by_devastating(self) -> tuple[Die, dict[int, Die]]:
         """The devastating wounds, and for each number of them, the ordinary unsaved wounds."""
-        unsaved = self.reckoner.odds(self.unsaved)
+        unsaved = self.cache.odds(self.unsaved)
         if unsaved.accuracy != "exact":
             message = "devastating_wounds cannot wait for other profiles if the attacks have no end"
             raise DiceError("value", message, "cap the roll, as in min(d6!, 18)")
         # The two counts depend on each other, so they are rolled as two digits of one number.
         base = max(unsaved) + 1
         ways: dict[int, dict[int, int]] = defaultdict(dict)
-        for both, weight in self.reckoner.odds(self.over_unsaved(ONE, Die([base]))).weights.items():
+        for both, weight in self.cache.odds(self.over_unsaved(ONE, Die([base]))).weights.items():
             ways[both // base][both % base] = weight
         devastating = Die({count: sum(ordinary.values()) for count, ordinary in ways.items()})
         return devastating, {count: Die(ordinary) for count, ordinary in ways.items()}
@@ -123,7 +123,7 @@ class Volley:
         def stages(lost: int) -> list[Die]:
             """After 0, 1, 2... unsaved wounds."""
             found = [Die([lost])]
-            for _ in range(max(self.reckoner.odds(self.unsaved))):
+            for _ in range(max(self.cache.odds(self.unsaved))):
                 found.append(self.applied(1, found[-1]))
             return found
 
@@ -138,7 +138,7 @@ class Volley:
             if not self.weapon.devastating_wounds:
                 return rule(result)(self.applied(self.unsaved, Die([a])), b)
             both = self.by_devastating[0].map(lambda n: (after_ordinary(n, a), stages(b)[n]))
-            return self.reckoner.table(both.map(lambda lost: result(*lost)))
+            return self.cache.table(both.map(lambda lost: result(*lost)))
 
         return cache(move)
 
@@ -197,7 +197,7 @@ class Shooting(Rules[Unit]):
 
     @cached_property
     def volleys(self) -> list[Volley]:
-        return [Volley(weapon, self.settings, self.reckoner) for weapon in self.settings.weapons]
+        return [Volley(weapon, self.settings, self.cache) for weapon in self.settings.weapons]
 
     @output()
     def attacks(self) -> Die:

@@ -82,7 +82,7 @@ def _to_hit(rules: Turn, attack: Attack) -> Iterator[str]:
 
 
 def _damage(rules: Turn, attack: Attack) -> str:
-    results = rules.reckoner.odds(attack.result)
+    results = rules.cache.odds(attack.result)
     names = {HIT: "an ordinary hit", CRITICAL: "a critical hit", MISS: "a miss"}
     means = {kind: rules.mean_of(attack.damage_on(kind)) for kind in names if kind in results}
     counted = [kind for kind, mean in means.items() if mean]

@@ -99,7 +99,7 @@ def year_zero(rules: YearZero) -> Iterator[str]:
 
 def blades(rules: Blades) -> Iterator[str]:
     size = rules.settings.size
-    rules.reckoner.odds(rules.result)  # first, so that a pool too large is refused
+    rules.cache.odds(rules.result)  # first, so that a pool too large is refused
     if size == 0:
         yield "With no dice you roll two and keep the lower, so it is never critical."
         yield "Both must be 6 for a full success: 1/6 x 1/6 = 1/36 (2.78%)."

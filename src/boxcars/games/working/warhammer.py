@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def shooting(rules: Shooting) -> Iterator[str]:
     first = rules.volleys[0]
-    shots, damage = (rules.reckoner.odds(die) for die in (first.attacks, first.dealt))
+    shots, damage = (rules.cache.odds(die) for die in (first.attacks, first.dealt))
     w, unit = first.weapon, rules.settings
     has_criticals = w.devastating_wounds or w.lethal_hits or w.sustained_hits.most != 0
     if not unit.then and not has_criticals and len(shots) == len(damage) == 1:

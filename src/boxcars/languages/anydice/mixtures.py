@@ -14,8 +14,8 @@ from fractions import Fraction
 from boxcars import limits
 from boxcars.core import mixing
 from boxcars.core.budget import Budget
+from boxcars.core.chain_totals import Endings, Layers, Level, Move
 from boxcars.core.distribution import Distribution, Weights
-from boxcars.core.pushing import Endings, Layers, Level, Move
 from boxcars.languages.anydice.values import EMPTY, Die, Shifted, Value, added
 
 Tally = dict[int | Die, int]

@@ -13,8 +13,8 @@ from boxcars.report.answer import Result
 from boxcars.report.chart import parts
 from boxcars.report.chart.parts import COLORS, Json, Panel, label
 from boxcars.report.figures import figures
-from boxcars.report.grid import Grid, grid_of
 from boxcars.report.intervals import wilson
+from boxcars.report.rows import Rows, rows_of
 
 MOST_LINES = 100
 """More outputs than this are drawn as a summary."""
@@ -76,13 +76,13 @@ def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
     first, *others = named.values()
     check = None if others else first.check
     rolls = [result.odds for result in named.values()] + ([check.exact] if check else [])
-    grid = grid_of(rolls, min(max(_MOST_POINTS // len(rolls), _MOST_NAMED_BARS), _MOST_BARS))
-    if _places(grid, view) is None:
-        grid = grid_of(rolls, _MOST_NAMED_BARS)
-    view = view if grid.is_ordered else "exactly"
-    places = _places(grid, view)
-    rows = [row for i, name in enumerate(named) for row in _rows(grid, i, name, view, places)]
-    x, y = _axes(grid, view, phrases.brief(parts.in_words(first.label)) if main else "Result")
+    listed = rows_of(rolls, min(max(_MOST_POINTS // len(rolls), _MOST_NAMED_BARS), _MOST_BARS))
+    if _places(listed, view) is None:
+        listed = rows_of(rolls, _MOST_NAMED_BARS)
+    view = view if listed.is_ordered else "exactly"
+    places = _places(listed, view)
+    rows = [row for i, name in enumerate(named) for row in _rows(listed, i, name, view, places)]
+    x, y = _axes(listed, view, phrases.brief(parts.in_words(first.label)) if main else "Result")
     tips = parts.tooltip(series="Output", label="Result", text=_TITLES[view])
     is_sample = bool(first.odds.samples)
     all_tips = tips + parts.tooltip(interval="Sample") * is_sample
@@ -94,35 +94,37 @@ def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
     if is_sample:
         drawing["layer"].append(parts.whiskers("y", x=x))
     if check:
-        exact = _rows(grid, 1, "exact", view, places)
+        exact = _rows(listed, 1, "exact", view, places)
         rows += [{**row, "y": None, "exact": row["y"]} for row in exact]
         drawing["layer"].append(_exact_dots(x, tips))
     return Panel(rows, drawing)
 
 
-def _axes(grid: Grid, view: str, title: str) -> tuple[Json, Json]:
-    if grid.unlisted:
-        title += f" (the likeliest {len(grid.rows)} of {len(grid.rows) + grid.unlisted:,})"
-    if _places(grid, view) is None:
-        is_crowded = sum(len(row.label(view)) + 2 for row in grid.rows) > _LABELS_ACROSS
+def _axes(listed: Rows, view: str, title: str) -> tuple[Json, Json]:
+    if listed.unlisted:
+        title += f" (the likeliest {len(listed.rows)} of {len(listed.rows) + listed.unlisted:,})"
+    if _places(listed, view) is None:
+        is_crowded = sum(len(row.label(view)) + 2 for row in listed.rows) > _LABELS_ACROSS
         x = parts.name_axis("label", title, slanted=is_crowded)
         x["sort"] = {"field": "order", "op": "min"}
     else:
-        is_whole = all(odds._distribution.is_whole for odds in grid.rolls)
+        is_whole = all(odds._distribution.is_whole for odds in listed.rolls)
         x = parts.number_axis("x", title, whole=is_whole)
-    per = f" per range of {words.number(grid.width)}" if grid.width and view == "exactly" else ""
+    per = (
+        f" per range of {words.number(listed.width)}" if listed.width and view == "exactly" else ""
+    )
     return x, parts.value_axis("y", _TITLES[view] + per)
 
 
-def _places(grid: Grid, view: str) -> list[float] | None:
+def _places(listed: Rows, view: str) -> list[float] | None:
     """Where on a number line each row that is drawn belongs, if one would not mislead."""
-    if not grid.is_ordered or (grid.is_grouped and not grid.width and view == "exactly"):
+    if not listed.is_ordered or (listed.is_grouped and not listed.width and view == "exactly"):
         return None
-    rows = [row for row in grid.rows if not row.tail]
-    if grid.width and view == "exactly":
-        return parts.positions([grid.middle(row) for row in rows])
+    rows = [row for row in listed.rows if not row.tail]
+    if listed.width and view == "exactly":
+        return parts.positions([listed.middle(row) for row in rows])
     places = parts.positions([row.high if view == "at-most" else row.low for row in rows])
-    if places and len(places) <= _MOST_NAMED_BARS and len(grid.rolls) == 1:
+    if places and len(places) <= _MOST_NAMED_BARS and len(listed.rolls) == 1:
         return places if places[-1] - places[0] <= _MOST_BARS * _gap(places) else None
     return places
 
@@ -131,10 +133,10 @@ def _gap(places: list[float]) -> float:
     return min((b - a for a, b in pairwise(places)), default=1)
 
 
-def _rows(grid: Grid, roll: int, name: str, view: str, places: list[float] | None) -> list[Json]:
+def _rows(listed: Rows, roll: int, name: str, view: str, places: list[float] | None) -> list[Json]:
     """Folded tails are too small to see, and what cannot happen gets no point."""
-    odds = grid.rolls[roll]
-    cells = zip(grid.rows, grid.weights[roll], grid.column(roll, view), strict=True)
+    odds = listed.rolls[roll]
+    cells = zip(listed.rows, listed.weights[roll], listed.column(roll, view), strict=True)
     drawn = [cell for cell in cells if not cell[0].tail]
     reach = _gap(places or []) * (0.43 if len(drawn) <= 100 else 0.55)
     rows = []
@@ -147,7 +149,7 @@ def _rows(grid: Grid, roll: int, name: str, view: str, places: list[float] | Non
             x = places[order]
             point |= {"x": x, "from": x - reach, "to": x + reach}
         rows.append(point | _interval(weight, odds.total) if odds.samples else point)
-    if len(grid.rolls) > 1:
+    if len(listed.rolls) > 1:
         _split_into_runs(rows, view)
     return rows
 
@@ -191,7 +193,7 @@ def _exact_dots(x: Json, tooltip: list[Json]) -> Json:
 
 def _transposed(named: dict[str, Result]) -> Panel:
     """A line for each outcome, across the outputs."""
-    grid = grid_of([result.odds for result in named.values()], 24)
+    listed = rows_of([result.odds for result in named.values()], 24)
     rows = [
         {
             "series": label(row.label()),
@@ -199,8 +201,8 @@ def _transposed(named: dict[str, Result]) -> Panel:
             "y": weights[i] / odds.total,
             "text": words.percent(weights[i], odds.total),
         }
-        for i, row in enumerate(grid.rows)
-        for name, odds, weights in zip(named, grid.rolls, grid.weights, strict=True)
+        for i, row in enumerate(listed.rows)
+        for name, odds, weights in zip(named, listed.rolls, listed.weights, strict=True)
     ]
     x = parts.name_axis(
         "label", None, slanted=sum(len(name) + 2 for name in named) > _LABELS_ACROSS

@@ -1,6 +1,6 @@
 """Every sorted roll, many at a time in NumPy: for bodies whose states do not merge.
 
-It runs the steps of a sweep by face on arrays with a row for each roll. A row's weight is held
+It runs the steps of a scan by face on arrays with a row for each roll. A row's weight is held
 twice: modulo 2^64, and roughly as a float. Together they give the sums exactly.
 """
 
@@ -12,7 +12,7 @@ from typing import Any
 
 from boxcars.core import costs
 from boxcars.core.distribution import Weights
-from boxcars.engine.exact.pools.stages import Formula, Plan, Schedule, Step, Variable
+from boxcars.engine.exact.pools.schedule import Formula, Plan, Schedule, Step, Variable
 from boxcars.engine.exact.pools.terms import bounds_of, parts_of
 
 NAME = "every roll, in NumPy"

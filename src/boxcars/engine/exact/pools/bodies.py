@@ -17,7 +17,6 @@ from boxcars.core.mixing import bind
 from boxcars.engine.exact import forcing, rewrites
 from boxcars.engine.exact.arithmetic import together
 from boxcars.engine.exact.evaluator import Evaluator
-from boxcars.engine.exact.plain import Scope
 from boxcars.engine.exact.pools.cases import Case, Group, cases_of
 from boxcars.engine.exact.pools.derived import FEW_ROLLS
 from boxcars.engine.exact.pools.exporting import SYMBOLIC, exported, symbolic
@@ -25,6 +24,7 @@ from boxcars.engine.exact.pools.strategies import joint
 from boxcars.engine.exact.pools.symbolic import Pool
 from boxcars.engine.exact.pools.terms import Expr, Term, Untraceable
 from boxcars.engine.exact.pools.tracing import Path, Tracer, simplified
+from boxcars.engine.exact.pure import Scope
 from boxcars.engine.exact.traits import traits
 from boxcars.engine.exact.unrolled import Unrolled, has_pools
 from boxcars.errors import DiceError

@@ -13,11 +13,11 @@ from itertools import pairwise
 from typing import Any
 
 from boxcars.engine.exact.pools.graph import Graph
-from boxcars.engine.exact.pools.stages import Move, Plan, Problem, Step
+from boxcars.engine.exact.pools.schedule import Move, Plan, Problem, Step
 from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term
 from boxcars.tree.values import in_order
 
-NAME = "sweep by face"
+NAME = "scan by face"
 
 
 def plans(problem: Problem) -> Iterator[Plan]:

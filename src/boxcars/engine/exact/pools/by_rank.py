@@ -12,10 +12,10 @@ from operator import mul
 
 from boxcars.core.budget import Budget
 from boxcars.engine.exact.pools.graph import Graph
-from boxcars.engine.exact.pools.stages import Move, Plan, Problem, Step
+from boxcars.engine.exact.pools.schedule import Move, Plan, Problem, Step
 from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term
 
-NAME = "sweep by rank"
+NAME = "scan by rank"
 
 _MOST_STEPS = 500
 

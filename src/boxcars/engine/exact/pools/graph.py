@@ -182,7 +182,7 @@ class Graph:
         variety = variety_of(yes) + variety_of(no)
         if ends[0] is None or ends[1] is None:
             return self.make("select", (test, yes, no), None, None, variety)
-        # Sums and extremes can be taken in any order, which a sweep is glad of.
+        # Sums and extremes can be taken in any order, which a scan is glad of.
         gain = self.subtract(yes, no)
         if type(gain) is int:
             return self.linear(0, [(1, no), (gain, test)])

@@ -1,4 +1,4 @@
-"""A sweep by face for ranks that are compared with numbers, or die against die as in Risk.
+"""A scan by face for ranks that are compared with numbers, or die against die as in Risk.
 
 Whether one rank beats another is settled on the face where the first one lands, by how many dice
 of each pool are placed so far. So no die has to be remembered until its rival shows.
@@ -11,10 +11,10 @@ from itertools import groupby
 
 from boxcars.engine.exact.pools import by_face
 from boxcars.engine.exact.pools.graph import Graph
-from boxcars.engine.exact.pools.stages import Plan, Problem
+from boxcars.engine.exact.pools.schedule import Plan, Problem
 from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term, parts_of
 
-NAME = "sweep by face, comparing ranks"
+NAME = "scan by face, comparing ranks"
 
 Sources = tuple[Source, ...]
 Contest = tuple[Sources, Sources, int, int]

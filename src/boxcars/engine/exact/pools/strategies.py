@@ -15,12 +15,12 @@ from boxcars.engine.exact.pools import (
     by_face,
     by_rank,
     pairings,
+    scan,
     summaries,
-    sweep,
     thresholds,
 )
 from boxcars.engine.exact.pools.graph import Graph
-from boxcars.engine.exact.pools.stages import Plan, Problem, Schedule
+from boxcars.engine.exact.pools.schedule import Plan, Problem, Schedule
 from boxcars.engine.exact.pools.terms import Expr, Untraceable
 
 _SECONDS_TO_PLAN_A_TERM = 1e-4
@@ -37,7 +37,7 @@ class _Option(NamedTuple):
     """A bound."""
 
     def run(self, patience: float = math.inf) -> Distribution:
-        result = sweep.run(self.schedule, patience)
+        result = scan.run(self.schedule, patience)
         return _answer(self.name, self.schedule.plan, result)
 
 
@@ -50,26 +50,26 @@ def joint(graph: Graph, outputs: Sequence[Expr]) -> Distribution:
     most = max(source.count for source in problem.sources)
     budget.charge("a pool of so many dice", memory=costs.table_bytes(most, bits))
     if plan := summaries.plan(problem):
-        return _answer(summaries.NAME, plan, sweep.run(Schedule(plan)))
+        return _answer(summaries.NAME, plan, scan.run(Schedule(plan)))
     if len(problem.sources) > 1:
         problem = summaries.with_totals(problem)
         if not problem.leaves:
             return Distribution.certain(tuple(problem.outputs))
-    options = _quickest_sweeps(problem)
+    options = _quickest_scans(problem)
     best = options[0]
     if best.seconds > _WORTH_TRIALS:
         listing = next(by_face.plans(problem))
         sure = arrays.seconds(listing)
         for option, patience in _trials(options, sure):
-            with suppress(sweep.TooSlow):
+            with suppress(scan.TooSlow):
                 return option.run(patience)
         if sure < min(best.seconds, budget.seconds_left):
             return _answer(arrays.NAME, listing, arrays.run(Schedule(listing)))
     return best.run()
 
 
-def sweeps(problem: Problem) -> list[Iterator[tuple[str, Plan]]]:
-    """The plans of each strategy that can sweep this problem, the most promising first."""
+def scans(problem: Problem) -> list[Iterator[tuple[str, Plan]]]:
+    """The plans of each strategy that can scan this problem, the most promising first."""
 
     def plans_of(strategy: ModuleType) -> Iterator[tuple[str, Plan]]:
         with suppress(Untraceable):
@@ -84,7 +84,7 @@ def sweeps(problem: Problem) -> list[Iterator[tuple[str, Plan]]]:
 
 
 def _trials(options: list[_Option], sure: float) -> Iterator[tuple[_Option, float]]:
-    """A large bound is loose, so each sweep gets a little time before the bounds decide.
+    """A large bound is loose, so each scan gets a little time before the bounds decide.
 
     The best gets some more if it is about to lose to NumPy, which would take `sure` seconds.
     """
@@ -96,14 +96,14 @@ def _trials(options: list[_Option], sure: float) -> Iterator[tuple[_Option, floa
         yield options[0], spare
 
 
-def _quickest_sweeps(problem: Problem) -> list[_Option]:
-    """Planning stops once a sweep is found that takes less time than further plans would."""
+def _quickest_scans(problem: Problem) -> list[_Option]:
+    """Planning stops once a scan is found that takes less time than further plans would."""
     options: list[_Option] = []
     one_plan = len(problem.terms) * _SECONDS_TO_PLAN_A_TERM
-    for plans in sweeps(problem):
+    for plans in scans(problem):
         for name, plan in plans:
             schedule = Schedule(plan, plan.packable())
-            options.append(option := _Option(name, schedule, sweep.seconds(schedule)))
+            options.append(option := _Option(name, schedule, scan.seconds(schedule)))
             if option.seconds < one_plan:
                 return [option]
         options.sort(key=lambda option: option.seconds)

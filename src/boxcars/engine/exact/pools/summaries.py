@@ -13,7 +13,7 @@ from boxcars.core import keeps, sets, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact.pools.graph import Graph
-from boxcars.engine.exact.pools.stages import Plan, Problem, Step
+from boxcars.engine.exact.pools.schedule import Plan, Problem, Step
 from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term, is_leaf
 
 NAME = "one summary"

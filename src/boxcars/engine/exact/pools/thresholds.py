@@ -1,4 +1,4 @@
-"""A sweep by face for bodies that only ask whether a count is low: is there a 6, is there a pair?
+"""A scan by face for bodies that only ask whether a count is low: is there a 6, is there a pair?
 
 Every count from some cap up is then one move. By inclusion and exclusion, "at least the cap" is
 any number, less each smaller number. A face that may take any number joins the *free* faces,
@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from boxcars.engine.exact.pools.stages import Move, Plan, Step
+from boxcars.engine.exact.pools.schedule import Move, Plan, Step
 from boxcars.engine.exact.pools.terms import MANY, Source, Term, bounds_of
 
-NAME = "sweep by face, with counts capped"
+NAME = "scan by face, with counts capped"
 
 _MOST_SUMS = 1000
 

@@ -8,13 +8,13 @@ from functools import reduce
 from typing import Any, TypeVar
 
 from boxcars.core.distribution import Distribution
-from boxcars.engine.exact import plain
+from boxcars.engine.exact import pure
 from boxcars.engine.exact.evaluator import Evaluator, calls_left
-from boxcars.engine.exact.plain import Scope
 from boxcars.engine.exact.pools.exporting import SYMBOLIC, Twin, exported
 from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.symbolic import Pool
 from boxcars.engine.exact.pools.terms import Expr, Term, Untraceable, bounds_of
+from boxcars.engine.exact.pure import Scope
 from boxcars.errors import DiceError
 from boxcars.tree import nodes
 from boxcars.tree import operators as ops
@@ -73,8 +73,8 @@ class Tracer:
         kinds = {type(scope[name]) for name in node.facts.free}
         try:
             if kinds.isdisjoint(SYMBOLIC):
-                if plain.is_plain(node) and Distribution not in kinds:
-                    return self.evaluator.plain.compiled(node)(scope)
+                if pure.is_plain(node) and Distribution not in kinds:
+                    return self.evaluator.pure.compiled(node)(scope)
                 if self._roll:
                     return self._roll(node, scope)
             return simplified(self.deeper(self._by_kind, node, scope, path))
@@ -165,7 +165,7 @@ class Tracer:
         return value.total()
 
     def _apply(self, node: Node, operator: Operator, args: list[Any], path: Path) -> Any:
-        function = self.evaluator.plain.function(operator)
+        function = self.evaluator.pure.function(operator)
         if not any(type(arg) in SYMBOLIC for arg in args):
             return function(*args)
         if operator is ops.PAIR:

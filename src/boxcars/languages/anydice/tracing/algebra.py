@@ -197,7 +197,7 @@ class Algebra:
         return self.later(_chosen, [x for p, v in others for x in (p, self.argument(v, p))])
 
     def _number_of(self, options: Sequence[Option]) -> Expr:
-        """Each choice is made as soon as it can be, so that a sweep need not hold the others."""
+        """Each choice is made as soon as it can be, so that a scan need not hold the others."""
         chosen = options[0][1]
         for when, number in options[1:]:
             chosen = terms.chosen(self.graph, when, number, chosen)

@@ -144,7 +144,7 @@ class Roll(Series):
     def between(self, first: Expr, last: Expr) -> Expr | None:
         """The sum at these positions, if counts decide them: when each 1 cancels the best die, say.
 
-        It goes face by face from the end where those counts are, as a sweep then will.
+        It goes face by face from the end where those counts are, as a scan then will.
         """
         graph, leaves = self.graph, [x for x in reachable([first, last]) if x.is_leaf]
         if any(leaf.kind != "count" for leaf in leaves):
@@ -268,7 +268,7 @@ def _to_compare(a: Series, b: Series) -> Iterator[tuple[Expr, Expr, Expr]]:
 
 def _test(graph: Graph, sign: str, value: Expr, number: Expr) -> Expr:
     """`value sign number`. As in `ROLL = 1@ROLL`, a face is compared with a rank by counting,
-    since a sweep then knows the answer when it comes to that face."""
+    since a scan then knows the answer when it comes to that face."""
     if not (type(value) is int and type(number) is Term and number.kind == "rank"):
         return operate(graph, sign, value, number)
     sources, place = number.data

@@ -10,10 +10,10 @@ from itertools import islice
 
 from boxcars.core import words
 from boxcars.core.distribution import Distribution
+from boxcars.engine.working.explainer import MOST_PARTS, Explainer
 from boxcars.engine.working.figures import Ways, added, amount
 from boxcars.engine.working.naming import name
-from boxcars.engine.working.shapes import TALLEST, is_single, is_test
-from boxcars.engine.working.study import MOST_PARTS, Study
+from boxcars.engine.working.patterns import TALLEST, is_single, is_test
 from boxcars.errors import DiceError
 from boxcars.tree import display
 from boxcars.tree import operators as ops
@@ -23,44 +23,46 @@ from boxcars.tree.values import Bag, Value, describe, in_order
 _MOST_TERMS = 1000
 
 
-def stated_chance(study: Study, node: Node) -> Ways | None:
+def stated_chance(explainer: Explainer, node: Node) -> Ways | None:
     if not (node.facts.is_pure or (isinstance(node, Chance) and node.probability.facts.is_pure)):
         return None
-    ways = study.known_chance(node)
+    ways = explainer.known_chance(node)
     if isinstance(node, Chance):
-        study.say(f"One try at {name(node, 'this')} succeeds with chance {ways}.")
+        explainer.say(f"One try at {name(node, 'this')} succeeds with chance {ways}.")
     return ways
 
 
-def chance(study: Study, node: Node) -> Ways:
-    ways = study.known_chance(node)
-    _say_parts(study, node)
-    study.say(f"Adding the chances of all the ways for {name(node, 'it')} to succeed gives {ways}.")
+def chance(explainer: Explainer, node: Node) -> Ways:
+    ways = explainer.known_chance(node)
+    _say_parts(explainer, node)
+    explainer.say(
+        f"Adding the chances of all the ways for {name(node, 'it')} to succeed gives {ways}."
+    )
     return ways
 
 
-def average(study: Study, node: Node) -> Fraction:
-    mean, odds = study.known_average(node), study.odds(node)
-    _say_parts(study, node)
+def average(explainer: Explainer, node: Node) -> Fraction:
+    mean, odds = explainer.known_average(node), explainer.odds(node)
+    _say_parts(explainer, node)
     if odds.size <= _MOST_TERMS and not odds.is_cut:
         terms = (f"{amount(x)} x {Ways.of(odds, [x])}" for x in in_order(odds.weights))
         working = f"{added(terms)} = {amount(mean)}"
     else:
         working = f"results {_extent(odds)} come to {amount(mean)}"
-    study.say(f"Weigh each result of {name(node)} by its chance: {working}.")
+    explainer.say(f"Weigh each result of {name(node)} by its chance: {working}.")
     return mean
 
 
-def _say_parts(study: Study, node: Node) -> None:
+def _say_parts(explainer: Explainer, node: Node) -> None:
     if isinstance(node, Retry) and node.origin.role == display.CONDITION:
-        study.say(f"Each chance is out of only the rolls where {node.origin.phrase}.")
+        explainer.say(f"Each chance is out of only the rolls where {node.origin.phrase}.")
     for part, called in _stages(node)[-MOST_PARTS:]:
         with suppress(DiceError):  # a part may be too large on its own
             if is_test(_innermost(part)):
-                study.say(f"On its own, {called} has chance {study.known_chance(part)}.")
-            elif (odds := study.odds(part)).is_numeric:
-                mean = words.number(study.known_average(part))
-                study.say(f"On its own, {called} runs {_extent(odds)} and averages {mean}.")
+                explainer.say(f"On its own, {called} has chance {explainer.known_chance(part)}.")
+            elif (odds := explainer.odds(part)).is_numeric:
+                mean = words.number(explainer.known_average(part))
+                explainer.say(f"On its own, {called} runs {_extent(odds)} and averages {mean}.")
 
 
 def _stages(node: Node, depth: int = 3) -> list[tuple[Node, str]]:

@@ -35,9 +35,9 @@ def fits(goal: int, die: Distribution, start: Distribution) -> bool:
 
 
 def rolls_to_reach(
-    goal: int, die: Distribution, start: Distribution, budget: Budget, allowance: float
+    goal: int, die: Distribution, start: Distribution, budget: Budget, tail_share: float
 ) -> Distribution:
-    """If the die can give 0 there is no last roll, and at most `allowance` is left out.
+    """If the die can give 0 there is no last roll, and at most `tail_share` is left out.
 
     Where exact weights would take too long, that much is left out and the rest is rounded.
     """
@@ -47,9 +47,9 @@ def rolls_to_reach(
     plan = _plan(die, length, length // die.lowest + 1 if die.lowest else likely, budget)
     is_long_wait = die.lowest == 0 and rounding.is_long_wait(likely, die.total)
     if plan.work > _EXACT_BITS or is_long_wait or die.is_cut or start.is_cut:
-        result = _rounded(length, likely, die, start, budget, allowance)
+        result = _rounded(length, likely, die, start, budget, tail_share)
     else:
-        result = _exact(length, plan, die, start, budget, allowance)
+        result = _exact(length, plan, die, start, budget, tail_share)
     if result.accuracy != "exact" and not (die.error or start.error):
         result.true_mean = _mean(length, die, start, budget)
     return result
@@ -100,9 +100,9 @@ def _rounded(
     die: Distribution,
     start: Distribution,
     budget: Budget,
-    allowance: float,
+    tail_share: float,
 ) -> Distribution:
-    bits = long_waits.bits_for(allowance)
+    bits = long_waits.bits_for(tail_share)
     unit = before = 1 << bits
     noise = 0
     ends: dict[int, int] = {}
@@ -110,7 +110,7 @@ def _rounded(
         noise = 4 * (made + 1) * length
         if before - short > noise:  # or else it may be rounding alone, and waits its turn
             ends[made], before = before - short, short
-        if before / unit <= allowance:
+        if before / unit <= tail_share:
             break
     result = Distribution(ends, unit, min(start.error + die.error * made + 2 * noise / unit, 1))
     result.rest_from = made + 1 if before else None
@@ -123,12 +123,12 @@ def _exact(
     die: Distribution,
     start: Distribution,
     budget: Budget,
-    allowance: float,
+    tail_share: float,
 ) -> Distribution:
     short: list[tuple[int, int]] = []
     for weight, total in _still_short(length, plan, die, start, budget):
         short.append((weight, total))
-        if weight == 0 or (die.lowest == 0 and weight / total <= allowance):
+        if weight == 0 or (die.lowest == 0 and weight / total <= tail_share):
             break
     weights = [total, *(weight * (total // own) for weight, own in short)]
     ends = {

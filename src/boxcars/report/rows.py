@@ -48,7 +48,7 @@ class Row(Struct, frozen=True):
         return f"{in_short(self.low)} to {in_short(self.high)}"
 
 
-class Grid(Struct, frozen=True):
+class Rows(Struct, frozen=True):
     rolls: Sequence[Odds]
     rows: Sequence[Row]
     weights: Sequence[Sequence[int]]
@@ -92,7 +92,7 @@ def running(odds: Odds, outcomes: Sequence[Value], weights: Sequence[int], view:
     return sums
 
 
-def grid_of(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Grid:
+def rows_of(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Rows:
     listed = [odds for odds in rolls if odds]
     if not listed or not all(odds._distribution.is_numeric for odds in listed):
         return _likeliest(rolls, most + most // 2)
@@ -112,11 +112,11 @@ def grid_of(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Grid:
         [int(sum(odds._counts[slice(*places[i])])) for i in rows]
         for odds, places in zip(rolls, spans, strict=True)
     ]
-    return Grid(rolls, list(rows.values()), weights, True, is_grouped, ranges)
+    return Rows(rolls, list(rows.values()), weights, True, is_grouped, ranges)
 
 
 def share_a_scale(rolls: Sequence[Odds]) -> bool:
-    """Whether one grid serves them all, without crushing any into a row or two."""
+    """Whether one list of rows serves them all, without crushing any into a row or two."""
     if not all(odds._distribution.is_numeric for odds in rolls):
         return len(set().union(*(odds._distribution.weights for odds in rolls))) <= MOST_ROWS
     marks = _marks(rolls)
@@ -178,7 +178,7 @@ def _row(rolls: Sequence[Odds], places: Sequence[tuple[int, int]], tail: Tail | 
     return Row(low, low) if low == high else Row(low, high, tail)
 
 
-def _likeliest(rolls: Sequence[Odds], most: int) -> Grid:
+def _likeliest(rolls: Sequence[Odds], most: int) -> Rows:
     """Outcomes that have no ranges: all of them, or else the likeliest."""
     best: dict[Any, float] = {}
     for odds in rolls:
@@ -190,4 +190,4 @@ def _likeliest(rolls: Sequence[Odds], most: int) -> Grid:
     outcomes = in_order(kept)
     weights = [[odds._distribution.weights.get(x, 0) for x in outcomes] for odds in rolls]
     rows = [Row(outcome, outcome) for outcome in outcomes]
-    return Grid(rolls, rows, weights, is_ordered=False, unlisted=len(best) - len(kept))
+    return Rows(rolls, rows, weights, is_ordered=False, unlisted=len(best) - len(kept))

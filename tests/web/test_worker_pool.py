@@ -8,9 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from boxcars.web.allowance import Allowance
 from boxcars.web.messages import Job
-from boxcars.web.pool import WorkerPool
+from boxcars.web.server_limits import ServerLimits
+from boxcars.web.worker_pool import WorkerPool
 
 AT_ONCE, FOR_EVER = b"0", b"1000"
 
@@ -22,7 +22,7 @@ def stand_in_is_importable(monkeypatch):
 
 def run(scenario, **limits):
     async def with_pool():
-        async with WorkerPool(Allowance(**limits), "stand_in_worker").running() as pool:
+        async with WorkerPool(ServerLimits(**limits), "stand_in_worker").running() as pool:
             return await scenario(lambda order: asyncio.create_task(pool.run(Job.ASK, order)))
 
     return asyncio.run(with_pool())

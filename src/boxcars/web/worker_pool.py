@@ -17,8 +17,8 @@ import msgspec
 
 from boxcars.errors import DiceError
 from boxcars.web.advice import FEWER_DICE
-from boxcars.web.allowance import Allowance
 from boxcars.web.messages import HEADER, Job, Reply, frame, refusal
+from boxcars.web.server_limits import ServerLimits
 
 _SECONDS_BETWEEN_FAILED_STARTS = 1.0
 _LONGEST_START_SECONDS = 10.0
@@ -35,9 +35,9 @@ class _Worker:
         self.retired = asyncio.Event()
 
     @classmethod
-    async def spawn(cls, module: str, allowance: Allowance) -> Self:
+    async def spawn(cls, module: str, limits: ServerLimits) -> Self:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", module, msgspec.json.encode(allowance).decode()),
+            *(sys.executable, "-P", "-m", module, msgspec.json.encode(limits).decode()),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             # Each BLAS thread reserves address space, which the memory limit counts.
@@ -64,8 +64,8 @@ class _Worker:
 class WorkerPool:
     """Runs each job in a worker, which is replaced unless it replies in time."""
 
-    def __init__(self, allowance: Allowance, module: str = "boxcars.web.worker") -> None:
-        self._allowance = allowance
+    def __init__(self, limits: ServerLimits, module: str = "boxcars.web.worker") -> None:
+        self._limits = limits
         self._module = module
         # Last in, first out: the latest worker may remember the answer that a page asks to redraw.
         self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
@@ -74,7 +74,7 @@ class WorkerPool:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[Self]:
-        places = [asyncio.create_task(self._keep_one()) for _ in range(self._allowance.workers)]
+        places = [asyncio.create_task(self._keep_one()) for _ in range(self._limits.workers)]
         try:
             yield self
         finally:
@@ -92,11 +92,9 @@ class WorkerPool:
             error = DiceError("limit", f"the server is busy: {busy}", "try again in a moment")
             return refusal(error, 503)
         except TimeoutError:
-            message = (
-                f"the calculation has run past the time limit of {self._allowance.seconds:g} s"
-            )
+            message = f"the calculation has run past the time limit of {self._limits.seconds:g} s"
         except _WORKER_LOST:
-            megabytes = self._allowance.memory / 1e6
+            megabytes = self._limits.memory / 1e6
             message = f"the calculation was ended, most likely by the limit of {megabytes:,.0f} MB"
         return refusal(DiceError("limit", message, FEWER_DICE))
 
@@ -104,7 +102,7 @@ class WorkerPool:
         """Keep one place in the pool filled."""
         while True:
             try:
-                worker = await _Worker.spawn(self._module, self._allowance)
+                worker = await _Worker.spawn(self._module, self._limits)
                 try:
                     await worker.receive()  # it speaks once it is warm
                     self._idle.put_nowait(worker)
@@ -116,7 +114,7 @@ class WorkerPool:
 
     @contextmanager
     def _admission(self) -> Iterator[None]:
-        if self._admitted >= self._allowance.workers + self._allowance.queue:
+        if self._admitted >= self._limits.workers + self._limits.queue:
             raise _Busy("its queue is full")
         self._admitted += 1
         try:
@@ -127,7 +125,7 @@ class WorkerPool:
     @asynccontextmanager
     async def _borrowed(self) -> AsyncIterator[_Worker]:
         try:
-            async with asyncio.timeout(max(self._allowance.seconds, _LONGEST_START_SECONDS)):
+            async with asyncio.timeout(max(self._limits.seconds, _LONGEST_START_SECONDS)):
                 while (worker := await self._idle.get()).process.returncode is not None:
                     worker.retired.set()  # it died while idle
         except TimeoutError:
@@ -143,8 +141,8 @@ class WorkerPool:
         worker.send(job, body)
         reply = asyncio.create_task(worker.receive())
         try:
-            async with asyncio.timeout(self._allowance.seconds + self._allowance.grace_seconds):
-                await asyncio.wait([reply], timeout=self._allowance.quick_seconds)
+            async with asyncio.timeout(self._limits.seconds + self._limits.grace_seconds):
+                await asyncio.wait([reply], timeout=self._limits.quick_seconds)
                 if reply.done():
                     return reply.result()
                 with self._long_place():
@@ -155,7 +153,7 @@ class WorkerPool:
     @contextmanager
     def _long_place(self) -> Iterator[None]:
         """Long questions may not fill the pool, so that quick ones never wait for them to end."""
-        if self._long_running >= max(self._allowance.workers // 2, 1):
+        if self._long_running >= max(self._limits.workers // 2, 1):
             raise _Busy("it has no room for another long calculation")
         self._long_running += 1
         try:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from boxcars import limits
 
 
-class Allowance(Struct, frozen=True):
+class ServerLimits(Struct, frozen=True):
     seconds: float = limits.SERVER_SECONDS
     """For one question."""
     memory: int = 1_000_000_000

@@ -10,9 +10,9 @@ from boxcars.core import costs
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice import Die
+from boxcars.dice.converting import tree_of
 from boxcars.dice.die import die_of
 from boxcars.dice.parsing import parsed
-from boxcars.dice.plain import tree_of
 from boxcars.engine import exact
 from boxcars.report.odds import Odds
 from boxcars.tree.nodes import Node, Op, Table
@@ -25,7 +25,7 @@ _SHARED: WeakKeyDictionary[Budget, dict[Hashable, Distribution]] = WeakKeyDictio
 """What `recall` has found. The points of a question share its budget, so this ends with it."""
 
 
-class Reckoner:
+class OddsCache:
     def __init__(self, budget: Budget | None = None, tail: float = limits.TAIL) -> None:
         self._budget = budget
         self._tail = tail

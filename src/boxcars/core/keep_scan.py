@@ -88,13 +88,13 @@ def _terms(value: Polynomial) -> Weights:
     return value.terms if type(value) is _Sparse else {0: value} if value else {}
 
 
-def sweep(
+def scan(
     families: list[Family], skip: int, keep: int, low: int, step: int, sparse: bool, budget: Budget
 ) -> Weights:
     """The weights of the kept total, for faces that are `low` plus whole steps."""
     faces = sorted(set().union(*(family.weights for family in families)), reverse=True)
     gaps = [(face - lower) // step for face, lower in zip(faces, [*faces[1:], low], strict=True)]
-    run = _Sweep(families, skip, keep, budget).run
+    run = _Scan(families, skip, keep, budget).run
     if sparse:
         powers = _terms(run(faces, gaps, _Sparse.raised))
         return {keep * low + power * step: weight for power, weight in powers.items()}
@@ -106,7 +106,7 @@ def sweep(
     return packing.unpacked(int(packed), width, keep * low, step)
 
 
-class _Sweep:
+class _Scan:
     """Powers are counted from the current face, so placing dice on it moves nothing.
 
     Stepping down to the next face raises each polynomial, once for each kept die so far.

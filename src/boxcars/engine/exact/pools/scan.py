@@ -17,7 +17,7 @@ from typing import Any
 
 from boxcars.core import costs
 from boxcars.core.distribution import Weights
-from boxcars.engine.exact.pools.stages import Formula, Schedule, Variable
+from boxcars.engine.exact.pools.schedule import Formula, Schedule, Variable
 
 _WHAT = "following this pool, which is used in so many ways,"
 _STEPS_AHEAD = 3  # a step's cost is charged this many times, so that a refusal comes early
@@ -146,7 +146,7 @@ def _compiled(schedule: Schedule, place: int) -> Callable[..., None]:
 
 @lru_cache(maxsize=256)
 def _code(text: str) -> CodeType:
-    return compile(text, "<sweep>", "exec")
+    return compile(text, "<scan>", "exec")
 
 
 def _python(formula: Formula, name: Callable[[Any], str]) -> str:

@@ -10,13 +10,13 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die
-from boxcars.games.reckoner import Reckoner
+from boxcars.games.odds_cache import OddsCache
 from boxcars.games.settings import Settings
 
 S = TypeVar("S", bound=Settings)
 
 
-class Output(cached_property[Die]):
+class OutputProperty(cached_property[Die]):
     """A property of `Rules` that is one of the calculator's outputs."""
 
     def __init__(
@@ -31,26 +31,26 @@ class Output(cached_property[Die]):
 
 def output(
     *, needs: str | None = None, yes_no: bool = False, wait: bool = False
-) -> Callable[..., Output]:
+) -> Callable[..., OutputProperty]:
     """Declare an output, described by its docstring. It may need a parameter to be given."""
-    return lambda build: Output(build, needs, yes_no, wait)
+    return lambda build: OutputProperty(build, needs, yes_no, wait)
 
 
 class Rules(ABC, Generic[S]):
     """How a game is played, and what to say about the result. A subclass is one calculator."""
 
-    OUTPUTS: ClassVar[dict[str, Output]] = {}
+    OUTPUTS: ClassVar[dict[str, OutputProperty]] = {}
     MAIN: ClassVar[tuple[str, ...]]
     """The first of these outputs that exists is the one that most questions are about."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        own = {name: held for name, held in vars(cls).items() if isinstance(held, Output)}
+        own = {name: held for name, held in vars(cls).items() if isinstance(held, OutputProperty)}
         cls.OUTPUTS = cls.OUTPUTS | own
 
-    def __init__(self, settings: S, reckoner: Reckoner) -> None:
+    def __init__(self, settings: S, cache: OddsCache) -> None:
         self.settings = settings
-        self.reckoner = reckoner
+        self.cache = cache
 
     @abstractmethod
     def summary(self) -> str:
@@ -79,13 +79,13 @@ class Rules(ABC, Generic[S]):
         return
 
     def chance_of(self, die: Die) -> Fraction:
-        return self.reckoner.odds(die).get(1, Fraction(0))
+        return self.cache.odds(die).get(1, Fraction(0))
 
     def mean_of(self, die: Die) -> Fraction:
-        return self.reckoner.odds(die).mean()
+        return self.cache.odds(die).mean()
 
     def how_often(self, die: Die) -> str:
-        odds = self.reckoner.odds(die)
+        odds = self.cache.odds(die)
         if odds.left_out and 1 not in odds:  # it may be among what was cut
             return f"at most {percent(odds.left_out)}"
         return percent(self.chance_of(die))

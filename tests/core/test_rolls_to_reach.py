@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from boxcars import DiceError, Die, chain, d
-from boxcars.core import passage
+from boxcars.core import rolls_to_reach
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 
@@ -28,8 +28,8 @@ def test_it_agrees_with_following_each_roll(seed):
     die = Distribution({rng.randrange(6): rng.randint(1, 8) for _ in range(3)} | {7: 9})
     start = Distribution({rng.randrange(-3, 12): rng.randint(1, 4), 0: 1})
     goal = rng.randint(1, 20)
-    assert passage.fits(goal, die, start)
-    found = passage.rolls_to_reach(goal, die, start, Budget(), 1e-13)
+    assert rolls_to_reach.fits(goal, die, start)
+    found = rolls_to_reach.rolls_to_reach(goal, die, start, Budget(), 1e-13)
     truth = roll_by_roll(goal, die, start, found.highest)
     assert {rolls: Fraction(w, found.total) for rolls, w in found.weights.items()} == truth
     assert found.left_out <= (1e-13 if 0 in die.weights else 0)
@@ -41,7 +41,7 @@ def test_a_die_that_is_a_wait_keeps_its_weights_short():
         (n, Fraction(9, 10) ** (n - 1) / (10 if n < 30 else 1)) for n in range(1, 31)
     )
     start = Distribution.certain(0)
-    found = passage.rolls_to_reach(25, wait, start, Budget(), 0)
+    found = rolls_to_reach.rolls_to_reach(25, wait, start, Budget(), 0)
     assert found.total <= 10**25
     assert {n: Fraction(w, found.total) for n, w in found.weights.items()} == roll_by_roll(
         25, wait, start, 25
@@ -68,8 +68,8 @@ def test_rounded_chances_stay_within_their_stated_error(seed, monkeypatch):
     rng = random.Random(seed)
     die = Distribution({rng.randrange(4): rng.randint(1, 8) for _ in range(3)} | {5: 9})
     start, goal = Distribution({rng.randrange(-3, 12): 2, 0: 1}), rng.randint(1, 30)
-    monkeypatch.setattr(passage, "_EXACT_BITS", 0)
-    found = passage.rolls_to_reach(goal, die, start, Budget(), 1e-13)
+    monkeypatch.setattr(rolls_to_reach, "_EXACT_BITS", 0)
+    found = rolls_to_reach.rolls_to_reach(goal, die, start, Budget(), 1e-13)
     truth = roll_by_roll(goal, die, start, found.highest)
     assert found.weights.keys() == truth.keys()
     assert 0 < found.error < 1e-30 and found.left_out <= 1e-13

@@ -10,7 +10,7 @@ from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine import exact
 from boxcars.engine.working.figures import Ways
-from boxcars.engine.working.shapes import TALLEST, Target, simplified
+from boxcars.engine.working.patterns import TALLEST, Target, simplified
 from boxcars.errors import DiceError
 from boxcars.tree.nodes import Const, Node, Op
 from boxcars.tree.values import Number
@@ -26,11 +26,11 @@ _SECONDS_FOR_PARTS = 5.0
 
 
 class Methods(NamedTuple, Generic[Figure]):
-    preferred: Sequence[Callable[[Study, Node], Figure | None]]
-    last_resort: Callable[[Study, Node], Figure]
+    preferred: Sequence[Callable[[Explainer, Node], Figure | None]]
+    last_resort: Callable[[Explainer, Node], Figure]
 
 
-class Study:
+class Explainer:
     """Every node given to it stands alone, so the parts of an `Op` are independent."""
 
     def __init__(
