@@ -14,6 +14,13 @@ class Span(NamedTuple):
     end: int
 
 
+class Fix(NamedTuple):
+    """An edit to offer: `change` holds the fields of the question to replace."""
+
+    label: str
+    change: dict[str, Any]
+
+
 class DiceError(Exception):
     """A refusal, with its `kind`, `message` and `hint`, and its `line` and `column` if known."""
 
@@ -31,6 +38,7 @@ class DiceError(Exception):
         self.hint = hint
         self.span = span
         self.source = source
+        self.fixes: list[Fix] = []
 
     def at(self, span: Span | None = None, source: str | None = None) -> Self:
         """Say where the error arose, unless something closer to its cause already has."""
@@ -54,7 +62,7 @@ class DiceError(Exception):
         return self.source[: self.span.start]
 
     def __str__(self) -> str:
-        return f"{self.message} ({self.hint})" if self.hint else self.message
+        return f"{self.message} ({self.hint})" if self.hint not in (None, "") else self.message
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.kind, self.message, self.hint, self.span, self.source)
+        return type(self), (self.kind, self.message, self.hint, self.span, self.source), vars(self)

@@ -7,7 +7,6 @@ operation is estimated and charged here before it starts.
 from __future__ import annotations
 
 import math
-import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -15,10 +14,10 @@ from itertools import chain, islice
 from operator import length_hint
 from typing import TypeVar
 
-from boxcars import limits
+from boxcars import host, limits
+from boxcars.advice import SIMULATE, Advice, Set
 from boxcars.errors import DiceError
 
-_SIMULATE = "or estimate the odds with `boxcars simulate`"
 _SECONDS_BETWEEN_MEMORY_CHECKS = 0.1
 _ITEMS_BETWEEN_TICKS = 500
 _Item = TypeVar("_Item")
@@ -53,7 +52,7 @@ class Budget:
         if now >= self._deadline:
             raise self._out_of_time("the calculation has run past")
         self._next_check = min(now + _SECONDS_BETWEEN_MEMORY_CHECKS, self._deadline)
-        resident = _resident_bytes()
+        resident = host.resident_bytes()
         if self._held_at_start is None:
             self._held_at_start = resident
         self._held = max(resident - self._held_at_start, 0)
@@ -82,23 +81,14 @@ class Budget:
 
     def _out_of_time(self, lead: str) -> DiceError:
         if self.seconds > PATIENCE:
-            return DiceError("limit", f"{lead} a day", f"ask about fewer dice, {_SIMULATE}")
+            return DiceError("limit", f"{lead} a day", Advice("ask about fewer dice", SIMULATE))
         message = f"{lead} the time limit of {self.seconds:g} s"
-        return DiceError("limit", message, f"raise it with --time-limit, {_SIMULATE}")
+        return DiceError("limit", message, _ways_past("time_limit"))
 
     def _out_of_memory(self, lead: str) -> DiceError:
         message = f"{lead} the memory limit of {self.memory / 1e6:,.0f} MB"
-        return DiceError("limit", message, f"raise it with --memory-limit, {_SIMULATE}")
+        return DiceError("limit", message, _ways_past("memory_limit"))
 
 
-def _resident_bytes() -> int:
-    """The memory that this process holds, or 0 where the system does not tell."""
-    if sys.platform == "win32":
-        return 0
-    try:
-        with open("/proc/self/statm", "rb") as figures:
-            return int(figures.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    except OSError:
-        import resource
-
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # bytes, on macOS
+def _ways_past(limit: str) -> Advice:
+    return Advice(Set("raise it with {}", limit), "ask about fewer dice", SIMULATE)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -31,12 +30,6 @@ if TYPE_CHECKING:
 
 _NOTEBOOK_SECONDS = 5.0
 _SYSTEM_RNG = random.SystemRandom()
-_ADVICE = {
-    "raise it with --memory-limit": "ask about fewer dice",
-    "--time-limit": "time_limit=",
-    "`boxcars simulate`": ".simulate()",
-    r"--set (\w+)=(\w+)": r"params={'\1': \2}",
-}
 
 
 class Rollable:
@@ -79,9 +72,17 @@ class Rollable:
         executor: Executor | None = None,
     ) -> Odds:
         """The odds as `n` rolls estimate them. A seed gives the same result on any executor."""
+        from boxcars.dice.converting import plain
         from boxcars.dice.sampling import sample
 
-        return sample(self, n, None if seed is None else _checked_seed(seed), executor)
+        if type(rolls := plain(n)) is not int or rolls < 1:
+            raise DiceError("usage", "the number of rolls must be a whole number, 1 or more")
+        if executor is not None and not hasattr(executor, "submit"):
+            hint = "give one such as ProcessPoolExecutor(2), or a Dask client's .get_executor()"
+            raise DiceError("usage", "executor must be a concurrent.futures.Executor", hint)
+        seed = None if seed is None else _checked_seed(seed)
+        with refusing(self._source):
+            return sample(output_of(self), rolls, seed, executor)
 
     def explain(self) -> list[str]:
         """The working, as short steps."""
@@ -170,12 +171,10 @@ class _Coin(NamedTuple):
 
 @contextmanager
 def refusing(source: str | None) -> Iterator[None]:
-    """Point a refusal into the text that was parsed, and advise Python in place of flags."""
+    """Point a refusal into the text that was parsed."""
     try:
         yield
     except DiceError as error:
-        for flags, python in _ADVICE.items():
-            error.hint = error.hint and re.sub(flags, python, error.hint)
         raise error.at(source=source) from None
 
 

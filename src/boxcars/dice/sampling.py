@@ -4,24 +4,26 @@ from __future__ import annotations
 
 import pickle
 from collections import Counter
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 
+from boxcars.advice import SIMULATE, swapped
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
-from boxcars.dice.converting import plain
-from boxcars.dice.rollable import Rollable, refusing
 from boxcars.engine.sampler import chunks
 from boxcars.engine.sampler.tally import Sampler, Tally
 from boxcars.errors import DiceError
 from boxcars.report.answer import Answer
 from boxcars.report.odds import Odds
+from boxcars.tree.program import Output
 
 
 class Sample(Odds):
     """Sampled odds, with the `seed` that repeats them."""
 
-    def __init__(self, counts: Tally, dice: Rollable, seed: int) -> None:
-        super().__init__(Distribution(dict(counts)), dice._label, yes_no=dice._yes_no, sampled=True)
+    def __init__(self, counts: Tally, output: Output, seed: int) -> None:
+        super().__init__(
+            Distribution(dict(counts)), output.label, yes_no=output.yes_no, sampled=True
+        )
         self.seed = seed
 
     def _answer(self) -> Answer:
@@ -30,26 +32,27 @@ class Sample(Odds):
         return answer
 
 
-def sample(dice: Rollable, n: int, seed: int | None, executor: Executor | None) -> Sample:
-    rolls = plain(n)
-    if type(rolls) is not int or rolls < 1:
-        raise DiceError("usage", "the number of rolls must be a whole number, 1 or more")
-    if executor is not None and not hasattr(executor, "submit"):
-        hint = "give one such as ProcessPoolExecutor(2), or a Dask client's .get_executor()"
-        raise DiceError("usage", "executor must be a concurrent.futures.Executor", hint)
+def sample(output: Output, rolls: int, seed: int | None, executor: Executor | None) -> Sample:
     chunks.check_size(rolls)
     seed = chunks.new_seed() if seed is None else seed
-    sampler = Sampler(dice._node)
-    if isinstance(executor, ProcessPoolExecutor):
-        _check_pickles(sampler)
+    sampler = Sampler(output.node)
+    if executor is not None:
+        _check_sendable(sampler, executor)
     counts: Tally = Counter()
-    with refusing(dice._source), chunks.without_advice_to_simulate():
+    try:
         for more in chunks.run(sampler.tally, rolls, seed, Budget(), executor):
             counts.update(more)
-    return Sample(counts, dice, seed)
+    except DiceError as error:
+        error.hint = swapped(error.hint, SIMULATE)
+        raise
+    return Sample(counts, output, seed)
 
 
-def _check_pickles(sampler: Sampler) -> None:
+def _check_sendable(sampler: Sampler, executor: Executor) -> None:
+    from concurrent.futures import ProcessPoolExecutor  # a browser has none
+
+    if not isinstance(executor, ProcessPoolExecutor):
+        return
     try:
         pickle.dumps(sampler)
     except (pickle.PicklingError, AttributeError, TypeError, RecursionError) as error:

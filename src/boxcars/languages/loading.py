@@ -57,6 +57,22 @@ def load(
     return structs.replace(program, notes=(*notes, *program.notes)) if notes else program
 
 
+def parses(text: str, language: str = "auto", dialect: str = "default") -> bool:
+    """Whether the text is free of syntax errors. Names without a value are not such errors."""
+    if language == "auto" and dialect == "default":
+        language = detection.detect(text, ())
+    try:
+        if language in ("auto", "notation"):
+            notation.load(text, {}, Budget(), dialect)
+        elif language == "troll":
+            detection.package(language).parse(text, Budget())
+        else:
+            detection.package(language).parse(text)
+    except DiceError as error:
+        return error.kind != "syntax"
+    return True
+
+
 def highlight(text: str, language: str = "auto") -> tuple[str, list[Token]]:
     """The language of any text, and its tokens for an editor to colour."""
     if len(text) > limits.PROGRAM_BYTES:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from boxcars import limits
+from boxcars.advice import Advice
 from boxcars.core.budget import Budget
-from boxcars.errors import DiceError
+from boxcars.errors import DiceError, Fix
 from boxcars.questions import context
+from boxcars.questions.builds import subjects
 from boxcars.questions.guard import refusal
-from boxcars.questions.question import Question, read
-from boxcars.questions.subject import Subject, answer_about, subjects
+from boxcars.questions.question import Progress, Question, read
+from boxcars.questions.subject import Subject, answer_about
 from boxcars.report.answer import Answer, Result
 from boxcars.report.odds import Odds
 
@@ -19,9 +21,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from boxcars.dice import Die, Pool
-
-Progress = Callable[[int, int], None]
-"""Told how much is done, out of how much."""
 
 
 def ask(
@@ -71,25 +70,41 @@ def answer(
     progress: Progress | None = None,
 ) -> Answer:
     """The answer, or a `DiceError`. A budget takes the place of the question's time limit."""
-    budget = budget or Budget(question.time_limit)
     try:
-        if question.mode == "roll":
-            from boxcars.questions.rolling import roll
-
-            return roll(question, budget)
-        if question.mode == "simulate":
-            from boxcars.questions.simulating import simulate
-
-            return simulate(question, budget, executor, progress)
-        if question.is_measured:
-            from boxcars.questions.sweeping import sweep
-
-            return sweep(question, budget, executor, progress)
-        return _odds(question, budget)
-    except DiceError:
+        found = _answer(question, budget or Budget(question.time_limit), executor, progress)
+    except DiceError as error:
+        error.fixes = _fixes(question, [error.hint], error.source)
         raise
     except Exception as error:
         raise refusal(error) from error
+    found.fixes = _fixes(question, found.notes, question.program)
+    return found
+
+
+def _answer(
+    question: Question, budget: Budget, executor: Executor | None, progress: Progress | None
+) -> Answer:
+    if question.mode == "roll":
+        from boxcars.questions.rolling import roll
+
+        return roll(question, budget)
+    if question.mode == "simulate":
+        from boxcars.questions.simulating import simulate
+
+        return simulate(question, budget, executor, progress)
+    if question.is_measured:
+        from boxcars.questions.sweeping import sweep
+
+        return sweep(question, budget, executor, progress)
+    return _odds(question, budget)
+
+
+def _fixes(question: Question, advice: Sequence[str | None], source: str | None) -> list[Fix]:
+    if not any(isinstance(each, Advice) for each in advice):
+        return []
+    from boxcars.questions.fixes import offered
+
+    return offered(question, advice, source)
 
 
 def _odds(question: Question, budget: Budget) -> Answer:

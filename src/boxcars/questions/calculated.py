@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
+from boxcars.advice import SIMULATE, Advice, Set, swapped
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice.converting import tree_of
@@ -62,11 +63,11 @@ class Calculated(Subject):
 
     def _too_large(self, label: str, error: DiceError) -> DiceError:
         """The other outputs may well be within reach."""
-        hints = [error.hint and error.hint.replace("`boxcars simulate`", "--simulate")]
-        if others := [each for each in (self.main_output, *self._wanted) if each and each != label]:
-            hints.insert(0, f"ask for less, as with --output {others[0]}")
+        others = [each for each in (self.main_output, *self._wanted) if each and each != label]
+        less = Set("ask for less, as with {}", "outputs", others[0]) if others else None
+        usual = swapped(error.hint, SIMULATE, Set(SIMULATE.text, "simulate_game"))
         message = f"for the output {label}, {error.message}"
-        return DiceError("limit", message, "; or ".join(filter(None, hints)) or None)
+        return DiceError("limit", message, Advice(less, usual) or None)
 
     def working(self) -> list[str]:
         return self._game.explain()

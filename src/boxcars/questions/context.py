@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from boxcars.advice import prefixed
 from boxcars.errors import DiceError
 from boxcars.report import phrases
 from boxcars.report.answer import Answer
@@ -52,7 +53,7 @@ def _notes(contexts: Sequence[Context]) -> Iterable[str]:
     """Each note once, with its build's name unless all the builds have it."""
     shared = set.intersection(*(set(each.notes) for each in contexts))
     return dict.fromkeys(
-        note if note in shared else f"{each.build}: {note}"
+        note if note in shared else prefixed(f"{each.build}: ", note)
         for each in contexts
         for note in each.notes
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from boxcars.advice import SIMULATE, Advice
 from boxcars.errors import DiceError
 
 
@@ -12,8 +13,8 @@ def refusal(error: Exception) -> DiceError:
     if isinstance(error, DiceError):
         return error
     if isinstance(error, MemoryError):
-        hint = "ask about fewer dice, or estimate the odds with `boxcars simulate`"
-        return DiceError("limit", "the system has no more memory to give", hint)
+        ways_out = Advice("ask about fewer dice", SIMULATE)
+        return DiceError("limit", "the system has no more memory to give", ways_out)
     if isinstance(error, RecursionError):
         hint = "give some of the inner parts names"
         return DiceError("limit", "this is nested too deeply to work out", hint)

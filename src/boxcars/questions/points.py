@@ -11,10 +11,10 @@ from msgspec import Struct, structs
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
+from boxcars.questions.builds import subject
 from boxcars.questions.context import Context, blame
 from boxcars.questions.measures import Figure, measures
 from boxcars.questions.question import Question
-from boxcars.questions.subject import subject
 from boxcars.tree.program import Output
 
 Task = tuple[str | None, dict[str, Any]]

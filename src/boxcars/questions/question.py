@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
 from boxcars import limits
+from boxcars.advice import Advice, Set
 from boxcars.errors import DiceError
 
 VERSION = 1
 
 Language = Literal["auto", "notation", "troll", "anydice"]
 Dialect = Literal["default", "roll20", "foundry", "avrae"]
+
+Progress = Callable[[int, int], None]
+"""Told how much of a question is done, out of how much."""
 
 
 class Build(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -48,6 +53,9 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     sweep: dict[str, Any] = {}
     measure: str | list[str] | None = None
     solve: Any = None
+
+    def build(self, name: str | None) -> Build:
+        return Build() if name is None else self.builds[name]
 
     @property
     def is_measured(self) -> bool:
@@ -129,7 +137,7 @@ def _check_sweep(question: Question) -> None:
     if len(question.sweep) > 2:
         raise DiceError("usage", "a sweep takes one or two parameters", "use builds for a third")
     if question.solve is not None and len(question.sweep) != 1:
-        hint = "say which values to try, as in --sweep N=1..50"
+        hint = Advice(Set("say which values to try, as in {}", "sweep", {"N": "1..50"}))
         raise DiceError("usage", "solving needs a sweep of exactly one parameter", hint)
     if question.is_measured and question.mode != "odds":
         instead = "a roll" if question.mode == "roll" else "a sample"

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from boxcars.core.budget import Budget
 from boxcars.engine import roller
 from boxcars.errors import DiceError
+from boxcars.questions.builds import subjects
 from boxcars.questions.question import Question
-from boxcars.questions.subject import Subject, answer_about, subjects
+from boxcars.questions.subject import Subject, answer_about
 from boxcars.report.answer import Answer, Roll
 from boxcars.report.costs import charge_roll
 from boxcars.report.outcomes import in_full

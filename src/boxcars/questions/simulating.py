@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 import msgspec
 
 from boxcars import limits
+from boxcars.advice import SIMULATE, Advice, Set, swapped
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
@@ -19,9 +20,9 @@ from boxcars.engine.sampler.tally import Sampler, Seed, Tally
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import read_number
 from boxcars.questions import context
-from boxcars.questions.asking import Progress
-from boxcars.questions.question import Question
-from boxcars.questions.subject import Subject, answer_about, subjects
+from boxcars.questions.builds import subjects
+from boxcars.questions.question import Progress, Question
+from boxcars.questions.subject import Subject, answer_about
 from boxcars.report import fit
 from boxcars.report.answer import Answer, Result
 from boxcars.report.intervals import wilson
@@ -30,6 +31,7 @@ from boxcars.tree.program import Output
 
 Wanted = list[tuple[Subject, Output]]
 
+_MORE_TIME = Set("raise it with {}", "time_limit")
 _SHARE_FOR_ROLLING = 0.8
 """Of the time limit, where running out of time ends the sample: the rest is for showing it."""
 
@@ -41,8 +43,11 @@ def simulate(
     progress: Progress | None = None,
 ) -> Answer:
     """A sample of every output. Someone who watches the `progress` may end it with Ctrl-C."""
-    with chunks.without_advice_to_simulate():
+    try:
         return _answer(question, budget, executor, progress)
+    except DiceError as error:
+        error.hint = swapped(error.hint, SIMULATE)
+        raise
 
 
 def _answer(
@@ -96,7 +101,9 @@ def _exact(subject: Subject, output: Output) -> Odds:
         return Odds(subject.odds(output), output.label, yes_no=output.yes_no)
     except DiceError as error:
         if error.kind == "limit":
-            error.hint = "--check needs the exact odds; leave it out to get the sample alone"
+            error.hint = Advice(
+                Set("{} needs the exact odds; leave it out for the sample alone", "check")
+            )
         raise subject.blame(error) from None
 
 
@@ -177,7 +184,7 @@ class _Sample:
                 raise
             if not (self._is_size_ours and self.rolls):
                 raise self._out_of_time(budget) from None
-            return [f"Only {self.rolls:,} rolls fitted in the time limit; --time-limit raises it."]
+            return [Advice(_MORE_TIME, lead=f"Only {self.rolls:,} rolls fitted in the time limit.")]
         if self._precision and self._margin() > self._precision:
             reached = words.percent(self._margin())
             return [f"After {words.plural(self.rolls, 'roll')}, the precision is only {reached}."]
@@ -206,6 +213,6 @@ class _Sample:
 
     def _out_of_time(self, budget: Budget) -> DiceError:
         done = f"only {self.rolls:,} rolls" if self.rolls else "too few rolls"
-        fewer = "a looser --precision" if self._precision else "fewer with -n"
+        fewer = Set("loosen {}", "precision") if self._precision else Set("lower {}", "times")
         message = f"{done} fitted in the time limit of {budget.seconds:g} s"
-        return DiceError("limit", message, f"raise it with --time-limit, or ask for {fewer}")
+        return DiceError("limit", message, Advice(_MORE_TIME, fewer))

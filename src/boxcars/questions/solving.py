@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from boxcars.advice import Advice, Set
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import read_number
 from boxcars.questions.measures import Figure
@@ -29,7 +30,9 @@ class Search:
 
     def see(self, task: int, figures: list[Figure]) -> None:
         if len(figures) != 1:
-            raise DiceError("usage", "solving takes one measure", "choose it with --measure")
+            raise DiceError(
+                "usage", "solving takes one measure", Advice(Set("choose it with {}", "measure"))
+            )
         self._check_goal(figures[0])
         place, build = divmod(task, self._builds)
         if figures[0].value + tie(figures[0].doubt) >= self._goal:
@@ -56,5 +59,5 @@ class Search:
             raise DiceError("value", "the chance to solve for must be from 0 to 100%", hint)
         if is_percent and not figure.is_chance:
             message = f"{self._as_given} is a chance, but the measure is a mean"
-            hint = "say which chance, as in --measure '>=15' or --measure 'slain>=3'"
+            hint = Advice(Set("say which chance, as in {}", "measure", ">=15"))
             raise DiceError("value", message, hint)

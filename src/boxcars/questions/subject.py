@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
+from boxcars.advice import about
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine import exact
@@ -15,12 +16,10 @@ from boxcars.errors import DiceError
 from boxcars.languages import loading
 from boxcars.questions import context
 from boxcars.questions.context import Context
-from boxcars.questions.question import Build, Question
+from boxcars.questions.question import Question
 from boxcars.report.answer import Answer
 from boxcars.tree.program import Output, Program
 from boxcars.tree.values import Number
-
-_AS_SHARED = Build()
 
 
 class Subject(ABC):
@@ -85,7 +84,7 @@ class Written(Subject):
     def __init__(
         self, question: Question, budget: Budget, build: str | None, params: dict[str, Any]
     ) -> None:
-        own = _own(question, build)
+        own = question.build(build)
         self.build, self._budget, self._tail = build, budget, question.tail
         self._text = (question.program if own.program is None else own.program) or ""
         self._whole = self._wanted = loading.load(
@@ -95,7 +94,8 @@ class Written(Subject):
             params={name: _number(name, value) for name, value in params.items()},
             budget=budget,
         )
-        self.language, self.notes = self._whole.language, list(self._whole.notes)
+        self.language = self._whole.language
+        self.notes = [about(self._text, note) for note in self._whole.notes]
         self.dialect = question.dialect if self.language == "notation" else None
         self.settings = self.brief_settings = dict(self._whole.parameters)
         if question.outputs:
@@ -149,43 +149,11 @@ class Written(Subject):
         return super().blame(error.at(source=self._text))
 
 
-def subjects(question: Question, budget: Budget) -> list[Subject]:
-    """One for each build, or a single one if there are no builds."""
-    found = []
-    for build in builds_of(question):
-        try:
-            found.append(subject(question, budget, build, {}))
-        except DiceError as error:
-            raise context.blame(build, error) from None
-    return found
-
-
-def builds_of(question: Question) -> list[str | None]:
-    return [*question.builds] or [None]
-
-
-def subject(
-    question: Question, budget: Budget, build: str | None, swept: dict[str, Any]
-) -> Subject:
-    """One build, at one point of a sweep."""
-    budget.tick()
-    params = question.params | _own(question, build).params | swept
-    if question.game is None:
-        return Written(question, budget, build, params)
-    from boxcars.questions.calculated import Calculated
-
-    return Calculated(question, budget, build, params)
-
-
-def answer_about(about: Sequence[Subject], **parts: Any) -> Answer:
+def answer_about(subjects: Sequence[Subject], **parts: Any) -> Answer:
     """An answer of these parts, with the subjects' language, settings and notes."""
     return context.answer(
-        [each.context for each in about], main_output=about[0].main_output, **parts
+        [each.context for each in subjects], main_output=subjects[0].main_output, **parts
     )
-
-
-def _own(question: Question, build: str | None) -> Build:
-    return _AS_SHARED if build is None else question.builds[build]
 
 
 def _number(name: str, given: object) -> Number:

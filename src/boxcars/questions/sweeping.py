@@ -12,18 +12,18 @@ from typing import Any
 
 from msgspec import structs
 
+from boxcars.advice import SIMULATE, Advice, Set, prefixed, swapped
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.questions import context
-from boxcars.questions.asking import Progress
 from boxcars.questions.axes import axis, check_points
+from boxcars.questions.builds import builds_of
 from boxcars.questions.context import Context
 from boxcars.questions.measures import Figure
 from boxcars.questions.points import Measured, Task, measure_all
-from boxcars.questions.question import Question
+from boxcars.questions.question import Progress, Question
 from boxcars.questions.solving import Search
-from boxcars.questions.subject import builds_of
 from boxcars.report import phrases
 from boxcars.report.answer import Answer, Axis, Series, Sweep
 from boxcars.report.odds import Accuracy
@@ -88,7 +88,7 @@ def _gather(
             except DiceError as error:
                 if error.kind != "limit" or not found:
                     raise
-                return found, [f"The sweep was cut short: {error}."]
+                return found, [_as_note("The sweep was cut short", error)]
             if search and isinstance(result, Measured):
                 search.see(len(found) - 1, result.figures)
                 wanted = min(search.enough or wanted, wanted)
@@ -102,7 +102,9 @@ def _first_answered(build: str | None, column: list[Found]) -> Measured:
     for found in column:
         if isinstance(found, Measured):
             return found
-    late = DiceError("limit", "there was no time left for this", "raise --time-limit")
+    late = DiceError(
+        "limit", "there was no time left for this", Advice(Set("raise {}", "time_limit"))
+    )
     raise context.blame(build, column[0] if isinstance(column[0], DiceError) else late)
 
 
@@ -161,7 +163,7 @@ def _notes(axes: list[Axis], column: list[Found]) -> list[str]:
     refusals: dict[str, list[dict[str, Any]]] = {}
     for point, found in zip(_points(axes), column, strict=True):
         if isinstance(found, DiceError):
-            refusals.setdefault(f"No answer: {found}.", []).append(point)
+            refusals.setdefault(_as_note("No answer", found), []).append(point)
         elif found:
             for note in dict.fromkeys(found.context.notes):
                 notes.setdefault(note, []).append(point)
@@ -169,7 +171,12 @@ def _notes(axes: list[Axis], column: list[Found]) -> list[str]:
     general = [note for note, points in notes.items() if len(points) == answered]
     local = [(note, points) for note, points in notes.items() if len(points) < answered]
     shown = [*refusals.items()][:_MOST_NOTES] + local[:_MOST_NOTES]
-    return general + [f"At {_place(points)}: {note}" for note, points in shown]
+    return general + [prefixed(f"At {_place(points)}: ", note) for note, points in shown]
+
+
+def _as_note(lead: str, error: DiceError) -> str:
+    hint = swapped(error.hint, SIMULATE)  # a sweep cannot be sampled
+    return Advice(hint, lead=f"{lead}: {error.message}.", source=error.source)
 
 
 def _place(points: list[dict[str, Any]]) -> str:

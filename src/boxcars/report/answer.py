@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 
+from boxcars.errors import Fix
 from boxcars.report import render
 from boxcars.report.odds import TRIFLE, Accuracy, Odds
 from boxcars.tree.values import Number, Value
@@ -156,6 +157,8 @@ class Answer:
         self.settings = dict(settings or {})
         self._brief_settings = self.settings if brief_settings is None else brief_settings
         self.notes = list(notes)
+        self.fixes: list[Fix] = []
+        """Edits that the notes speak of, as changes to the question."""
         self.outputs = list(outputs)
         self.rolls = list(rolls)
         self.seed = seed

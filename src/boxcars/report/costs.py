@@ -7,6 +7,7 @@ from fractions import Fraction
 from time import perf_counter
 from typing import Literal
 
+from boxcars.advice import SIMULATE, Advice, Set, remedies
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.report.answer import Answer, Result
@@ -75,8 +76,7 @@ def _charge(budget: Budget, what: str, seconds: float, memory: int, way_out: str
     try:
         budget.charge(what, memory=memory, seconds=seconds - _OVERTIME)
     except DiceError as error:
-        option = "--memory-limit" if "memory" in error.message else "--time-limit"
-        error.hint = f"{way_out}, or raise the limit with {option}"
+        error.hint = Advice(way_out, *(x for x in remedies(error.hint, Set) if x != SIMULATE))
         raise
 
 

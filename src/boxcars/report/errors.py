@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from boxcars.errors import DiceError
+from boxcars.advice import BATCH, COMMAND, FrontEnd, worded
+from boxcars.errors import DiceError, Fix
 from boxcars.report.style import Style, columns, harmless, shortened
 
 _CONTEXT = 36
@@ -13,11 +15,27 @@ _CONTEXT = 36
 _LONGEST_MESSAGE = 2000
 
 
-def error_data(error: DiceError) -> dict[str, Any]:
+def error_data(error: DiceError, front_end: FrontEnd = BATCH) -> dict[str, Any]:
     """The answer that stands for a refusal in JSON."""
-    fields = {"kind": error.kind, "message": error.message, "hint": error.hint}
+    fields = {"kind": error.kind, "message": error.message, "hint": _hint(error, front_end)}
     position = {"line": error.line, "column": error.column} if error.line else {}
-    return {"error": fields | position}
+    return {"error": fields | position | fixes_data(error.fixes)}
+
+
+def fixes_data(fixes: Sequence[Fix]) -> dict[str, Any]:
+    """The optional field `fixes`, of a refusal or an answer."""
+    return {"fixes": [fix._asdict() for fix in fixes]} if fixes else {}
+
+
+def corrected(fixes: Sequence[Fix]) -> Iterator[tuple[Fix, str]]:
+    """The fixes that rewrite the program, each with the text to show."""
+    for fix in fixes:
+        if (program := fix.change.get("program")) and fix.change.keys() == {"program"}:
+            yield fix, shortened(program.strip(), _LONGEST_MESSAGE)
+
+
+def _hint(error: DiceError, front_end: FrontEnd) -> str | None:
+    return worded(error.hint or "", front_end) or None
 
 
 def error_text(error: DiceError, style: Style | None = None) -> str:
@@ -32,8 +50,12 @@ def error_text(error: DiceError, style: Style | None = None) -> str:
     """
     style = style or Style()
     lines = [f"{style.paint('error:', 'red')} {_safe(error.message)}", *_place(error, style)]
-    if error.hint:
-        lines.append(f"{style.paint('help:', 'cyan')} {_safe(error.hint)}")
+    if hint := _hint(error, COMMAND):
+        lines.append(f"{style.paint('help:', 'cyan')} {_safe(hint)}")
+    for _, text in corrected(error.fixes):
+        lines.append(
+            style.paint("try:", "cyan") + " " + "\n     ".join(map(_safe, text.split("\n")))
+        )
     return style.encodable("\n".join(lines))
 
 

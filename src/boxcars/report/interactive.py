@@ -1,19 +1,14 @@
-"""An answer at Python's prompt or in a notebook, where advice cannot name command-line options."""
+"""An answer at Python's prompt or in a notebook."""
 
 from __future__ import annotations
 
+from boxcars.advice import PYTHON
 from boxcars.errors import DiceError
 from boxcars.report.answer import Answer
-from boxcars.report.blocks import Block, Paragraph, Section
+from boxcars.report.blocks import Section
 from boxcars.report.layout import blocks
 from boxcars.report.style import Style
 from boxcars.report.terminal import draw
-
-_ADVICE = {
-    "add --output and its name": "print its odds from .outputs",
-    "pick one with --output, or use --format csv": "pick one from .outputs, or use .to_csv()",
-    "--format csv lists everything": "dict(odds) lists everything",
-}
 
 
 def prompt_text(answer: Answer) -> str:
@@ -43,14 +38,4 @@ def notebook_html(answer: Answer) -> str:
 
 
 def _sections(answer: Answer) -> list[Section]:
-    sections = blocks(answer, "exactly", answer.fractions)
-    return [[_reworded(block) for block in section] for section in sections]
-
-
-def _reworded(block: Block) -> Block:
-    if not isinstance(block, Paragraph) or block.role != "aside":
-        return block
-    text = block.text
-    for options, python in _ADVICE.items():
-        text = text.replace(options, python)
-    return Paragraph(text, "aside")
+    return blocks(answer, "exactly", answer.fractions, PYTHON)

@@ -8,10 +8,12 @@ from typing import Any
 
 import msgspec
 
+from boxcars.advice import BATCH, FrontEnd, worded
 from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
 from boxcars.report.answer import Answer, Check, Result, Roll, Solution, Sweep
 from boxcars.report.costs import charge_listing
+from boxcars.report.errors import fixes_data
 from boxcars.report.figures import figures
 from boxcars.report.intervals import wilson
 from boxcars.report.odds import Odds
@@ -40,7 +42,10 @@ def encode(data: Any, *, ascii_only: bool = False) -> str:
 
 
 def answer_data(
-    answer: Answer, fractions: bool | None = None, budget: Budget | None = None
+    answer: Answer,
+    fractions: bool | None = None,
+    budget: Budget | None = None,
+    front_end: FrontEnd = BATCH,
 ) -> Json:
     """The answer as lists and dictionaries. It is refused if they would not fit the budget."""
     fractions = answer.fractions if fractions is None else fractions
@@ -49,7 +54,8 @@ def answer_data(
         "language": answer.language,
         "summary": answer.summary,
         "settings": _setting(answer.settings),
-        "notes": answer.notes,
+        "notes": [worded(note, front_end) for note in answer.notes],
+        **fixes_data(answer.fixes),
     }
     if answer.sweep:
         data["sweep"] = _sweep(answer.sweep)

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from boxcars import limits
+from boxcars.advice import COMMAND, Advice, FrontEnd, Set, worded
 from boxcars.core import words
 from boxcars.report import odds_tables, phrases
 from boxcars.report.answer import Answer, Roll
 from boxcars.report.blocks import Block, Paragraph, Section, Steps, Table, Verbatim
+from boxcars.report.errors import corrected
 from boxcars.report.figures import is_partial
 from boxcars.report.phrases import Named
 from boxcars.report.rows import share_a_scale
@@ -22,9 +24,12 @@ _MOST_READINGS = 8
 _LONGEST_ASIDE = 2000
 
 
-def blocks(answer: Answer, view: str = "exactly", fractions: bool = False) -> list[Section]:
+def blocks(
+    answer: Answer, view: str = "exactly", fractions: bool = False, front_end: FrontEnd = COMMAND
+) -> list[Section]:
     """The whole answer: its opening, its tables, its notes and its working."""
     notes: Section = [Paragraph(note, "note") for note in answer.notes]
+    notes += [Paragraph(f"{fix.label}: {text}", "aside") for fix, text in corrected(answer.fixes)]
     working: Section = [Steps(answer.working)] if answer.working else []
     if answer.rolls:
         sections = [_rolls(answer.rolls), notes, working]
@@ -36,7 +41,14 @@ def blocks(answer: Answer, view: str = "exactly", fractions: bool = False) -> li
         if last and not isinstance(last[-1], Paragraph):
             tables, last = [*tables, last], []
         sections = [[*_opening(answer)], *tables, [*last, *_caveats(answer), *notes], working]
-    return [section for section in sections if section]
+    return [[in_words_of(front_end, block) for block in section] for section in sections if section]
+
+
+def in_words_of(front_end: FrontEnd, block: Block) -> Block:
+    """The block, with any advice in it worded for that front end."""
+    if isinstance(block, Paragraph):
+        return Paragraph(worded(block.text, front_end), block.role)
+    return block
 
 
 def body(answer: Answer, view: str = "exactly", fractions: bool = False) -> list[Section]:
@@ -85,7 +97,11 @@ def _outputs(named: Named, view: str, fractions: bool, may_share: bool = True) -
         names, results = [name for name, _ in named], [result for _, result in named]
         return odds_tables.transposed(results, names, fractions)
     if len(named) > _MOST_IN_FULL:
-        advice = "Too many outputs for a table each: pick one with --output, or use --format csv."
+        advice = Advice(
+            Set("pick one with {}", "outputs"),
+            Set("use {}", "csv"),
+            lead="There are too many outputs for a table each.",
+        )
         return [*in_brief(named, fractions), [Paragraph(advice, "aside")]]
     sections: list[Section] = []
     empty = [name for name, result in named if not result.odds and not result.yes_no]
@@ -135,7 +151,9 @@ def _calculator(answer: Answer, view: str, fractions: bool) -> list[Section]:
     others = [result for result in results if all(result is not one for _, one in shown)]
     sections += in_brief(phrases.named(others), fractions)
     if any(not result.yes_no and result.odds for result in others):
-        sections.append([Paragraph("To see one in full, add --output and its name.", "aside")])
+        sections.append(
+            [Paragraph(Advice(Set("To see one in full, name it with {}.", "outputs")), "aside")]
+        )
     return sections
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from boxcars.advice import Advice, Set
 from boxcars.core import words
 from boxcars.report import phrases
 from boxcars.report.answer import Result
@@ -144,4 +145,4 @@ def _asides(listed: Rows, view: str, fractions: bool) -> Iterator[Paragraph]:
     if fractions and any(odds.total >= _LONGEST_TOTAL for odds in listed.rolls):
         said.append("The fractions are too long for a table.")
     if said:
-        yield Paragraph(" ".join([*said, "--format csv lists everything."]), "aside")
+        yield Paragraph(Advice(Set("for everything, use {}", "csv"), lead=" ".join(said)), "aside")

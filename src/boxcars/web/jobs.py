@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, structs
 
+from boxcars.advice import PAGE, SERVER
 from boxcars.core.budget import Budget
 from boxcars.engine import exact
 from boxcars.errors import DiceError
@@ -17,7 +18,7 @@ from boxcars.questions.question import Question, read
 from boxcars.report import render
 from boxcars.report.answer import Answer
 from boxcars.report.json_form import answer_data, encode
-from boxcars.web import advice, presenting
+from boxcars.web import presenting
 from boxcars.web.messages import Job, Reply, refusal
 from boxcars.web.server_limits import ServerLimits
 
@@ -63,7 +64,7 @@ class Jobs:
         try:
             return Reply(200, self._within_limit(encode(method(body)).encode()))
         except Exception as problem:
-            error = advice.for_server(guard.refusal(problem))
+            error = guard.refusal(problem)
         if job == Job.ASK:
             return refusal(error)
         # A browser logs every 4xx as a failure, and half-typed programs are no such thing.
@@ -73,7 +74,7 @@ class Jobs:
         self._last = None
         question = read(body)
         budget = self._budget(question)
-        return answer_data(answer(question, budget), budget=budget)
+        return answer_data(answer(question, budget), budget=budget, front_end=SERVER)
 
     def _present(self, body: bytes) -> object:
         showing = _decode(body, Showing)
@@ -81,7 +82,7 @@ class Jobs:
         budget = self._budget(question)
         found = self._recalled(question, budget)
         if question.mode == "roll":
-            return answer_data(found, budget=budget)
+            return answer_data(found, budget=budget, front_end=PAGE)
         controls = presenting.controls(question, found, budget)
         return controls | presenting.page(found, showing.view, showing.output)
 

@@ -7,6 +7,7 @@ import struct
 from enum import IntEnum
 from typing import NamedTuple
 
+from boxcars.advice import SERVER
 from boxcars.errors import DiceError
 from boxcars.report.errors import error_data
 from boxcars.report.json_form import encode
@@ -32,4 +33,4 @@ def frame(number: int, body: bytes) -> bytes:
 
 def refusal(error: DiceError, status: int | None = None) -> Reply:
     usual = {"usage": 400, "internal": 500}.get(error.kind, 422)
-    return Reply(status or usual, encode(error_data(error)).encode())
+    return Reply(status or usual, encode(error_data(error, SERVER)).encode())

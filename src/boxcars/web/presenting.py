@@ -10,22 +10,22 @@ from itertools import chain
 
 import msgspec
 
+from boxcars.advice import PAGE, Set, remedies, worded
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.questions.axes import axis
+from boxcars.questions.builds import builds_of, subject
 from boxcars.questions.question import Question
-from boxcars.questions.subject import builds_of, subject
 from boxcars.report import chart, layout, phrases
 from boxcars.report.answer import Answer, Result
 from boxcars.report.blocks import Block, Paragraph, Table
 from boxcars.report.chart.odds import MOST_LINES, chief_output
 from boxcars.report.chart.parts import Json, in_words
-from boxcars.report.errors import error_data
+from boxcars.report.errors import error_data, fixes_data
 from boxcars.report.figures import figures
 from boxcars.report.odds_tables import statistics
 from boxcars.report.outcomes import as_typed
 from boxcars.report.summary_tables import builds_compared, in_brief
-from boxcars.web import advice
 
 _MOST_TILES = 12
 _MOST_READINGS = 12
@@ -48,7 +48,8 @@ def page(answer: Answer, view: str, output: str | None) -> Json:
     blocks = [*_overview(answer), *_tables(answer, charted, view, chosen), *_caveats(answer)]
     return {
         "summary": answer.summary,
-        "notes": [advice.reworded(note) for note in answer.notes if not _is_echo(note)],
+        "notes": [worded(note, PAGE) for note in answer.notes if not _is_echo(note)],
+        **fixes_data(answer.fixes),
         "readings": [] if answer.main_output else _readings(answer),
         "tiles": [*_chance_tiles(answer), *_statistics_tiles(charted, chosen)],
         "outputs": labels if chosen else [],
@@ -76,14 +77,13 @@ def controls(question: Question, answer: Answer, budget: Budget) -> Json:
 
 def problem(error: DiceError) -> Json:
     """A refusal, with its place in the text and what the page can offer to do about it."""
-    found = error_data(error)["error"]
-    hint = error.hint or ""
-    found |= {"hint": advice.reworded(hint), "can_simulate": hint == advice.FEWER_DICE}
+    found = error_data(error, PAGE)["error"]
+    settings = {each.setting: each.value for each in remedies(error.hint, Set)}
+    found["can_simulate"] = "simulate" in settings or "simulate_game" in settings
     if error.span and error.source is not None:
         found |= {"span": list(error.span), "source": error.source}
-        name = error.source[slice(*error.span)]
-        if name.isidentifier() and advice.asks_for_value(hint):
-            found["missing"] = name
+    if missing := settings.get("params"):
+        found["missing"] = next(iter(missing))
     return {"error": found}
 
 
@@ -182,12 +182,12 @@ def _tables(
         if isinstance(block, Table):
             yield from _within_reason(block)
         elif isinstance(block, Paragraph) and block.role != "plain":
-            yield Paragraph(advice.reworded(block.text), block.role)
+            yield layout.in_words_of(PAGE, block)
 
 
 def _caveats(answer: Answer) -> Iterator[Block]:
     """How far the figures can be trusted: what the terminal says below a summary."""
-    for block in chain(*layout.blocks(_narrowed(answer, answer.outputs), "summary")):
+    for block in chain(*layout.blocks(_narrowed(answer, answer.outputs), "summary", False, PAGE)):
         if isinstance(block, Paragraph) and block.role not in ("lead", "heading"):
             yield block
 

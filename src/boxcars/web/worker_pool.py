@@ -15,8 +15,8 @@ from typing import Self
 
 import msgspec
 
+from boxcars.advice import SIMULATE, Advice
 from boxcars.errors import DiceError
-from boxcars.web.advice import FEWER_DICE
 from boxcars.web.messages import HEADER, Job, Reply, frame, refusal
 from boxcars.web.server_limits import ServerLimits
 
@@ -96,7 +96,7 @@ class WorkerPool:
         except _WORKER_LOST:
             megabytes = self._limits.memory / 1e6
             message = f"the calculation was ended, most likely by the limit of {megabytes:,.0f} MB"
-        return refusal(DiceError("limit", message, FEWER_DICE))
+        return refusal(DiceError("limit", message, Advice("ask about fewer dice", SIMULATE)))
 
     async def _keep_one(self) -> None:
         """Keep one place in the pool filled."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from boxcars import limits
+from boxcars.advice import SIMULATE, Advice
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact import tails, unrolled
@@ -39,7 +40,7 @@ def odds(
     result = tails.within(tail, node, settings)
     if result.error > limits.ROUNDING_ERROR:
         message = f"rounding could move a chance here by more than {limits.ROUNDING_ERROR:g}"
-        raise DiceError("limit", message, "estimate the odds with `boxcars simulate`")
+        raise DiceError("limit", message, Advice(SIMULATE))
     return result
 
 

@@ -11,7 +11,6 @@ import secrets
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
-from contextlib import contextmanager
 from itertools import count, islice
 from typing import TypeVar
 
@@ -39,16 +38,6 @@ def check_size(rolls: int) -> None:
     if rolls > limits.SAMPLE_ROLLS:
         message = f"a sample cannot pass the limit of {limits.SAMPLE_ROLLS:,} rolls"
         raise DiceError("limit", message, "this limit is fixed")
-
-
-@contextmanager
-def without_advice_to_simulate() -> Iterator[None]:
-    """A budget's refusal suggests a sample, which is no help to someone who asked for one."""
-    try:
-        yield
-    except DiceError as error:
-        error.hint = error.hint and error.hint.partition(", or estimate the odds")[0]
-        raise
 
 
 def sizes(rolls: int) -> Iterator[int]:

@@ -8,11 +8,11 @@ from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
+from boxcars.host import on_deep_stack
 from boxcars.languages.anydice import advice, library, syntax
 from boxcars.languages.anydice.compiler import Compiler, Execute
 from boxcars.languages.anydice.functions import Function
 from boxcars.languages.anydice.machine import Machine, too_many_calls
-from boxcars.languages.anydice.stack import on_deep_stack
 from boxcars.languages.anydice.tokens import NAME_IN_LABEL
 from boxcars.languages.anydice.values import Scope, Unbound, Value, fixed_number, in_label, total_of
 from boxcars.tree.nodes import Origin, Table

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 
 from boxcars.errors import DiceError, Span
+from boxcars.host import on_deep_stack
 from boxcars.languages.anydice import advice, syntax
-from boxcars.languages.anydice.stack import on_deep_stack
 from boxcars.languages.anydice.syntax import Block, Expression, Statement
 from boxcars.languages.anydice.tokens import NAME_IN_LABEL, tokens
 from boxcars.languages.scanner import Cursor, Token, integer

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from boxcars.advice import Advice, Set
 from boxcars.core import costs, sums
 from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
@@ -133,7 +134,10 @@ class Unbound(DiceError):
     """A variable is not in scope. A call may catch this, and look in its caller's scope."""
 
     def __init__(self, name: str, span: Span) -> None:
-        hint = f"give it a value first, as in {name[:30]}: 3, or from outside with --set"
+        hint = Advice(
+            f"give it a value first, as in {name[:30]}: 3",
+            Set("from outside with {}", "params", {name[:30]: 3}),
+        )
         super().__init__("value", f"the variable {name[:30]} has no value here", hint, span)
         self.name = name
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from boxcars.advice import Advice, Set
 from boxcars.languages.notation.cursor import TERM, Cursor
 
 _ADVANTAGE = "advantage is 2d20kh1, and disadvantage is 2d20kl1"
@@ -45,7 +46,7 @@ def after_a_roll(cursor: Cursor) -> str | None:
     if before.rstrip().endswith(("x", "X")) and cursor.peek().isdigit():
         return "to multiply, write *"
     if before.strip().lower() == "roll":
-        return "leave out the word roll; to throw the dice, run: boxcars roll '2d6'"
+        return Advice("leave out the word roll", Set("throw the dice with {}", "roll"))
     if TERM.match(cursor.text, cursor.place):
         return "join two rolls with + or a comma; a count must be digits, or touch its die"
     if hint := _BY_WHAT_FOLLOWS.get(word.lower() or cursor.peek()):

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
+from boxcars.advice import Advice, Set
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.languages.notation import advice, syntax
@@ -85,7 +86,10 @@ class _Lowering:
         if name in self.params:
             return self._parameter(name, self.params[name])
         written = self.context.source.quote(expr)
-        hint = f"define it first, as in {written} = 2; or give it a value with --set {name:.60}=2"
+        hint = Advice(
+            f"define it first, as in {written} = 2",
+            Set("give it a value with {}", "params", {name[:60]: 2}),
+        )
         message = f"the name {written!r} has no value"
         raise self.context.refusal(expr, message, advice.UNKNOWN_NAMES.get(name, hint))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from boxcars.advice import Advice, Set
 from boxcars.errors import Span
 from boxcars.languages.troll.syntax import FILTERS, Form
 
@@ -84,7 +85,9 @@ def unknown_name(name: str, *, in_function: bool) -> str:
         )
     if in_function:
         return f"a function sees only its own parameters, so pass {name} to it"
-    return f"bind it with '{name} := ...;', or set it from outside with {name}=5"
+    return Advice(
+        f"bind it with '{name} := ...;'", Set("set it from outside with {}", "params", {name: 5})
+    )
 
 
 def _is_pool(form: Form) -> bool:

@@ -1,15 +1,10 @@
-"""Room for a user's recursion, which may go far deeper than Python allows by default.
-
-Since Python 3.11 a plain call from Python to Python takes no C stack, so the limit can safely be
-raised. That holds only while the way from one AnyDice call to the next has nothing but plain
-calls on it: no generator, `map`, `f(*arguments)` or callback from C.
-"""
+"""What the host offers. Only this module asks which system or interpreter we run on."""
 
 from __future__ import annotations
 
 import gc
 import sys
-import threading
+from _thread import allocate_lock
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -17,15 +12,34 @@ from boxcars import limits
 
 _T = TypeVar("_T")
 
+IN_BROWSER = sys.platform == "emscripten"
+IS_WINDOWS = sys.platform == "win32"
+
 _FRAMES = 25 * limits.CALL_DEPTH
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # each one walks the open frames and remembered calls
 
-_lock = threading.Lock()
+_lock = allocate_lock()
 _before: list[tuple[int, int]] = []
 
 
+def resident_bytes() -> int:
+    """The memory that this process holds now, or 0 where the system does not tell."""
+    try:
+        import psutil
+
+        return psutil.Process().memory_info().rss
+    except Exception:  # a browser has no psutil, and a sandbox may hide what it reads
+        return 0
+
+
 def on_deep_stack(work: Callable[[], _T]) -> _T:
-    """Do the work. All threads share these settings, so the last to finish puts them back."""
+    """Do work that recurses as deep as a user's program does.
+
+    A plain call from Python to Python takes no C stack, so the limit can safely be raised. That
+    holds only while the way from one of the user's calls to the next has nothing but plain calls
+    on it: no generator, `map`, `f(*arguments)` or callback from C. All threads share these
+    settings, so the last to finish puts them back.
+    """
     with _lock:
         _before.append((sys.getrecursionlimit(), gc.get_threshold()[0]))
         _set(max(_FRAMES, sys.getrecursionlimit()), _OBJECTS_BETWEEN_COLLECTIONS)
@@ -48,4 +62,5 @@ def _in_one_chunk(work: Callable[[], _T]) -> _T:
     return work()
 
 
-_in_one_chunk.__code__ = _in_one_chunk.__code__.replace(co_stacksize=1 << 18)
+if sys.implementation.name == "cpython" and not IN_BROWSER:
+    _in_one_chunk.__code__ = _in_one_chunk.__code__.replace(co_stacksize=1 << 18)
