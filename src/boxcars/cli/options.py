@@ -117,6 +117,24 @@ def memory_size(text: str) -> int:
     return round(float(found[1]) * (1e9 if found[2] == "g" else 1e6))
 
 
+def address(text: str) -> str:
+    """
+    >>> address("https://dice.example/odds#old")
+    'https://dice.example/odds'
+    """
+    if not re.fullmatch(r"https?://[^\s\"<>/?#]+[^\s\"<>?]*", text, re.IGNORECASE):
+        raise ValueError(f"'{text[:80]}' is not an address such as https://example.org/boxcars/")
+    return text.partition("#")[0]
+
+
+site_option = _option(
+    "--site",
+    "URL",
+    "Where share links point: a hosted workbench. BOXCARS_SITE also sets it.",
+    type=address,
+    envvar="BOXCARS_SITE",
+)
+
 _set_option = _option("--set", "NAME=VALUE", "Give a parameter a value. Repeatable.", multiple=True)
 
 program_options = _together(
@@ -137,7 +155,7 @@ sweep_options = _together(
     _option(
         "--measure",
         "MEASURE",
-        "Report an output's mean (damage) or a chance ('slain>=3', '>=15'). Repeatable.",
+        'Report a mean (damage), a chance ("slain>=3", ">=15"), spread or median. Repeatable.',
         multiple=True,
     ),
     _option("--solve", "TARGET", "Find the first swept value that reaches this, such as 90%."),
@@ -196,13 +214,15 @@ limit_options = _together(
 common_options = _together(
     _option(
         "--build",
-        "'NAME: A=1 B=2'",
+        '"NAME: A=1 B=2"',
         "Compare a named variant, with these parameters changed. Repeatable.",
         multiple=True,
     ),
     _option("--output", "LABEL", "Work out only this output. Repeatable.", multiple=True),
     _choice("--format", FORMATS, "How to print the answer"),
     _option("--save-as", "FILE", "Save the question, for 'boxcars ask FILE'."),
+    _flag("--link", "Print a share link that opens the question in the workbench."),
+    site_option,
     limit_options,
 )
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from msgspec import structs
+
 from boxcars import limits
 from boxcars.cli import terminal
 from boxcars.cli.fields import from_options
@@ -42,6 +44,21 @@ def respond(options: Options, /, **fields: Any) -> None:
 
         save(question, options["save_as"])
     print(text)
+    if options.get("link"):
+        _print_link(question, found.seed, view, options)
+
+
+def _print_link(question: Question, seed: int | None, view: str, options: Options) -> None:
+    """It goes below a table, and to standard error where it would spoil JSON or CSV."""
+    from boxcars.questions.links import link
+    from boxcars.web.server_limits import PORT
+
+    site = options.get("site")
+    address = link(structs.replace(question, seed=seed), site or f"http://127.0.0.1:{PORT}/", view)
+    is_data = options.get("format") in ("json", "csv")
+    print(address, file=sys.stderr if is_data else sys.stdout)
+    if not site:
+        terminal.say("This link needs `boxcars serve` running. For one that travels, give --site.")
 
 
 def budget_for(seconds: float | None, memory: int | None) -> Budget:

@@ -8,12 +8,11 @@ from importlib.util import find_spec
 
 import click
 
-from boxcars.cli.options import memory_size
+from boxcars.cli.options import memory_size, site_option
 from boxcars.errors import DiceError
-from boxcars.web.server_limits import ServerLimits
+from boxcars.web.server_limits import PORT, ServerLimits
 
 _USUAL = ServerLimits()
-_USUAL_PORT = 6066
 
 
 @click.command("serve")
@@ -21,8 +20,8 @@ _USUAL_PORT = 6066
     "--port",
     metavar="N",
     type=click.IntRange(0, 65535),
-    default=_USUAL_PORT,
-    help=f"The port to listen on (default {_USUAL_PORT}; 0 is any free one).",
+    default=PORT,
+    help=f"The port to listen on (default {PORT}; 0 is any free one).",
 )
 @click.option(
     "--host",
@@ -36,6 +35,7 @@ _USUAL_PORT = 6066
     multiple=True,
     help="Also answer to this host name. Repeatable.",
 )
+@site_option
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @click.option(
     "--workers",
@@ -62,6 +62,7 @@ def command(
     port: int,
     host: str,
     allow_host: tuple[str, ...],
+    site: str | None,
     no_browser: bool,
     workers: int,
     time_limit: float,
@@ -72,7 +73,7 @@ def command(
     The first line of output is the server's URL. Ctrl+C stops it.
     """
     if not all(map(find_spec, ("starlette", "uvicorn", "vl_convert"))):
-        raise DiceError("usage", "the server needs the extra 'web'", "pip install 'boxcars[web]'")
+        raise DiceError("usage", "the server needs the extra 'web'", 'pip install "boxcars[web]"')
     import webbrowser
 
     from boxcars.web import server
@@ -88,4 +89,6 @@ def command(
     if not no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    server.serve(listener, ServerLimits(time_limit, memory_limit, workers), [host, *allow_host])
+    server.serve(
+        listener, ServerLimits(time_limit, memory_limit, workers), [host, *allow_host], site
+    )

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import ipaddress
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
 from starlette.applications import Starlette
@@ -18,27 +20,29 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from boxcars.errors import DiceError, Kind
-from boxcars.games import catalogue
-from boxcars.web import assets, guards
+from boxcars.web import assets
+from boxcars.web.documents import DOCUMENTS
 from boxcars.web.messages import Job, Reply, refusal
 from boxcars.web.server_limits import ServerLimits
 from boxcars.web.worker_pool import WorkerPool
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
-HEADERS = [
-    # A share link carries a stranger's text: the page runs and fetches nothing but its own files.
-    ("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
-    ("X-Content-Type-Options", "nosniff"),
-]
+HEADERS = [("X-Content-Type-Options", "nosniff")]
 _CLIENT_LEFT = 499
+_UPLOAD_SECONDS = 30
 
 
-def application(limits: ServerLimits, host_names: Collection[str] = ()) -> Starlette:
+def application(
+    limits: ServerLimits, host_names: Collection[str] = (), site: str | None = None
+) -> Starlette:
+    """`site` is where the page's share links point, if not at this server."""
     calculating = WorkerPool(limits)
     # Highlighting has a worker to itself, so that it never waits behind a calculation.
     highlighting = WorkerPool(msgspec.structs.replace(limits, workers=1))
-    files = assets.static_files()
+    files = {f"internal/{name}": file for name, file in assets.static_files().items()}
+    files |= {path: assets.document(make()) for path, make in DOCUMENTS.items()}
+    files["internal/host.json"] = assets.document({"site": site})
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[dict[str, Any]]:
@@ -48,19 +52,17 @@ def application(limits: ServerLimits, host_names: Collection[str] = ()) -> Starl
         library.cancel()
         await asyncio.wait([library])  # or its process would outlive us
 
-    def job_route(path: str, pool: WorkerPool, job: Job) -> Route:
+    def job_route(job: Job) -> Route:
+        path = "/api/ask" if job == Job.ASK else f"/internal/{job.name.lower()}"
+        pool = highlighting if job == Job.HIGHLIGHT else calculating
         return Route(path, _job_endpoint(pool, job, limits), methods=["POST"])
 
     return Starlette(
         routes=[
-            Route("/", _asset_endpoint(files.pop("index.html"))),
-            job_route("/api/ask", calculating, Job.ASK),
-            Route("/api/games", _asset_endpoint(_calculators())),
-            job_route("/internal/present", calculating, Job.PRESENT),
-            job_route("/internal/csv", calculating, Job.CSV),
-            job_route("/internal/highlight", highlighting, Job.HIGHLIGHT),
+            Route("/", _asset_endpoint(files.pop("internal/index.html"))),
+            *map(job_route, Job),
             Route("/internal/vega.js", _chart_library),
-            *(Route(f"/internal/{name}", _asset_endpoint(file)) for name, file in files.items()),
+            *(Route(f"/{path}", _asset_endpoint(file)) for path, file in files.items()),
         ],
         middleware=[Middleware(_own_host_only, {"localhost", *map(str.lower, host_names)})],
         exception_handlers={HTTPException: _turned_away},
@@ -71,7 +73,7 @@ def application(limits: ServerLimits, host_names: Collection[str] = ()) -> Starl
 def _job_endpoint(pool: WorkerPool, job: Job, limits: ServerLimits) -> Endpoint:
     async def endpoint(request: Request) -> Response:
         try:
-            body = await guards.json_body(request, limits.request_bytes)
+            body = await _json_body(request, limits.request_bytes)
         except ClientDisconnect:
             return Response(status_code=_CLIENT_LEFT)
         work = asyncio.create_task(pool.run(job, body))
@@ -93,11 +95,6 @@ def _asset_endpoint(asset: assets.Asset) -> Endpoint:
     return endpoint
 
 
-def _calculators() -> assets.Asset:
-    games = [catalogue.calculator(name).describe() for name in catalogue.NAMES]
-    return assets.Asset(msgspec.json.encode({"games": games}), ".json")
-
-
 async def _chart_library(request: Request) -> Response:
     library: assets.Asset = await asyncio.shield(request.state.chart_library)
     return library.response(request)
@@ -105,15 +102,45 @@ async def _chart_library(request: Request) -> Response:
 
 def _own_host_only(app: ASGIApp, names: Collection[str]) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or guards.is_own_host(
-            Headers(scope=scope).get("host", ""), names
-        ):
+        if scope["type"] != "http" or _is_own_host(Headers(scope=scope).get("host", ""), names):
             return await app(scope, receive, send)
         hint = "start it with --allow-host NAME"
         error = DiceError("usage", "this server does not answer to that host name", hint)
         return await _response(refusal(error))(scope, receive, send)
 
     return guarded
+
+
+def _is_own_host(header: str, names: Collection[str]) -> bool:
+    """Whether a Host header is an address, or a name that this server was told is its own.
+
+    Any other name may be a stranger's site, pointed at this machine to read its replies.
+
+    >>> [_is_own_host(host, ["localhost"]) for host in ("[::1]:80", "LocalHost", "dice.example")]
+    [True, True, False]
+    """
+    try:
+        host = urlsplit(f"//{header}").hostname or ""
+        return host in names or bool(ipaddress.ip_address(host))
+    except ValueError:
+        return False
+
+
+async def _json_body(request: Request, limit: int) -> bytes:
+    """The body, if it is declared as JSON: no browser sends that to another site unasked."""
+    media_type = request.headers.get("content-type", "").partition(";")[0]
+    if media_type.strip().lower() != "application/json":
+        raise HTTPException(415, "the body must be sent with Content-Type: application/json")
+    body = bytearray()
+    try:
+        async with asyncio.timeout(_UPLOAD_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise HTTPException(413, f"the body is over the limit of {limit:,} bytes")
+    except TimeoutError:
+        raise HTTPException(408, f"the body did not arrive within {_UPLOAD_SECONDS} s") from None
+    return bytes(body)
 
 
 async def _turned_away(_: Request, problem: Exception) -> Response:

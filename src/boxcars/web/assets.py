@@ -11,6 +11,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -25,6 +26,9 @@ _MEDIA_TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
+POLICY = "default-src 'self'; base-uri 'none'"
+"""A share link carries a stranger's text: the page runs and fetches nothing but its own files."""
+
 _PRINT_BUNDLE = (
     "import sys, vl_convert as v; sys.stdout.buffer.write(v.javascript_bundle().encode())"
 )
@@ -38,9 +42,16 @@ class Asset:
 
     def response(self, request: Request) -> Response:
         headers = {"ETag": self._tag, "Cache-Control": "no-cache"}
+        # Only the embedded view, which stores nothing, may stand in another page's frame.
+        framing = "" if "embed" in request.query_params else "; frame-ancestors 'none'"
+        headers["Content-Security-Policy"] = POLICY + framing
         if request.headers.get("if-none-match") == self._tag:
             return Response(status_code=304, headers=headers)
         return Response(self._body, headers=headers, media_type=self._media_type)
+
+
+def document(data: object) -> Asset:
+    return Asset(msgspec.json.encode(data), ".json")
 
 
 def static_files() -> dict[str, Asset]:

@@ -26,10 +26,12 @@ def url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve(listener: socket.socket, limits: ServerLimits, host_names: Collection[str]) -> None:
+def serve(
+    listener: socket.socket, limits: ServerLimits, host_names: Collection[str], site: str | None
+) -> None:
     """Answer requests until interrupted."""
     config = uvicorn.Config(
-        application(limits, host_names),
+        application(limits, host_names, site),
         headers=HEADERS,
         lifespan="on",
         limit_concurrency=_CONNECTIONS + limits.workers + limits.queue,

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from boxcars import limits
 
+PORT = 6066
+
 
 class ServerLimits(Struct, frozen=True):
     seconds: float = limits.SERVER_SECONDS
