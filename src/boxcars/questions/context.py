@@ -11,6 +11,7 @@ from boxcars.advice import prefixed
 from boxcars.errors import DiceError
 from boxcars.report import phrases
 from boxcars.report.answer import Answer
+from boxcars.report.captions import Captions
 
 
 class Context(Struct, frozen=True):
@@ -22,6 +23,7 @@ class Context(Struct, frozen=True):
     settings: dict[str, Any]
     brief_settings: dict[str, Any]
     notes: list[str]
+    captions: Captions | None = None
 
 
 def answer(contexts: Sequence[Context], notes: Sequence[str] = (), **parts: Any) -> Answer:

@@ -57,7 +57,8 @@ def sweep(
     contexts = [_context(build, axes, column) for build, column in columns.items()]
     series = [each for build, column in columns.items() for each in _series(build, column)]
     solutions = [search.solution(axes[0], each) for each in series] if search else []
-    return context.answer(contexts, notes, sweep=Sweep(axes, series), solutions=solutions)
+    swept = Sweep(axes, series)
+    return context.answer(contexts, notes, sweep=swept, solutions=solutions, partial=bool(notes))
 
 
 def _points(axes: list[Axis]) -> Iterator[dict[str, Any]]:

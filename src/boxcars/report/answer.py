@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,8 @@ from boxcars.report.odds import TRIFLE, Accuracy, Odds
 from boxcars.tree.values import Number, Value
 
 if TYPE_CHECKING:
+    from boxcars.report.blocks import Section
+    from boxcars.report.chart.parts import Panel
     from boxcars.report.pictures import Chart
 
 
@@ -130,6 +132,26 @@ class Solution(Struct, frozen=True):
     goal: Fraction | None = None
 
 
+class Exhibit:
+    """Something more that an answer carries. A subclass fills in the forms that suit it."""
+
+    def sections(self) -> list[Section]:
+        """Its tables and paragraphs, which follow the answer's own."""
+        return []
+
+    def panels(self) -> list[Panel]:
+        """Its charts, which go below the answer's own."""
+        return []
+
+    def fields(self) -> dict[str, Any]:
+        """What it adds to the answer's JSON."""
+        return {}
+
+    def rows(self) -> Iterable[Sequence[str | Number | None]]:
+        """Its CSV, header first, for an answer that has no outputs, rolls or sweep."""
+        return ()
+
+
 class Answer:
     """What a question gives: `outputs`, `rolls` or a `sweep`. It prints as a table."""
 
@@ -150,6 +172,8 @@ class Answer:
         dialect: str | None = None,
         main_output: str | None = None,
         brief_settings: Mapping[str, Any] | None = None,
+        exhibits: Sequence[Exhibit] = (),
+        partial: bool = False,
     ) -> None:
         self.language = language
         self.dialect = dialect
@@ -168,6 +192,9 @@ class Answer:
         self.fractions = fractions
         self.main_output = main_output
         """A calculator's main output: it is shown in full, and the others in brief."""
+        self.exhibits = list(exhibits)
+        self.partial = partial
+        """Whether the work was stopped before its end. A note says why."""
 
     @property
     def summary(self) -> str:

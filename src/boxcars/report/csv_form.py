@@ -36,6 +36,8 @@ def csv_text(answer: Answer, view: str, fractions: bool, budget: Budget | None =
     budget = budget or Budget()
     if answer.sweep:
         rows = _sweep(answer.sweep)
+    elif answer.exhibits and not (answer.outputs or answer.rolls):
+        rows = ([*map(_cell, row)] for each in answer.exhibits for row in each.rows())
     elif view == "summary" and not answer.rolls:
         charge_table(answer, budget)
         rows = _summary(answer.outputs)
@@ -72,6 +74,10 @@ def _number(value: Number | None) -> str:
     if near is None or abs(near) < sys.float_info.min:
         return scientific(*value.as_integer_ratio(), figures=8)
     return repr(near)
+
+
+def _cell(value: str | Number | None) -> str:
+    return _text(value) if isinstance(value, str) else _number(value)
 
 
 def _outcome(value: Value) -> str:

@@ -61,8 +61,12 @@ def answer_data(
         data["sweep"] = _sweep(answer.sweep)
     elif answer.rolls:
         data["rolls"] = [_roll(roll) for roll in answer.rolls]
-    else:
+    elif answer.outputs or not answer.exhibits:
         data["outputs"] = [_output(result, fractions) for result in answer.outputs]
+    for exhibit in answer.exhibits:
+        data |= exhibit.fields()
+    if answer.partial:
+        data["partial"] = True
     if answer.solutions:
         data["solutions"] = [_solution(solution) for solution in answer.solutions]
     if answer.dialect is not None:

@@ -31,13 +31,14 @@ def blocks(
     notes: Section = [Paragraph(note, "note") for note in answer.notes]
     notes += [Paragraph(f"{fix.label}: {text}", "aside") for fix, text in corrected(answer.fixes)]
     working: Section = [Steps(answer.working)] if answer.working else []
+    more = [section for exhibit in answer.exhibits for section in exhibit.sections()]
     if answer.rolls:
-        sections = [_rolls(answer.rolls), notes, working]
+        sections = [_rolls(answer.rolls), *more, notes, working]
     elif _is_one_chance(answer):
         line = Paragraph(yes_no(answer.outputs[0], fractions), "lead")
-        sections = [[line, *_dialect(answer), *_caveats(answer), *notes], working]
+        sections = [[line, *_dialect(answer), *_caveats(answer), *notes], *more, working]
     else:
-        *tables, last = body(answer, view, fractions) or [[]]
+        *tables, last = body(answer, view, fractions) + more or [[]]
         if last and not isinstance(last[-1], Paragraph):
             tables, last = [*tables, last], []
         sections = [[*_opening(answer)], *tables, [*last, *_caveats(answer), *notes], working]

@@ -40,6 +40,7 @@ def spec(answer: Answer, view: str = "exactly") -> Json:
         panels = sweep_panels(answer.sweep, answer.solutions)
     else:
         panels = odds_panels(answer.outputs, answer.main_output, view)
+    panels += [panel for exhibit in answer.exhibits for panel in exhibit.panels()]
     if not panels:
         raise DiceError("value", "there is nothing to draw: no output has a result")
     if len(panels) > _MOST_PANELS:
