@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any, Literal, NamedTuple, Self
 
 Kind = Literal["syntax", "value", "limit", "usage", "internal"]
+StoppedBy = Literal["interrupt", "limit", "workers"]
+"""Why an answer is partial."""
 
 
 class Span(NamedTuple):

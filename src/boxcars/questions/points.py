@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from concurrent.futures import Executor, wait
+from concurrent.futures import Executor
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 from msgspec import Struct, structs
 
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
+from boxcars.engine.tasks import outcomes
 from boxcars.errors import DiceError
 from boxcars.questions.builds import subject
 from boxcars.questions.context import Context, blame
@@ -21,7 +24,6 @@ Task = tuple[str | None, dict[str, Any]]
 """A build's name, and the values of the swept parameters."""
 
 _MOST_BATCHES = 200
-_SECONDS_BETWEEN_TICKS = 0.1
 
 
 class Measured(Struct, frozen=True):
@@ -35,30 +37,15 @@ def measure_all(
     question: Question, tasks: Sequence[Task], budget: Budget, executor: Executor | None
 ) -> Generator[Measured | DiceError, None, None]:
     """What each task gives, in order, until the budget runs out."""
-    if executor is None:
-        for task in tasks:
-            budget.tick()
-            yield _attempt(question, task, budget)
-        return
-    size = len(tasks) // _MOST_BATCHES + 1
-    batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    size = 1 if executor is None else len(tasks) // _MOST_BATCHES + 1
+    batches = (tasks[start : start + size] for start in range(0, len(tasks), size))
     light = structs.replace(question, sweep={})  # the tasks hold the values
-    limits = (budget.seconds, budget.memory)
-    futures = [executor.submit(_work, light, batch, *limits) for batch in batches]
-    try:
-        for future in futures:
-            while not wait([future], _SECONDS_BETWEEN_TICKS).done:
-                budget.tick()
-            yield from future.result()
-    finally:
-        for future in futures:
-            future.cancel()
+    with closing(outcomes(partial(_work, light), batches, budget, executor)) as results:
+        for batch in results:
+            yield from batch
 
 
-def _work(
-    question: Question, tasks: Sequence[Task], seconds: float, memory: int
-) -> list[Measured | DiceError]:
-    budget = Budget(seconds, memory)
+def _work(question: Question, tasks: Sequence[Task], budget: Budget) -> list[Measured | DiceError]:
     return [_attempt(question, task, budget) for task in tasks]
 
 

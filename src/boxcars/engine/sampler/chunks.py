@@ -6,17 +6,16 @@ seed gives one result however many workers there are.
 
 from __future__ import annotations
 
-import math
 import secrets
-from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
-from itertools import count, islice
+from concurrent.futures import Executor
+from functools import partial
 from typing import TypeVar
 
 from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.engine.sampler.tally import Seed
+from boxcars.engine.tasks import outcomes
 from boxcars.errors import DiceError
 
 T = TypeVar("T")
@@ -25,8 +24,6 @@ Job = Callable[[int, Seed, Budget], T]
 
 
 _FIRST, _USUAL, _LARGEST = 1000, 1 << 16, 1 << 20
-_SUBMITTED_AHEAD = 128
-_POLL_SECONDS = 0.1
 
 
 def new_seed() -> int:
@@ -58,29 +55,9 @@ def run(
     job: Job[T], rolls: int, seed: int, budget: Budget, executor: Executor | None = None
 ) -> Generator[T, None, None]:
     """What the job gives for each chunk, in order. Closing this cancels the chunks that wait."""
-    chunks = ((size, (seed, place)) for size, place in zip(sizes(rolls), count()))
-    if executor is None:
-        yield from (job(*chunk, budget) for chunk in chunks)
-        return
-    seconds = None if budget.seconds == math.inf else budget.seconds
-    submitted = (executor.submit(_work, job, chunk, seconds, budget.memory) for chunk in chunks)
-    waiting: deque[Future[T]] = deque()
-    try:
-        for ahead in count(2, 4):  # few at first, since the reader may soon have enough
-            waiting.extend(islice(submitted, min(_SUBMITTED_AHEAD, ahead) - len(waiting)))
-            if not waiting:
-                return
-            while not wait([waiting[0]], _POLL_SECONDS).done:
-                budget.tick()
-            yield waiting.popleft().result()
-            budget.tick()
-    except BrokenExecutor as error:
-        hint = "it may have run out of memory; try fewer workers"
-        raise DiceError("limit", "a worker ended before its work was done", hint) from error
-    finally:
-        for future in waiting:
-            future.cancel()
+    chunks = ((size, (seed, place)) for place, size in enumerate(sizes(rolls)))
+    return outcomes(partial(_roll, job), chunks, budget, executor)
 
 
-def _work(job: Job[T], chunk: tuple[int, Seed], seconds: float | None, memory: int) -> T:
-    return job(*chunk, Budget(seconds, memory))
+def _roll(job: Job[T], chunk: tuple[int, Seed], budget: Budget) -> T:
+    return job(*chunk, budget)
