@@ -122,6 +122,7 @@ PAGE = FrontEnd(
         "roll": "the Roll button",
         "csv": "the CSV",
         "params": "a slider",
+        "all": "All attacks",
         "times": "the number of rolls",
         **dict.fromkeys(("time_limit", "memory_limit", "outputs", "tail", "fractions")),
     },

@@ -40,6 +40,8 @@ class DiceError(Exception):
         self.hint = hint
         self.span = span
         self.source = source
+        self.field: str | None = None
+        """The parameter at fault, as a path such as `then.1.skill`."""
         self.fixes: list[Fix] = []
 
     def at(self, span: Span | None = None, source: str | None = None) -> Self:

@@ -85,9 +85,9 @@ class _Submitted(Generic[Task, Result]):
     def _submit(self) -> Future[Result]:
         from concurrent.futures import BrokenExecutor
 
-        limits = self._budget.seconds, self._budget.memory
+        seconds, memory = self._budget.seconds, self._budget.memory
         try:
-            return self._executor.submit(_on_worker, self._work, self._task, *limits)
+            return self._executor.submit(_on_worker, self._work, self._task, seconds, memory)
         except BrokenExecutor as error:
             hint = (
                 'a script that starts processes must do so under `if __name__ == "__main__":`; '

@@ -10,7 +10,7 @@ import msgspec
 from boxcars.advice import Advice, Edit, remedies
 from boxcars.errors import Fix
 from boxcars.languages import loading
-from boxcars.questions.question import Question
+from boxcars.questions.question import Build, Question
 
 _MOST_FIXES = 8
 
@@ -59,9 +59,8 @@ def _parses(question: Question, fix: Fix) -> bool:
 
 
 def _programs(question: Question) -> set[tuple[str, str, str]]:
-    own = [(build.program, build.language) for build in question.builds.values()]
     return {
-        (text, language or question.language, question.dialect)
-        for program, language in own or [(None, None)]
-        if (text := program or question.program)
+        (text, own.language or question.language, own.dialect or question.dialect)
+        for own in question.builds.values() or [Build()]
+        if (text := own.program or question.program)
     }

@@ -28,6 +28,7 @@ class Build(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     program: str | None = None
     params: dict[str, Any] = {}
     language: Language | None = None
+    dialect: Dialect | None = None
 
 
 class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):

@@ -18,6 +18,7 @@ from boxcars.questions import context
 from boxcars.questions.context import Context
 from boxcars.questions.question import Question
 from boxcars.report.answer import Answer
+from boxcars.report.captions import Captions
 from boxcars.tree.program import Output, Program
 from boxcars.tree.values import Number
 
@@ -34,6 +35,7 @@ class Subject(ABC):
     """The label of what a calculator is chiefly asked about."""
     waits: Collection[str] = ()
     """The labels of outputs for which lower is better."""
+    captions: Captions | None = None
     summary: Callable[[], str] | None = None
     """The answer in a sentence, if the subject has words of its own for it."""
 
@@ -64,7 +66,8 @@ class Subject(ABC):
     @property
     def context(self) -> Context:
         settings = (self.settings, self.brief_settings)
-        return Context(self.build, self.language, self.dialect, *settings, [*self.notes])
+        notes = [*self.notes]
+        return Context(self.build, self.language, self.dialect, *settings, notes, self.captions)
 
     def blame(self, error: DiceError) -> DiceError:
         """The error, told where it arose."""
@@ -87,16 +90,17 @@ class Written(Subject):
         own = question.build(build)
         self.build, self._budget, self._tail = build, budget, question.tail
         self._text = (question.program if own.program is None else own.program) or ""
+        dialect = own.dialect or question.dialect
         self._whole = self._wanted = loading.load(
             self._text,
             language=own.language or question.language,
-            dialect=question.dialect,
+            dialect=dialect,
             params={name: _number(name, value) for name, value in params.items()},
             budget=budget,
         )
         self.language = self._whole.language
         self.notes = [about(self._text, note) for note in self._whole.notes]
-        self.dialect = question.dialect if self.language == "notation" else None
+        self.dialect = dialect if self.language == "notation" else None
         self.settings = self.brief_settings = dict(self._whole.parameters)
         if question.outputs:
             for label in question.outputs:
