@@ -1,4 +1,7 @@
-"""One server and one browser for all the tests here."""
+"""One server and one browser for all the tests here.
+
+With `BOXCARS_TEST_URL`, the page at that address is tested instead, such as the static site's.
+"""
 
 import os
 import shutil
@@ -8,6 +11,17 @@ import pytest
 
 from benchmarks.load import serving, wait_for_workers
 from tests.web.workbench import Workbench, launch
+
+ELSEWHERE = os.environ.get("BOXCARS_TEST_URL", "").rstrip("/")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "server_only: needs `boxcars serve`, not the static site")
+
+
+def pytest_runtest_setup(item):
+    if ELSEWHERE and item.get_closest_marker("server_only"):
+        pytest.skip("needs the server")
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +36,9 @@ def environment(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def url(needs_web, environment):
+    if ELSEWHERE:
+        yield ELSEWHERE
+        return
     with serving("--allow-host", "Dice.Example", env=environment) as (address, _):
         wait_for_workers(address)
         yield address

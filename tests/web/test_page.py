@@ -48,6 +48,7 @@ def test_typing_against_slow_replies_loses_nothing(bench):
     expect(page.locator("#coloured .keyword")).to_have_text(["if", "then", "else"])
 
 
+@pytest.mark.server_only
 def test_typing_on_abandons_a_calculation_that_would_not_end(bench):
     page = bench.open({"program": "d6"})
     with page.expect_event("requestfailed"):
@@ -319,6 +320,7 @@ def test_the_keyboard_alone_asks_a_question(bench):
     assert bench.tile("Mean") == "10.50"
 
 
+@pytest.mark.server_only
 @pytest.mark.skipif(sys.platform != "linux", reason="limits address space")
 def test_under_a_limit_on_virtual_memory_only_the_chart_is_missing(profile, tmp_path):
     import resource

@@ -12,6 +12,8 @@ import pytest
 from benchmarks import load
 from boxcars.games.catalogue import NAMES
 
+pytestmark = pytest.mark.server_only
+
 
 @pytest.fixture(scope="module")
 def client(url):

@@ -1,21 +1,19 @@
-// Talking to the server. Every reply is an object, which holds `error` if something went wrong.
+// Asking the engine. Every reply is an object, which holds `error` if something went wrong.
+
+import { carry } from "./backend.js";
 
 const PATIENCE_MS = 700;
-const UNREACHABLE = {
-  error: { message: "the server did not answer", hint: "is `boxcars serve` still running?" },
-};
 
-export async function get(route) {
-  return (await fetch(route)).json();
+/** A static file, or one of the documents in `web/documents.py`. */
+export async function get(path) {
+  return (await fetch(path)).json();
 }
 
-export async function post(route, body, signal) {
-  const headers = { "Content-Type": "application/json" };
+export async function post(job, body, signal) {
   try {
-    const request = { method: "POST", headers, body: JSON.stringify(body), signal };
-    return await (await fetch(`internal/${route}`, request)).json();
-  } catch {
-    return UNREACHABLE;
+    return await carry(job, body, signal);
+  } catch ({ message }) {
+    return { error: { kind: "unreachable", message } };
   }
 }
 
@@ -24,7 +22,7 @@ export async function post(route, body, signal) {
  * A slow request is abandoned once a newer one waits, which ends its calculation.
  * `receive` gets the reply, its request, and whether that is still the newest.
  */
-export function newestOnly(route, receive) {
+export function newestOnly(job, receive) {
   let waiting = null;
   let flight = null;
 
@@ -33,7 +31,7 @@ export function newestOnly(route, receive) {
     waiting = null;
     flight = { controller: new AbortController(), deadline: performance.now() + PATIENCE_MS };
     const { signal } = flight.controller;
-    const reply = await post(route, request, signal);
+    const reply = await post(job, request, signal);
     clearTimeout(flight.timer);
     flight = null;
     const newest = waiting === null;
