@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from flint import fmpz
 
-from boxcars import DiceError, ask
+from boxcars import DiceError, ask, limits
 
 FOLDER = Path(__file__).with_name("cases")
 FLOAT_SLACK = Fraction(1, 10**9)
@@ -28,7 +28,7 @@ def question(case):
         name: case[name] for name in ("program", "language", "dialect", "game") if name in case
     }
     fields["params"] = case.get("params", case.get("vars", {}))
-    fields["time_limit"] = 2 if case.get("error") else 60
+    fields["time_limit"] = 60
     return fields | ({"mode": "roll"} if "roll" in case else {"fractions": True})
 
 
@@ -59,11 +59,13 @@ def check_output(wanted, output):
 
 
 @pytest.mark.parametrize("case", list(every_case()))
-def test_case(case):
-    if case.get("error"):
+def test_case(case, monkeypatch):
+    if wanted := case.get("error"):
+        monkeypatch.setattr(limits, "CHAIN_STATES", 20_000)
         with pytest.raises(DiceError) as refusal:
             ask(**question(case))
-        assert refusal.value.kind != "internal"
+        assert refusal.value.kind == wanted["kind"]
+        assert wanted["says"] in refusal.value.message
         return
     answer = json.loads(ask(**question(case)).to_json())
     if "roll" in case:

@@ -79,7 +79,7 @@ def test_a_program_too_long_for_the_time_limit_is_not_begun(start):
 def test_names_in_use_at_once_are_held_to_the_memory_limit():
     names = [f"a{i}" for i in range(10_000)]
     program = "".join(f"{name} = d2\n" for name in names) + "+".join(names)
-    with pytest.raises(DiceError, match=r"memory limit of 200 MB.*--memory-limit"):
+    with pytest.raises(DiceError, match=r"memory limit of 200 MB.*memory_limit="):
         ask(program=program, memory_limit=200_000_000)
 
 

@@ -15,7 +15,7 @@ from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.engine import exact, roller
 from boxcars.errors import DiceError
-from boxcars.languages import troll
+from boxcars.languages.loading import load
 from tests.troll_oracle import Fault, Oracle, TooBig, plain
 
 # In a template, N is a number, K a small count, P a pool, T a test and V any value. C is a
@@ -156,7 +156,7 @@ def truth(program, oracle=Oracle):
 
 
 def tree(program, **variables):
-    return troll.load(program, variables, Budget()).outputs[0].node
+    return load(program, language="troll", params=variables, budget=Budget()).outputs[0].node
 
 
 def chances(program, variables=(), **options):

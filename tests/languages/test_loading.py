@@ -3,10 +3,12 @@ import sys
 
 import pytest
 
+from boxcars import ask
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
-from boxcars.languages.detection import detect
+from boxcars.languages.detection import language_of
 from boxcars.languages.loading import load
+from boxcars.languages.text import Text, package
 
 
 @pytest.mark.parametrize(
@@ -20,7 +22,9 @@ from boxcars.languages.loading import load
     ],
 )
 def test_detection(language, texts):
-    assert {text: detect(text, ["N"]) for text in texts} == dict.fromkeys(texts, language)
+    assert {text: language_of(Text(text, Budget()), ["N"]) for text in texts} == dict.fromkeys(
+        texts, language
+    )
 
 
 def test_a_choice_of_language_or_dialect_wins():
@@ -70,3 +74,17 @@ def test_plain_notation_loads_no_other_language():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert "troll" not in modules
     assert "anydice" not in modules
+
+
+def test_a_sweep_parses_its_text_once_in_each_language(monkeypatch):
+    parsed = []
+    for name in ("notation", "troll", "anydice"):
+        language = package(name)
+
+        def parse(*args, name=name, real=language.parse):
+            parsed.append(name)
+            return real(*args)
+
+        monkeypatch.setattr(language, "parse", parse)
+    ask(program="sum largest 3 N d6", sweep={"N": "1..20"})
+    assert sorted(parsed) == ["notation", "troll"]

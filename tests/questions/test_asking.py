@@ -75,8 +75,8 @@ def test_a_slip_in_how_to_run_is_a_usage_error(slip):
 @pytest.mark.parametrize(
     ("fields", "advice"),
     [
-        ({"game": "proc", "params": {"chance": 0.5}}, "print its odds from .outputs"),
-        ({"program": "30d6"}, "dict(odds) lists everything"),
+        ({"game": "proc", "params": {"chance": 0.5}}, "outputs="),
+        ({"program": "30d6"}, ".to_csv()"),
         ({"program": "d2;" * 201}, "use .to_csv()"),
     ],
 )

@@ -72,7 +72,7 @@ def test_a_precision_out_of_range_is_refused(precision):
 
 def test_a_sample_does_not_need_the_exact_odds_unless_it_is_checked():
     assert simulate("1000000000d6", times=100).outputs[0].odds.samples == 100
-    with pytest.raises(DiceError, match="--check needs the exact odds"):
+    with pytest.raises(DiceError, match="check= needs the exact odds"):
         simulate("1000000000d6", times=100, check=True)
 
 

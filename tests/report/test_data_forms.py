@@ -161,7 +161,7 @@ def test_a_listing_that_would_not_fit_is_refused(format_):
 @pytest.mark.parametrize("format_", ["table", "markdown", "json", "csv"])
 def test_an_answer_that_would_take_too_long_to_write_is_refused(format_):
     many = result("x", dict.fromkeys(range(10_000), 1))
-    with pytest.raises(DiceError, match=r"time limit of 1 s.*--time-limit"):
+    with pytest.raises(DiceError, match=r"time limit of 1 s.*time_limit="):
         render(answer(*[many] * 1000), format_, budget=Budget(1, memory=10**12))
 
 
@@ -175,7 +175,7 @@ def test_weights_that_are_slow_to_go_through_are_refused(format_, monkeypatch):
 
 
 def test_a_long_label_counts_on_every_row_of_csv():
-    with pytest.raises(DiceError, match=r"memory limit.*--memory-limit"):
+    with pytest.raises(DiceError, match=r"memory limit.*memory_limit="):
         render(answer(result("x" * 10**6, dict.fromkeys(range(10_000), 1))), "csv")
 
 

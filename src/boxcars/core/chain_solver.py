@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
+from boxcars.core import speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
@@ -17,7 +18,7 @@ from boxcars.errors import DiceError
 Rows = dict[Any, Distribution]
 """Where each state leads. An outcome that has no row is an ending."""
 
-_SHORT_BITS = 1 << 15  # up to here, ints over one total beat fractions
+_BITS_FOR_ONE_TOTAL = 1 << 15  # up to here, ints over one total beat fractions
 
 
 class Solution(NamedTuple):
@@ -80,7 +81,9 @@ def _common_unit(order: list[Any], rows: Rows) -> int | None:
             if depths.get(target, 0) < depth:
                 depths[target] = depth
     deepest = max(depths.values(), default=0)
-    most = _SHORT_BITS * (8 if len(order) <= 2 * deepest else 1)  # one long path cancels little
+    most = _BITS_FOR_ONE_TOTAL * (
+        8 if len(order) <= 2 * deepest else 1
+    )  # one long path cancels little
     return int(common**deepest) if deepest * common.bit_length() <= most else None
 
 
@@ -111,7 +114,8 @@ def _leave(states: list[Any], rows: Rows, mass: dict[Any, Any], budget: Budget) 
         raise DiceError("value", "this loop may never stop", hint)
     bits = max(rows[state].total.bit_length() for state in states)
     what = f"solving a cycle of {size:,} states"
-    budget.charge(what, memory=size**2 * (100 + bits), seconds=size**3 * (3 + bits) * 4e-10)
+    seconds = size**3 * (3 + bits) * speeds.DIGIT_PRODUCT / 4
+    budget.charge(what, memory=size**2 * (100 + bits), seconds=seconds)
     equations = fmpz_mat(size, size)
     for column, state in enumerate(states):
         equations[column, column] = rows[state].total

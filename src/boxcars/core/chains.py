@@ -9,7 +9,7 @@ from typing import Any
 
 from boxcars import limits
 from boxcars.core import chain_solver, costs, rounding
-from boxcars.core.budget import Budget
+from boxcars.core.budget import Budget, meets_fixed_limit
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.mixing import mix
 from boxcars.errors import DiceError
@@ -82,7 +82,7 @@ class Chain:
                 try:
                     return self._explore(max(2 * enough, _LOOK_FURTHER))
                 except DiceError as error:
-                    if error.kind != "limit":
+                    if not meets_fixed_limit(error):
                         raise
                     return False  # such as numbers that outgrow the limit, far down the tail
             enough *= 4

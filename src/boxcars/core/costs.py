@@ -1,10 +1,10 @@
-"""Estimates of what big-integer work takes, measured on one core of a 2020s machine."""
+"""Estimates of what big-integer work takes."""
 
+from boxcars.core import speeds
 from boxcars.core.budget import Budget
 
 _BYTES_PER_ENTRY = 150  # a dict slot, its key and the header of its weight
 _FLINT_PEAK = 8  # a product of polynomials holds several times its result while it runs
-_SECONDS_PER_PRODUCT_BYTE = 4e-8
 LONG_NUMBER_BITS = 256
 _HUGE = 1 << 200
 
@@ -22,14 +22,14 @@ def step_seconds(bits: int, other_bits: int = 0) -> float:
     """One multiplication and addition of weights of these sizes, in a Python loop."""
     short, long = sorted((capped(bits) / 30 + 1, capped(other_bits) / 30 + 1))
     karatsuba = min(1.0, (70 / short) ** 0.415)
-    return float(1.5e-7 + 1.5e-9 * long * (short * karatsuba + 1))
+    return float(3 * speeds.STATEMENT + speeds.DIGIT_PRODUCT * long * (short * karatsuba + 1))
 
 
 def charge_polynomial(budget: Budget, what: str, length: int, bits: int, times: int = 1) -> None:
     """Charge for products of polynomials whose result has this length and weights this long."""
     size = capped(length) * (8 + capped(bits) / 8)
     memory = max(size * _FLINT_PEAK, size + table_bytes(length, bits))
-    budget.charge(what, memory=memory, seconds=size * times * _SECONDS_PER_PRODUCT_BYTE)
+    budget.charge(what, memory=memory, seconds=size * times * speeds.POLYNOMIAL_BYTE)
 
 
 def charge_outcomes(budget: Budget, count: int, *ends: int) -> None:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-_SHORT_BITS = 2000
+_BITS_FOR_STR = 2000
 
 
 def digits(number: int | Fraction) -> str:
@@ -13,7 +13,7 @@ def digits(number: int | Fraction) -> str:
     """
     if number.denominator != 1:
         return f"{digits(number.numerator)}/{digits(number.denominator)}"
-    if number.numerator.bit_length() <= _SHORT_BITS:
+    if number.numerator.bit_length() <= _BITS_FOR_STR:
         return str(number.numerator)
     from flint import fmpz
 

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from boxcars.core import costs
+from boxcars.core import costs, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
-
-_SECONDS_PER_FACE = 6e-7  # with the few passes over the faces that any use of them makes
 
 
 def uniform(faces: range, budget: Budget) -> Distribution:
     sides = faces.stop - faces.start
-    seconds = costs.capped(sides) * _SECONDS_PER_FACE
+    seconds = costs.capped(sides) * 0.6 * speeds.ENTRY  # with the passes that any use makes
     budget.charge("a die with so many sides", memory=costs.table_bytes(sides, 0), seconds=seconds)
     costs.charge_outcomes(budget, sides, faces.start)
     return Distribution(dict.fromkeys(faces, 1), sides)

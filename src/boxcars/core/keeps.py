@@ -19,7 +19,7 @@ _WHAT = "keeping some of these dice"
 _FEW_STEPS = 400  # up to here a scan is as quick, and flint need not be imported
 _MANY_STATES = 300
 _LOPSIDED = 8  # the ratio of kept dice to faces, either way, at which another method wins
-_SHORT_BITS = 1000
+_BITS_FOR_A_SCAN = 1000
 _FLINT_SPEED = 12  # over Python's, in multiplying long numbers
 
 
@@ -132,7 +132,7 @@ def _of_like_dice(
             if die.total**count - lowest.mass() <= 2 * (die.total**count - die.mass**count):
                 return lowest
             listed *= 2
-    if die.size > _LOPSIDED * keep and bits < _SHORT_BITS:
+    if die.size > _LOPSIDED * keep and bits < _BITS_FOR_A_SCAN:
         return None
     costs.charge_polynomial(budget, _WHAT, length, bits, times=die.size // 4 + 1)
     return keep_formulas.highest([(count, die)], keep, die.lowest, step, budget)

@@ -7,13 +7,11 @@ from math import comb
 from typing import Any
 
 from boxcars import limits
-from boxcars.core import costs
+from boxcars.core import costs, speeds
 from boxcars.core.budget import Budget
 
 Roll = tuple[tuple[Any, ...], int]
 """The faces shown, and the weight of showing them in any order."""
-
-_SECONDS_PER_ROLL = 1e-6
 
 
 def rolls_of(
@@ -52,7 +50,7 @@ def count_hands(count: int, copies: Sequence[int]) -> int:
 
 def _charge(count: int, rolls: int, budget: Budget, held: bool) -> None:
     limits.check_pool_size(count)
-    seconds = rolls * (_SECONDS_PER_ROLL + 1e-8 * count)
+    seconds = rolls * (1 + count / 100) * speeds.ENTRY
     memory = costs.table_bytes(rolls, 64 * count + 400) if held else 0
     budget.charge("the list of every roll of this pool", memory=memory, seconds=seconds)
 

@@ -12,13 +12,12 @@ from operator import mul
 
 from flint import fmpz_poly
 
-from boxcars.core import costs
+from boxcars.core import costs, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.dense import Dense
 from boxcars.core.distribution import Distribution
 
 _SPARE_BITS = 100
-_SECONDS_PER_TERM = 1e-7
 
 
 def bits_for(tail_share: float) -> int:
@@ -61,7 +60,7 @@ def still_short(
     budget.charge(
         "this many rolls",
         memory=costs.table_bytes(rolls + stride * length, bits),
-        seconds=costs.capped(rolls * (length + 50)) * _SECONDS_PER_TERM,
+        seconds=costs.capped(rolls * (length + 50)) * 2 * speeds.STATEMENT,
     )
     step, powers = _fixed(die, 0, length, unit), [fmpz_poly([unit])]
     for _ in range(stride):

@@ -9,7 +9,7 @@ from operator import mul
 from typing import Any
 
 from boxcars import limits
-from boxcars.core import costs, pairs, rounding
+from boxcars.core import costs, pairs, rounding, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 
@@ -76,13 +76,8 @@ def _in_a_list(a: Distribution, b: Distribution, budget: Budget) -> Distribution
     low, high = b.lowest, b.highest
     row = [b.weights.get(y, 0) for y in range(low, high + 1)]
     table = [0] * (a.highest * high + 1)
-    is_square = a.weights == b.weights  # then x times y stands for y times x too
     for x, weight in a.weights.items():
-        first = x + 1 if is_square else low
-        if is_square:
-            table[x * x] += weight * weight
-            weight *= 2
-        for place, ways in zip(count(x * first, x), row[first - low :]):
+        for place, ways in zip(count(x * low, x), row):
             table[place] += weight * ways
         budget.tick()
     weights = dict(zip(compress(count(), table), budget.paced(filter(None, table)), strict=True))
@@ -104,7 +99,7 @@ def _in_arrays(factors: Sequence[Distribution], budget: Budget) -> Distribution:
     outcomes, weights = np.ones(1, np.int64), np.ones(1, np.int64)
     for die in factors:
         ways = len(outcomes) * die.size
-        budget.charge(_WHAT, memory=60 * ways, seconds=1e-7 * ways)
+        budget.charge(_WHAT, memory=60 * ways, seconds=50 * speeds.ARRAY_ELEMENT * ways)
         products = np.outer(np.fromiter(die.weights, np.int64), outcomes).ravel()
         order = products.argsort(kind="stable")  # the rows are sorted runs, which this merges
         products = products[order]

@@ -16,11 +16,10 @@ from typing import NamedTuple
 
 from flint import fmpz_poly
 
-from boxcars.core import costs, long_waits, rounding
+from boxcars.core import costs, long_waits, rounding, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 
-_SECONDS_PER_BIT = 4e-9
 _WIDEST_GAP = 50
 _EXACT_BITS = 1 << 27  # of all the products: about half a second's work
 _EXACT_MEAN_BITS = 1 << 27
@@ -145,7 +144,9 @@ def _still_short(
     """The weight and total of falling short after 0, 1, 2... rolls. Each total divides the next."""
     rolls, per_roll, per_point, work = plan
     stride = math.isqrt(rolls) + 1
-    budget.charge("this many rolls", memory=work / 2, seconds=2 * work * _SECONDS_PER_BIT)
+    budget.charge(
+        "this many rolls", memory=work / 2, seconds=2 * work * speeds.POLYNOMIAL_BYTE / 10
+    )
 
     # Every polynomial starts at its lowest outcome, so the goal draws nearer with each roll.
     least = die.lowest

@@ -17,7 +17,7 @@ from boxcars.core.mixing import mix
 
 _WHAT = "the sum of these dice"
 _FEW_PAIRS = 150  # up to here a plain loop is as quick, and flint need not be imported
-_SHORT_BITS = 256
+_ORDINARY_TOTAL_BITS = 256
 _MANY_ROUNDS = 600
 _THINNEST = 1000  # a sum of waits may leave out all but one in so many of its totals
 
@@ -129,12 +129,12 @@ def _add_two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
 
 def _is_worth_a_polynomial(die: Distribution) -> bool:
     """Whether the die looks like a step of a long calculation, whose next steps would gain."""
-    is_long = die.size < _FEW_PAIRS and die.total.bit_length() > _SHORT_BITS
+    is_long = die.size < _FEW_PAIRS and die.total.bit_length() > _ORDINARY_TOTAL_BITS
     return is_long and span_of(die) < 2 * die.size
 
 
 def _power(count: int, die: Distribution, budget: Budget) -> Distribution:
-    if count * die.total.bit_length() > _SHORT_BITS:
+    if count * die.total.bit_length() > _ORDINARY_TOTAL_BITS:
         die = die.reduced()
     if die.is_certain:
         limits.check_number_bits(count.bit_length() + die.only.bit_length())
@@ -204,7 +204,8 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
 def _is_wait(counts: Distribution, die: Distribution) -> bool:
     """Whether an endless number of waits is added up, rather than of ordinary dice."""
     is_ordinary = (
-        counts.highest - counts.lowest < _MANY_ROUNDS and die.total.bit_length() <= _SHORT_BITS
+        counts.highest - counts.lowest < _MANY_ROUNDS
+        and die.total.bit_length() <= _ORDINARY_TOTAL_BITS
     )
     return counts.is_cut and not is_ordinary and die.lowest == 1 and die.highest == die.size
 

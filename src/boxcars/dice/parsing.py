@@ -47,7 +47,7 @@ def parsed(
     params: Params | None = None,
     output: str | int | None = None,
 ) -> Die:
-    """`parse` within a budget, which AnyDice needs since it works out its odds as it loads."""
+    """`parse` within a budget, which AnyDice needs since it runs its calls as it loads."""
     if not isinstance(text, str):
         raise DiceError("usage", f"parse takes text, not {describe(text)}", "as in parse('2d6')")
     if not isinstance(params, Mapping | None):
@@ -56,7 +56,7 @@ def parsed(
     program = loading.load(text, language=language, dialect=dialect, params=numbers, budget=budget)
     for name in numbers.keys() - program.parameters.keys():
         raise DiceError("usage", f"the program does not use the parameter {name!r}")
-    chosen = _chosen(program.outputs, output)
+    chosen = structs.replace(_chosen(program.outputs, output), odds=None)  # it outlives the budget
     die = die_of(program.closed(chosen), yes_no=chosen.yes_no)
     die._program, die._source = structs.replace(program, outputs=(chosen,)), text
     return die

@@ -82,7 +82,7 @@ class Rollable:
             raise DiceError("usage", "executor must be a concurrent.futures.Executor", hint)
         seed = None if seed is None else _checked_seed(seed)
         with refusing(self._source):
-            return sample(output_of(self), rolls, seed, executor)
+            return sample(self._node, output_of(self), rolls, seed, executor)
 
     def explain(self) -> list[str]:
         """The working, as short steps."""

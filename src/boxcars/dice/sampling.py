@@ -14,6 +14,7 @@ from boxcars.engine.sampler.tally import Sampler, Tally
 from boxcars.errors import DiceError
 from boxcars.report.answer import Answer
 from boxcars.report.odds import Odds
+from boxcars.tree.nodes import Node
 from boxcars.tree.program import Output
 
 
@@ -32,10 +33,12 @@ class Sample(Odds):
         return answer
 
 
-def sample(output: Output, rolls: int, seed: int | None, executor: Executor | None) -> Sample:
+def sample(
+    tree: Node, output: Output, rolls: int, seed: int | None, executor: Executor | None
+) -> Sample:
     chunks.check_size(rolls)
     seed = chunks.new_seed() if seed is None else seed
-    sampler = Sampler(output.node)
+    sampler = Sampler(tree)
     if executor is not None:
         _check_sendable(sampler, executor)
     counts: Tally = Counter()

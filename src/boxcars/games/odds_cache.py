@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from weakref import WeakKeyDictionary
 
 from boxcars import limits
-from boxcars.core import costs
+from boxcars.core import costs, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice import Die
@@ -63,7 +63,8 @@ class OddsCache:
     def foresee(self, tries: int) -> None:
         """Refuse at once a wait that has to be followed, one try at a time, for too long."""
         many = costs.capped(tries)
-        self.budget.charge("so long a wait", memory=many * _BYTES_PER_TRY, seconds=many * 1e-4)
+        seconds = many * 10 * speeds.NODE
+        self.budget.charge("so long a wait", memory=many * _BYTES_PER_TRY, seconds=seconds)
 
     def parse(self, text: str) -> Die:
         return parsed(text, self.budget, language="notation")

@@ -7,10 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from importlib import import_module
-from types import ModuleType
 
-from boxcars.languages import notation
+from boxcars.errors import DiceError
+from boxcars.languages.text import Text
 
 # Patterns stay uncompiled until they are needed, which is seldom.
 _ANYDICE_SIGNS = (  # on a line, and not after a lone backslash, which starts a comment in Troll
@@ -27,46 +26,49 @@ _SEVERAL_DICE = r"(?<![\w(])(?:[2-9]|[0-9]{2,}+) *d"
 _ROLLED_SIDES = r"[0-9)] *[dz]\([^()dz]*+[dz]"
 
 
-def package(language: str) -> ModuleType:
-    """A language's package, which has `load`, `parses` and `highlight`."""
-    return import_module(f"boxcars.languages.{language}")
-
-
-def detect(text: str, names: Collection[str]) -> str:
-    """The language of the text or, if none parses it, the one whose error will help most.
-
-    >>> detect("3d6", ()), detect("sum largest 3 4d6", ()), detect("output 3d6", ())
-    ('notation', 'troll', 'anydice')
-    """
-    if claimant := ahead_of_notation(text, names):
-        return claimant
-    return "notation" if notation.parses(text, names) else instead_of_notation(text, names)
-
-
-def ahead_of_notation(text: str, names: Collection[str]) -> str | None:
-    """The language that takes the text even if it is notation too."""
-    if "output" in text and package("anydice").parses(text, names):
+def language_of(text: Text, names: Collection[str]) -> str:
+    """The language of the text or, if none parses it, the one whose error will help most."""
+    written = text.written
+    if "output" in written and _is_anydice(text):
         return "anydice"
-    return "troll" if "#" in text and package("troll").parses(text, names) else None
-
-
-def instead_of_notation(text: str, names: Collection[str]) -> str:
-    """The language of a text that does not parse as notation."""
-    if package("troll").parses(text, names):
+    if "#" in written and _is_troll(text, names):
         return "troll"
-    if re.search(_ANYDICE_SIGNS, text):
+    if _is_notation(text):
+        return "notation"
+    if _is_troll(text, names):
+        return "troll"
+    if re.search(_ANYDICE_SIGNS, written):
         return "anydice"
-    return "troll" if re.search(_TROLL_SIGNS, text) else "notation"
+    return "troll" if re.search(_TROLL_SIGNS, written) else "notation"
 
 
-def notes(text: str, names: Collection[str], detected: str) -> list[str]:
+def notes(text: Text, names: Collection[str], detected: str) -> list[str]:
     """A note on the language that was taken, if notation and Troll disagree about the text."""
-    if detected == "troll" and "#" in text and notation.parses(text, names):
+    if detected == "troll" and "#" in text.written and _is_notation(text):
         return ["Read as Troll, where # repeats. For # as a comment, choose the language notation."]
-    difference = _what_troll_would_do(text) if detected == "notation" else None
-    if difference and package("troll").parses(text, names):
+    difference = _what_troll_would_do(text.written) if detected == "notation" else None
+    if difference and _is_troll(text, names):
         return [f"Read as notation. In Troll, {difference}; for that, choose the language troll."]
     return []
+
+
+def _is_notation(text: Text) -> bool:
+    """Whether the syntax is right. An unknown name is no fault of syntax here."""
+    found = text.attempt("notation")
+    return not isinstance(found, DiceError) or found.kind != "syntax"
+
+
+def _is_anydice(text: Text) -> bool:
+    found = text.attempt("anydice")
+    return not isinstance(found, DiceError) and found.has_output
+
+
+def _is_troll(text: Text, names: Collection[str]) -> bool:
+    """Whether this is a Troll program that uses no outside variables but these."""
+    from boxcars.languages.troll.syntax import free_names
+
+    found = text.attempt("troll")
+    return not isinstance(found, DiceError) and all(x in names for x in free_names(found.main))
 
 
 def _what_troll_would_do(text: str) -> str | None:

@@ -9,6 +9,7 @@ from boxcars import limits
 from boxcars.advice import Advice
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError, Fix
+from boxcars.languages.loading import Loader
 from boxcars.questions import context
 from boxcars.questions.builds import subjects
 from boxcars.questions.guard import refusal
@@ -70,14 +71,15 @@ def answer(
     progress: Progress | None = None,
 ) -> Answer:
     """The answer, or a `DiceError`. A budget takes the place of the question's time limit."""
+    budget = budget or Budget(question.time_limit)
     try:
-        found = _answer(question, budget or Budget(question.time_limit), executor, progress)
+        found = _answer(question, budget, executor, progress)
     except DiceError as error:
-        error.fixes = _fixes(question, [error.hint], error.source)
+        error.fixes = _fixes(question, [error.hint], error.source, budget)
         raise
     except Exception as error:
         raise refusal(error) from error
-    found.fixes = _fixes(question, found.notes, question.program)
+    found.fixes = _fixes(question, found.notes, question.program, budget)
     return found
 
 
@@ -99,12 +101,14 @@ def _answer(
     return _odds(question, budget)
 
 
-def _fixes(question: Question, advice: Sequence[str | None], source: str | None) -> list[Fix]:
+def _fixes(
+    question: Question, advice: Sequence[str | None], source: str | None, budget: Budget
+) -> list[Fix]:
     if not any(isinstance(each, Advice) for each in advice):
         return []
     from boxcars.questions.fixes import offered
 
-    return offered(question, advice, source)
+    return offered(question, advice, source, Loader(budget))
 
 
 def _odds(question: Question, budget: Budget) -> Answer:

@@ -6,6 +6,7 @@ from typing import Any
 
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
+from boxcars.languages.loading import Loader
 from boxcars.questions import context
 from boxcars.questions.question import Question
 from boxcars.questions.subject import Subject, Written
@@ -13,10 +14,10 @@ from boxcars.questions.subject import Subject, Written
 
 def subjects(question: Question, budget: Budget) -> list[Subject]:
     """One for each build, or a single one if there are no builds."""
-    found = []
+    found, loader = [], Loader(budget)
     for build in builds_of(question):
         try:
-            found.append(subject(question, budget, build, {}))
+            found.append(subject(question, loader, build, {}))
         except DiceError as error:
             raise context.blame(build, error) from None
     return found
@@ -27,13 +28,13 @@ def builds_of(question: Question) -> list[str | None]:
 
 
 def subject(
-    question: Question, budget: Budget, build: str | None, swept: dict[str, Any]
+    question: Question, loader: Loader, build: str | None, swept: dict[str, Any]
 ) -> Subject:
     """One build, at one point of a sweep."""
-    budget.tick()
+    loader.budget.tick()
     params = question.params | question.build(build).params | swept
     if question.game is None:
-        return Written(question, budget, build, params)
+        return Written(question, loader, build, params)
     from boxcars.questions.calculated import Calculated
 
-    return Calculated(question, budget, build, params)
+    return Calculated(question, loader.budget, build, params)

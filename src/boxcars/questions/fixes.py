@@ -3,26 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from boxcars.advice import Advice, Edit, remedies
+from boxcars.core.budget import OverBudget
 from boxcars.errors import Fix
-from boxcars.languages import loading
+from boxcars.languages.loading import Loader
 from boxcars.questions.question import Build, Question
 
 _MOST_FIXES = 8
 
 
-def offered(question: Question, advice: Iterable[str | None], source: str | None) -> list[Fix]:
+def offered(
+    question: Question, advice: Iterable[str | None], source: str | None, loader: Loader
+) -> list[Fix]:
     """The fixes that parse. Edits apply to the `source`, unless a note knows its own."""
     found: list[Fix] = []
-    for each in advice:
-        if isinstance(each, Advice):
-            for fix in _proposed(question, each, each.source or source):
-                if len(found) < _MOST_FIXES and fix not in found and _parses(question, fix):
-                    found.append(fix)
+    proposed = [
+        fix
+        for each in advice
+        if isinstance(each, Advice)
+        for fix in _proposed(question, each, each.source or source)
+    ]
+    with suppress(OverBudget):  # the answer or the refusal stands without them
+        for fix in proposed[:_MOST_FIXES]:
+            if fix not in found and _parses(question, fix, loader):
+                found.append(fix)
     return found
 
 
@@ -50,12 +59,12 @@ def _replacing(question: Question, old: str, new: str) -> dict[str, Any]:
     return {name: x for name, x in replaced(before).items() if x != before[name]}
 
 
-def _parses(question: Question, fix: Fix) -> bool:
+def _parses(question: Question, fix: Fix, loader: Loader) -> bool:
     """Whether every program that the fix bears on is free of syntax errors after it."""
     fixed = msgspec.convert(msgspec.to_builtins(question, enc_hook=str) | fix.change, Question)
     is_text_only = fix.change.keys() <= {"program", "builds"}
     before = _programs(question) if is_text_only else set()
-    return all(loading.parses(*each) for each in _programs(fixed) - before)
+    return all(loader.parses(*each, fixed.params) for each in _programs(fixed) - before)
 
 
 def _programs(question: Question) -> set[tuple[str, str, str]]:

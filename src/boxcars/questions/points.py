@@ -14,6 +14,7 @@ from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.tasks import outcomes
 from boxcars.errors import DiceError
+from boxcars.languages.loading import Loader
 from boxcars.questions.builds import subject
 from boxcars.questions.context import Context, blame
 from boxcars.questions.measures import Figure, measures
@@ -40,27 +41,34 @@ def measure_all(
     size = 1 if executor is None else len(tasks) // _MOST_BATCHES + 1
     batches = (tasks[start : start + size] for start in range(0, len(tasks), size))
     light = structs.replace(question, sweep={})  # the tasks hold the values
-    with closing(outcomes(partial(_work, light), batches, budget, executor)) as results:
+    with closing(
+        outcomes(
+            partial(_work, light, None if executor else Loader(budget)), batches, budget, executor
+        )
+    ) as results:
         for batch in results:
             yield from batch
 
 
-def _work(question: Question, tasks: Sequence[Task], budget: Budget) -> list[Measured | DiceError]:
-    return [_attempt(question, task, budget) for task in tasks]
+def _work(
+    question: Question, shared: Loader | None, tasks: Sequence[Task], budget: Budget
+) -> list[Measured | DiceError]:
+    loader = shared or Loader(budget)
+    return [_attempt(question, task, loader) for task in tasks]
 
 
-def _attempt(question: Question, task: Task, budget: Budget) -> Measured | DiceError:
+def _attempt(question: Question, task: Task, loader: Loader) -> Measured | DiceError:
     try:
-        return _measure(question, task, budget)
+        return _measure(question, task, loader)
     except DiceError as error:
         if error.kind in ("syntax", "internal"):  # no other point would fare better
             raise blame(task[0], error) from None
         return error.with_traceback(None)  # the frames may hold most of the memory
 
 
-def _measure(question: Question, task: Task, budget: Budget) -> Measured:
+def _measure(question: Question, task: Task, loader: Loader) -> Measured:
     build, swept = task
-    it = subject(question, budget, build, swept)
+    it = subject(question, loader, build, swept)
     texts = question.measure if isinstance(question.measure, list) else [question.measure or ""]
     context = it.context  # before the odds add notes: it is no surprise if a point is certain
     known: dict[Output, Distribution] = {}

@@ -58,6 +58,11 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     def build(self, name: str | None) -> Build:
         return Build() if name is None else self.builds[name]
 
+    def wants(self, label: str) -> bool:
+        """Whether the output of this label may be asked about, as a whole or by a measure."""
+        measures = [self.measure] if isinstance(self.measure, str) else self.measure or []
+        return not self.outputs or label in self.outputs or any(label in x for x in measures)
+
     @property
     def is_measured(self) -> bool:
         """Whether it asks for single figures, rather than whole distributions."""

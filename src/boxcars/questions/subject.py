@@ -9,11 +9,10 @@ from typing import Any
 from msgspec import structs
 
 from boxcars.advice import about
-from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine import exact
 from boxcars.errors import DiceError
-from boxcars.languages import loading
+from boxcars.languages.loading import Loader
 from boxcars.questions import context
 from boxcars.questions.context import Context
 from boxcars.questions.question import Question
@@ -85,18 +84,18 @@ class Written(Subject):
     """A program in one of the languages."""
 
     def __init__(
-        self, question: Question, budget: Budget, build: str | None, params: dict[str, Any]
+        self, question: Question, loader: Loader, build: str | None, params: dict[str, Any]
     ) -> None:
         own = question.build(build)
-        self.build, self._budget, self._tail = build, budget, question.tail
+        self.build, self._budget, self._tail = build, loader.budget, question.tail
         self._text = (question.program if own.program is None else own.program) or ""
         dialect = own.dialect or question.dialect
-        self._whole = self._wanted = loading.load(
+        self._whole = self._wanted = loader.load(
             self._text,
             language=own.language or question.language,
             dialect=dialect,
             params={name: _number(name, value) for name, value in params.items()},
-            budget=budget,
+            wanted=question.wants,
         )
         self.language = self._whole.language
         self.notes = [about(self._text, note) for note in self._whole.notes]
@@ -125,7 +124,7 @@ class Written(Subject):
     def odds(self, output: Output) -> Distribution:
         try:
             node = self._whole.closed(output, self._budget)
-            odds = exact.odds(node, self._budget, tail=self._tail)
+            odds = output.odds() if output.odds else exact.odds(node, self._budget, tail=self._tail)
         except DiceError as error:
             raise error.at(source=self._text) from None
         if odds.is_certain and self.language == "notation" and self._rolls_dice(output):

@@ -8,6 +8,7 @@ from time import perf_counter
 from typing import Literal
 
 from boxcars.advice import SIMULATE, Advice, Set, remedies
+from boxcars.core import speeds
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.report.answer import Answer, Result
@@ -17,12 +18,12 @@ from boxcars.tree.values import Bag, Pair, Value, size
 _OVERTIME = 1.0
 """Seconds past the limit. Even when the time is up, what was found in it is worth having."""
 
-_SECONDS_AN_OUTPUT = 7e-5
-_SECONDS_A_WHOLE_NUMBER = {"table": 6e-7, "json": 7e-7, "csv": 1.8e-6}
-_SECONDS_AN_OUTCOME = {"table": 4e-6, "json": 7e-6, "csv": 1e-5}
-_SECONDS_A_FRACTION = 7e-6  # on top of that, mostly for hashing
-_SECONDS_A_PART = 4e-7
-_SECONDS_A_CHARACTER = 4e-8
+_SECONDS_AN_OUTPUT = 7 * speeds.NODE
+_ENTRIES_A_WHOLE_NUMBER = {"table": 0.6, "json": 0.7, "csv": 1.8}
+_ENTRIES_AN_OUTCOME = {"table": 4, "json": 7, "csv": 10}
+_ENTRIES_A_FRACTION = 7  # on top of that, mostly for hashing
+_SECONDS_A_PART = 8 * speeds.STATEMENT
+_SECONDS_A_CHARACTER = speeds.STATEMENT
 _PASSES_OVER_WEIGHTS = 14
 _WORTH_TIMING = 20_000  # outcomes
 
@@ -97,12 +98,12 @@ def _seconds_for_weights(answer: Answer) -> float:
 def _seconds_for_outcomes(result: Result, form: str) -> float:
     odds = result.odds._distribution
     if odds.is_whole:
-        return odds.size * _SECONDS_A_WHOLE_NUMBER[form]
+        return odds.size * _ENTRIES_A_WHOLE_NUMBER[form] * speeds.ENTRY
     outcomes: Iterable[Value] = odds.weights
     if form == "table":  # which sorts pairs part by part, but shows only the start of a bag
         outcomes = outcomes if Pair in odds.kinds else ()
-    each = _SECONDS_AN_OUTCOME[form] + _SECONDS_A_FRACTION * (Fraction in odds.kinds)
-    return odds.size * each + sum(map(size, outcomes)) * _SECONDS_A_PART
+    each = _ENTRIES_AN_OUTCOME[form] + _ENTRIES_A_FRACTION * (Fraction in odds.kinds)
+    return odds.size * each * speeds.ENTRY + sum(map(size, outcomes)) * _SECONDS_A_PART
 
 
 def _length_of_outcomes(result: Result) -> int:

@@ -7,8 +7,12 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from boxcars.core.budget import Budget
+from boxcars.core.distribution import Distribution
 from boxcars.tree.nodes import Let, Node
 from boxcars.tree.values import Number, Value
+
+Wanted = Callable[[str], bool]
+"""Whether the output with this label is asked about."""
 
 
 class Output(Struct, frozen=True):
@@ -20,6 +24,8 @@ class Output(Struct, frozen=True):
     """Its outcomes are 1 for yes and 0 for no, so it is shown as one chance."""
     shares_rolls: bool = True
     """False if `node` rolls the named rolls for itself, as a condition must."""
+    odds: Callable[[], Distribution] | None = None
+    """A quicker way to the odds of `node`. It spends the budget of the loading."""
 
 
 class Program(Struct, frozen=True):

@@ -95,7 +95,8 @@ class Jobs:
 
     def _highlight(self, body: bytes) -> object:
         typing = _decode(body, Typing)
-        language, tokens = loading.highlight(typing.program, typing.language)
+        budget = Budget(self._limits.seconds, self._limits.memory)
+        language, tokens = loading.highlight(typing.program, typing.language, budget)
         return {"language": language, "tokens": [(t.kind, t.start, t.end) for t in tokens]}
 
     def _recalled(self, question: Question, budget: Budget) -> Answer:

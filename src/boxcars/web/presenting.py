@@ -13,6 +13,7 @@ import msgspec
 from boxcars.advice import PAGE, Set, remedies, worded
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
+from boxcars.languages.loading import Loader
 from boxcars.questions.axes import axis
 from boxcars.questions.builds import builds_of, subject
 from boxcars.questions.question import Question
@@ -69,7 +70,7 @@ def controls(question: Question, answer: Answer, budget: Budget) -> Json:
     if question.builds or question.sweep:  # the answer has only what all its parts share
         point = {name: axis(name, values).values[-1] for name, values in question.sweep.items()}
         with suppress(DiceError):  # a sweep may have gaps
-            last = subject(question, budget, builds_of(question)[-1], point)
+            last = subject(question, Loader(budget), builds_of(question)[-1], point)
             settings, language, labels = last.settings, last.language, last.labels
     values = {} if question.game else {name: as_typed(x) for name, x in settings.items()}
     return {"parameters": values, "language": language, "measures": labels}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from boxcars.core.budget import Budget
-from boxcars.engine.sampler import arithmetic, pools
+from boxcars.engine.sampler import operations, pools
 from boxcars.engine.sampler.columns import flat_column, kinds, matrix
 from boxcars.engine.sampler.joining import merged, union
 from boxcars.engine.sampler.operations import apply
@@ -54,7 +54,7 @@ def assert_agrees(operator, *columns):
 
 
 @pytest.mark.parametrize("atoms", ATOMS.values(), ids=ATOMS)
-@pytest.mark.parametrize("operator", [*arithmetic.METHODS, ops.DIVIDE], ids=str)
+@pytest.mark.parametrize("operator", [*operations._ARITHMETIC, ops.DIVIDE], ids=str)
 def test_arithmetic_is_exact(operator, atoms):
     rng = random.Random(1)
     count = 1 if operator in ONE_ARGUMENT else 2

@@ -74,7 +74,7 @@ def check_arithmetic(steps):
         ("count 7<5d10", "5 x 0.3", "1.5"),
         ("sum accumulate x := d10 until x<9", "2/10 x average", "6.875"),
         ('if 4<d6 then "hit" else "miss"', "likeliest is miss: 4/6", "2/6, or 33.33%"),
-        ("output 2d2", "3 x 2/4", "3"),
+        ("output 2d2", "2 x 1.5 = 3", "3"),
     ],
 )
 def test_the_method_that_fits_is_used_and_ends_on_the_answer(program, method, answer):

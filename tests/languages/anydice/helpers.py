@@ -5,11 +5,14 @@ from boxcars.languages.loading import load
 
 
 def run(text, budget=None, **params):
-    return load(text, language="anydice", params=params, budget=budget or Budget(30))
+    program = load(text, language="anydice", params=params, budget=budget or Budget(30))
+    for output in program.outputs:
+        output.odds()
+    return program
 
 
 def chances(program):
-    tables = [output.node.odds for output in program.outputs]
+    tables = [output.odds() for output in program.outputs]
     return [{x: Fraction(w, odds.total) for x, w in odds.weights.items()} for odds in tables]
 
 

@@ -10,6 +10,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from boxcars.core.budget import Budget
 from boxcars.languages.anydice import syntax
 from boxcars.languages.anydice.parser import parse
 
@@ -145,7 +146,7 @@ class Oracle:
             "reverse ?": ("s", lambda held: held[::-1]),
             "sort ?": ("s", self.ordered),
         }
-        self.block(parse(text).statements, ChainMap())
+        self.block(parse(text, Budget()).statements, ChainMap())
 
     def ordered(self, values):
         return sorted(values, reverse=self.settings["position order"] == "highest first")

@@ -2,10 +2,12 @@
 
 import pytest
 
-from boxcars.core import chain_totals
+from boxcars.core import chain_totals, speeds
+from boxcars.core.budget import Budget
+from boxcars.engine import exact
+from boxcars.engine.exact.pools import scores
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import expansion, mixtures
-from boxcars.languages.anydice.tracing import scores
 from tests.languages.anydice.helpers import chances, run
 from tests.languages.anydice.oracle import Oracle, Refused, TooLong
 from tests.languages.anydice.programs import KINDS
@@ -25,7 +27,11 @@ def actual(text):
     except DiceError as error:
         assert error.kind == "value" and error.span
         return "refused"
-    assert all(output.node.odds.accuracy == "exact" for output in program.outputs)
+    for output in program.outputs:
+        assert output.odds().accuracy == "exact"
+        assert (
+            exact.odds(output.node, Budget(30)).reduced().weights == output.odds().reduced().weights
+        )
     return chances(program), bool(program.notes)
 
 
@@ -37,7 +43,7 @@ def take_every_shortcut(monkeypatch, seed):
     monkeypatch.setattr(mixtures, "_FEW_ADDS", 0)
     monkeypatch.setattr(chain_totals, "_WORTH_FLINT_BITS", 50)
     monkeypatch.setattr(scores, "_FEW_DICE", 1)
-    monkeypatch.setattr(expansion, "_SECONDS_PER_EFFORT", 1e-8)
+    monkeypatch.setattr(speeds, "NODE", 1e-8)
     monkeypatch.setattr(mixtures, "_COST_OF_PUSHING", 0)
 
 

@@ -20,18 +20,41 @@ def test_detection(text):
     assert boxcars.ask(program=text).language == "anydice"
 
 
+def table_of(view):
+    lines = command.run("odds", TWO_OUTPUTS, "--view", view).stdout.splitlines()[2:]
+    return " ".join(word for line in lines for word in line.split() if word.isascii())
+
+
 @pytest.mark.parametrize(
-    "view, figures",
+    "view, table",
     [
-        ("at-least", ["100", "75", "25"]),
-        ("at-most", ["25", "75", "100"]),
-        ("transposed", ["25", "50", "25"]),
-        ("summary", ["3", "0.71"]),
+        (
+            "exactly",
+            "Result 1 dice 2 dice 1 50.00% 2 50.00% 25.00% 3 50.00% 4 25.00% Mean 1.50 3.00 "
+            "Spread 0.50 0.71 Mean deviation 0.50 0.50 Median 1 3 Range 1 to 2 2 to 4",
+        ),
+        (
+            "at-least",
+            "At least 1 dice 2 dice 1 100.00% 100.00% 2 50.00% 100.00% 3 75.00% 4 25.00% Mean"
+            " 1.50 3.00 Spread 0.50 0.71 Mean deviation 0.50 0.50 Median 1 3 Range 1 to 2 2 "
+            "to 4",
+        ),
+        (
+            "at-most",
+            "At most 1 dice 2 dice 1 50.00% 2 100.00% 25.00% 3 100.00% 75.00% 4 100.00% "
+            "100.00% Mean 1.50 3.00 Spread 0.50 0.71 Mean deviation 0.50 0.50 Median 1 3 "
+            "Range 1 to 2 2 to 4",
+        ),
+        ("transposed", "1 2 3 4 1 dice 50.00% 50.00% 2 dice 25.00% 50.00% 25.00%"),
+        (
+            "summary",
+            "Mean Spread Mean deviation Median Range 1 dice 1.50 0.50 0.50 1 1 to 2 2 dice "
+            "3.00 0.71 0.50 3 2 to 4",
+        ),
     ],
 )
-def test_views(view, figures):
-    shown = iter(command.run("odds", TWO_OUTPUTS, "--view", view).stdout.split()[8:])
-    assert all(any(word.startswith(figure) for word in shown) for figure in figures)
+def test_views(view, table):
+    assert table_of(view) == table
 
 
 def test_a_roll_draws_from_each_output():
@@ -91,3 +114,40 @@ def test_rounds_to_win(depth, damage):
         }}
         output [f 50]"""
     assert odds(program) == rounds(50, 1)
+
+
+@pytest.mark.parametrize(
+    "anydice, notation",
+    [
+        ("[highest 3 of 4d6]", "4d6kh3"),
+        ("[lowest 1 of 2d20] + 5", "2d20kl1 + 5"),
+        ("2d6 + d8", "2d6 + d8"),
+        ("d6 * d4", "d6 * d4"),
+    ],
+)
+def test_a_roll_shows_the_same_dice_as_notation(anydice, notation):
+    def dice(text):
+        [roll] = boxcars.ask(program=text, mode="roll", seed=1).rolls
+        return roll.value, [face for term in roll.terms for face in term.dice]
+
+    assert dice(f"output {anydice}") == dice(notation)
+
+
+def test_the_working_is_that_of_notation():
+    steps = boxcars.parse("output [highest 3 of 4d6]").explain()
+    spelt = [step.replace("the highest 3 of 4d6", "4d6kh3") for step in steps]
+    assert spelt == boxcars.parse("4d6kh3").explain()
+
+
+def test_a_sample_needs_no_exact_odds():
+    sample = boxcars.parse("output d2000*d2000*d2000").simulate(100_000, seed=1)
+    assert sample.mean() == pytest.approx(1000.5**3, rel=0.02)
+
+
+def test_an_output_that_is_not_asked_for_is_not_worked_out():
+    program = 'function: f X:n { result: 0^-X } output d6 named "a" output [f d6] named "b"'
+    assert len(boxcars.ask(program=program, outputs=["a"]).outputs[0].odds) == 6
+
+
+def test_a_die_that_doubles_its_throws_still_rolls():
+    assert boxcars.parse("X: d6 loop N over {1..200} { X: X > X } output X").roll().value in (0, 1)

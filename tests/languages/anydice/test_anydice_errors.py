@@ -13,7 +13,8 @@ from tests.languages.anydice.programs import Writer
 
 def refusal(text, language="anydice", seconds=30):
     with pytest.raises(DiceError) as caught:
-        load(text, language=language, budget=Budget(seconds))
+        for output in load(text, language=language, budget=Budget(seconds)).outputs:
+            output.odds()
     return caught.value
 
 
@@ -116,12 +117,12 @@ def test_an_error_points_at_its_cause(text, kind, cause):
 
 
 def test_a_troll_comment_that_speaks_of_output_is_no_sign_of_anydice():
-    assert highlight("\\ the output\nsum 3d6 +")[0] == "troll"
+    assert highlight("\\ the output\nsum 3d6 +", "auto", Budget())[0] == "troll"
 
 
 def test_an_error_that_no_roll_comes_to_does_not_count():
     text = "function: f S:s { if 1@S < 2@S { result: [g] } result: 1 } output [f 30d10]"
-    assert run(text).outputs[0].node.odds.only == 1
+    assert run(text).outputs[0].odds().only == 1
 
 
 @pytest.mark.parametrize(
@@ -165,7 +166,7 @@ def test_too_much_is_refused(text):
     ids=["sum", "signs", "else if", "dice"],
 )
 def test_length_is_not_nesting(text, value):
-    assert run(text).outputs[0].node.odds.only == value
+    assert run(text).outputs[0].odds().only == value
 
 
 PIECES = [
@@ -180,7 +181,7 @@ def test_any_text_is_answered_or_refused():
         text = Writer(seed).program()
         place = rng.randrange(len(text))
         text = text[:place] + rng.choice(PIECES) + text[place + rng.choice([0, 0, 1, 20]) :]
-        _, tokens = highlight(text, "anydice")
+        _, tokens = highlight(text, "anydice", Budget())
         assert "".join("".join(token.text for token in tokens).split()) == "".join(text.split())
         try:
             run(text, Budget(0.5))

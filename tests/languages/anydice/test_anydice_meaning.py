@@ -329,5 +329,5 @@ def test_a_die_fed_back_into_itself_is_rounded():
     chance = 1 / 3
     for _ in range(40):
         chance = 1 - (1 - chance**2) * 4 / 5
-    assert program.outputs[0].node.odds.accuracy == "approximate"
+    assert program.outputs[0].odds().accuracy == "approximate"
     assert chances(program)[0][1] == pytest.approx(chance, abs=1e-12)

@@ -53,12 +53,12 @@ def test_highlighting_covers_all_but_spaces():
     rng = Random(1)
     for _ in range(500):
         text = mangled(rng)
-        _, tokens = highlight(text, "notation")
+        _, tokens = highlight(text, "notation", Budget())
         assert "".join("".join(token.text for token in tokens).split()) == "".join(text.split())
 
 
 def test_highlighting_knows_the_kinds_of_token():
-    _, tokens = highlight('"A": if a ≥ 2 then 4d6kh3[fire] else $ # c', "notation")
+    _, tokens = highlight('"A": if a ≥ 2 then 4d6kh3[fire] else $ # c', "notation", Budget())
     assert " ".join(token.kind for token in tokens) == (
         "string operator keyword name operator number keyword dice comment keyword error comment"
     )

@@ -75,7 +75,7 @@ def refusal(text, dialect="default"):
         ("a = d6 + 1; highest(a)", "value", "a", "is a number"),
         ("highest(3d6cs)", "value", "3d6cs", "is a number"),
         ("4d6-L", "value", "L", "dl1"),
-        ("d20 + bonus", "value", "bonus", "--set bonus="),
+        ("d20 + bonus", "value", "bonus", "params={'bonus'"),
         ("a = d6; a = 6; a", "value", "a", "=="),
         ("a = d6; a given a > 6", "value", "a > 6", "never true"),
         ("N = 3; 3d6 given 3d6 > N", "value", "3d6 > N", "name the roll"),

@@ -6,13 +6,13 @@ import pytest
 from boxcars.core.budget import Budget
 from boxcars.engine import roller
 from boxcars.errors import DiceError
-from boxcars.languages import troll
+from boxcars.languages.loading import load
 from tests.troll_programs import chances, tree
 
 
 def rolled(program, **variables):
     value = roller.value(tree(program, **variables), random.Random(0), Budget(20))
-    return troll.load(program, variables, Budget()).show(value)
+    return load(program, language="troll", params=variables, budget=Budget()).show(value)
 
 
 def refusal(program):
@@ -112,7 +112,7 @@ def test_an_error_is_one_for_both_readings(program):
         ("r := d20; if r+r>=15 then 1 else 0", 16, "write (r + r) >= 15"),
         ("repeat x := d6 while count x=6", 1, "0 is true"),
         ("sum NdS", 5, "write N d S"),
-        ("N + 1", 1, "N=5"),
+        ("N + 1", 1, "params={'N': 5}"),
         ("function f(a) = a+N\nN := 1; call f(N)", 19, "only its own parameters"),
     ],
 )
@@ -132,18 +132,20 @@ def test_an_error_teaches_what_surprised_the_writer(program, column, hint):
     ],
 )
 def test_a_surprise_that_is_no_error_gets_a_note(program, words):
-    notes = troll.load(program, {}, Budget()).notes
+    notes = load(program, language="troll", params={}, budget=Budget()).notes
     assert [words in note for note in notes] == ([True] if words else [])
 
 
 def test_outside_variables_and_their_defaults():
     program = "N := N~2; B := B~(-1); x := 5; N + B + S + x~9"
-    loaded = troll.load(program, {"N": 3, "S": 10, "x": 0, "unused": 1}, Budget())
+    loaded = load(
+        program, language="troll", params={"N": 3, "S": 10, "x": 0, "unused": 1}, budget=Budget()
+    )
     assert loaded.parameters == {"N": 3, "B": -1, "S": 10}
     assert rolled(program, N=3, S=10, x=0) == "17"
     assert rolled("function f(x) = N~7 call f(N)", N=3) == "7"
     with pytest.raises(DiceError, match="whole"):
-        troll.load("N", {"N": Fraction(1, 2)}, Budget())
+        load("N", language="troll", params={"N": Fraction(1, 2)}, budget=Budget())
 
 
 def test_each_row_of_a_text_is_rolled_afresh():

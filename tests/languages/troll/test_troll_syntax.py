@@ -4,7 +4,9 @@ import pytest
 
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
-from boxcars.languages import troll
+from boxcars.languages import detection, troll
+from boxcars.languages.loading import load
+from boxcars.languages.text import Text
 from boxcars.languages.troll.parser import parse
 from tests.troll_programs import chances
 
@@ -20,7 +22,7 @@ def read(program):
 
 def refusal(program):
     with pytest.raises(DiceError) as caught:
-        troll.load(program, {}, Budget())
+        load(program, language="troll", params={}, budget=Budget())
     return caught.value.at(source=program)
 
 
@@ -125,7 +127,7 @@ def test_a_syntax_error_points_at_its_cause(program, column, words):
     ],
 )
 def test_a_text_is_troll_if_it_parses_and_its_names_are_known(program, names, expected):
-    assert troll.parses(program, names) is expected
+    assert detection._is_troll(Text(program, Budget()), names) is expected
 
 
 def test_highlighting_names_each_token_even_in_a_broken_program():

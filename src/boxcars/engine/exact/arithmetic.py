@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
 
-from boxcars.core import costs, pairs, rounding, sums
+from boxcars.core import costs, pairs, rounding, speeds, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact.readers import Reader
@@ -48,7 +48,7 @@ def together(rolls: Sequence[Distribution], budget: Budget) -> Distribution:
     rolls = rounding.fitted(rolls)
     size, bits = math.prod(roll.size for roll in rolls), sum(r.total.bit_length() for r in rolls)
     if size > 1:
-        memory, seconds = 2 * costs.table_bytes(size, bits), costs.capped(size) * 2e-6
+        memory, seconds = 2 * costs.table_bytes(size, bits), costs.capped(size) * 2 * speeds.ENTRY
         budget.charge(
             "the list of every way for these rolls to fall", memory=memory, seconds=seconds
         )

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 from msgspec import Struct, structs
 
 from boxcars.core import fair
-from boxcars.core.budget import Budget
+from boxcars.core.budget import Budget, OverBudget
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
 from boxcars.engine.exact import arithmetic, pure, rewrites, unrolled
@@ -85,7 +85,7 @@ class Evaluator:
             except _TooDeep:
                 continue
             except DiceError as error:
-                if not self._open or self.budget.seconds_left <= 0:
+                if not self._open or isinstance(error, OverBudget):
                     raise
                 self._failed[key] = error  # for whatever asked for it to deal with
                 continue

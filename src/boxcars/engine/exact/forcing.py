@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from operator import itemgetter
 
+from boxcars.core import speeds
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
 from boxcars.engine.exact import pure, rewrites
@@ -57,7 +58,8 @@ def for_each_case(
     if pure.is_plain(node) and set(_pending(node.facts.free, scope)) <= set(names):
         body = evaluator.pure.compiled(node)
         return cases.map(lambda case: body(scope | dict(zip(names, case, strict=True))))
-    evaluator.budget.charge("working through every case of these rolls", seconds=cases.size * 2e-5)
+    seconds = cases.size * 2 * speeds.NODE
+    evaluator.budget.charge("working through every case of these rolls", seconds=seconds)
     return bind(
         cases,
         lambda case: evaluator.odds(node, scope | dict(zip(names, case, strict=True))),

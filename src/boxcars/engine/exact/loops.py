@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from boxcars.core import costs
+from boxcars.core import costs, speeds
 from boxcars.core.chains import Chain
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import Part, bind, mix
@@ -14,8 +14,6 @@ from boxcars.engine.exact.pure import Scope
 from boxcars.errors import DiceError
 from boxcars.tree import nodes, operators
 from boxcars.tree.values import Value
-
-_SECONDS_PER_STEP = 1e-5
 
 
 def evaluate(
@@ -116,7 +114,7 @@ def _chain(evaluator: Evaluator, node: nodes.Chain, scope: Scope) -> Distributio
 def _timed(chain: Chain, times: Distribution) -> Iterator[tuple[int, Distribution, int]]:
     """Each way to finish in one forward pass: its weight, its states, and the steps taken."""
     most = max((operators.how_many(n, "the number of steps") for n in times.weights), default=0)
-    chain.budget.charge("a chain of so many steps", seconds=costs.capped(most) * _SECONDS_PER_STEP)
+    chain.budget.charge("a chain of so many steps", seconds=costs.capped(most) * speeds.NODE)
     later = times.mass
     for steps, reached in zip(range(most + 1), chain.walk(), strict=False):
         now = times.weights.get(steps, 0)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import chain
 
-from boxcars.core import costs, listing, pairs, sums
+from boxcars.core import costs, listing, pairs, speeds, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
@@ -142,7 +142,8 @@ class Reader:
 
     def join(self, a: Distribution, b: Distribution) -> Distribution:
         """Both listed pools together."""
-        self.budget.charge("the list of every roll of this pool", seconds=a.size * b.size * 2e-6)
+        seconds = a.size * b.size * 2 * speeds.ENTRY
+        self.budget.charge("the list of every roll of this pool", seconds=seconds)
         return pairs.combine(lambda x, y: bag(elements(x) + elements(y)), a, b, self.budget)
 
     def _applied(self, operator: Operator, *args: Value) -> Distribution:
@@ -175,7 +176,7 @@ class Reader:
         cards = elements(pool)
         if count >= len(cards):
             return Distribution.certain(pool)
-        memory, seconds = 2 * costs.table_bytes(len(cards), 0), len(cards) * 1e-6
+        memory, seconds = 2 * costs.table_bytes(len(cards), 0), len(cards) * speeds.ENTRY
         self.budget.charge("a draw from so many values", memory=memory, seconds=seconds)
         return _hand(count, Distribution(dict(Counter(cards))))
 

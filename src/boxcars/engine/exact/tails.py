@@ -7,7 +7,7 @@ in all, even where a condition has magnified that; if it is too much, the tree i
 from __future__ import annotations
 
 from boxcars import limits
-from boxcars.core.budget import Budget
+from boxcars.core.budget import meets_fixed_limit
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact.arithmetic import shortfall
 from boxcars.engine.exact.evaluator import Endless, Evaluator, Settings
@@ -20,7 +20,7 @@ FIRST_SHARE = 1 / 16
 _LEAST_TAIL_SHARE = 1e-280
 _FIRST_DEPTH = 16
 _HOPELESS_DEPTH = 1024
-_SECONDS_TO_SHARPEN = 4
+_WORK_TO_SHARPEN = 1.0
 _SHORT_TABLE = 200  # worth running again to make every listed chance exact
 
 
@@ -87,12 +87,10 @@ def _sharpened(result: Distribution, last: Evaluator, node: Node, tail: float) -
 
 
 def _if_quick(node: Node, settings: Settings) -> Distribution | None:
-    """There is a good answer already, so a better one is not worth a refusal or a long wait."""
-    seconds = min(_SECONDS_TO_SHARPEN, settings.budget.seconds_left / 2)
-    budget = Budget(max(seconds, 1e-9), settings.budget.memory)
+    """There is a good answer already, so a better one is not worth a long wait."""
     try:
-        return _listed(Evaluator(settings.changed(budget=budget)), node)
+        return settings.budget.attempt(_WORK_TO_SHARPEN, lambda: _listed(Evaluator(settings), node))
     except DiceError as error:
-        if error.kind != "limit":
+        if not meets_fixed_limit(error):
             raise
         return None

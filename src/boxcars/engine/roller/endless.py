@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 
 from boxcars import limits
-from boxcars.core.budget import Budget
+from boxcars.core.budget import Budget, meets_fixed_limit
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
 from boxcars.tree import operators
@@ -18,8 +18,8 @@ from boxcars.tree.values import AGAIN, Value
 
 _SUSPICIOUS_ROUNDS = 2_000
 _SUSPICIOUS_STEPS = 50_000
-_SECONDS_TO_ASK = 1.0
-_ADVICE = "check when it stops; `boxcars odds` can work with rare events"
+_WORK_TO_ASK = 1.0
+_ADVICE = "check when it stops; exact odds can work with rare events"
 
 
 class Watch:
@@ -54,9 +54,9 @@ class Watch:
         for name, value in self._known(self._loop).items():
             node = Let(name, Const(value), node)
         try:
-            return exact.odds(node, Budget(_SECONDS_TO_ASK, self._budget.memory))
+            return self._budget.attempt(_WORK_TO_ASK, lambda: exact.odds(node, self._budget))
         except DiceError as error:
-            if error.kind == "limit":
+            if meets_fixed_limit(error):
                 return None
             raise
 

@@ -15,6 +15,7 @@ from types import GeneratorType
 from typing import Any
 
 from boxcars import limits
+from boxcars.core import speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.roller import endless
@@ -28,7 +29,6 @@ Steps = Generator[Node, Value, Value]
 
 _UNBOUND = object()
 _THROWS_BETWEEN_TICKS = 10_000
-_SECONDS_A_THROW = 1e-6
 
 
 class Roller:
@@ -111,7 +111,7 @@ class Roller:
 
     def draw(self, pool: tuple[Value, ...], size: int, node: nodes.Draw) -> Value:
         size = min(size, len(pool))
-        self.budget.charge("this draw", seconds=2 * size * _SECONDS_A_THROW)
+        self.budget.charge("this draw", seconds=2 * size * speeds.ENTRY)
         return bag(self.rng.sample(pool, size))
 
     # Dice
@@ -131,7 +131,7 @@ class Roller:
 
     def _fair_throws(self, low: int, high: int, die: Uniform, times: int) -> list[Value]:
         memory = times * (40 + high.bit_length() // 3)
-        self.budget.charge("this pool", memory=memory, seconds=times * _SECONDS_A_THROW)
+        self.budget.charge("this pool", memory=memory, seconds=times * speeds.ENTRY)
         throw, randrange, atoms = self.throw, self.rng.randrange, []
         for done in range(0, times, _THROWS_BETWEEN_TICKS):
             self.budget.tick()

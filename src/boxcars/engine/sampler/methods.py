@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from boxcars import limits
-from boxcars.engine.sampler import branches, loops, natives, throws, totals
+from boxcars.engine.sampler import branches, loops, natives, throws
 from boxcars.engine.sampler.columns import Column, constant, is_count, matrix, simplified
 from boxcars.engine.sampler.joining import dice_of, pooled, union
 from boxcars.engine.sampler.keys import Ints
@@ -32,7 +32,7 @@ def _let(walk: Walk, node: nodes.Let, names: Names, rows: int) -> Steps:
 def _op(walk: Walk, node: nodes.Op, names: Names, rows: int) -> Steps:
     operator = node.operator
     is_sum = operator is operators.SUM
-    if is_sum and (total := totals.total(node.args[0], rows, walk.rng, walk.budget)):
+    if is_sum and (total := throws.total(node.args[0], rows, walk.rng, walk.budget)):
         return total
     args: list[Column] = []
     for arg in node.args:

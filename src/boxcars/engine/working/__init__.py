@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from boxcars.core import words
 from boxcars.core.budget import Budget
+from boxcars.engine import exact
 from boxcars.engine.working import (
     averages,
     binomial,
@@ -68,8 +69,8 @@ def explain(program: Program, output: Output, budget: Budget) -> list[str]:
 def derive(program: Program, output: Output, budget: Budget) -> tuple[list[str], Fraction | None]:
     """The steps and the figure that they reach: the chance of yes, or the average of numbers."""
     node, yes_no = program.closed(output, budget), output.yes_no
-    explainer = Explainer(node, budget, _CHANCES, _AVERAGES)
-    odds = explainer.odds(node)
+    odds = output.odds() if output.odds else exact.odds(node, budget)
+    explainer = Explainer({node: odds}, budget, _CHANCES, _AVERAGES)
     if not odds.is_numeric:
         return fallback.likeliest(odds, program.show), None
     if yes_no or (odds.size == 2 and odds.weights.keys() == {0, 1}):

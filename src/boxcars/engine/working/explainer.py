@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
-from boxcars.core.budget import Budget
+from boxcars.core.budget import Budget, OverBudget
 from boxcars.core.distribution import Distribution
 from boxcars.engine import exact
 from boxcars.engine.working.figures import Ways
@@ -22,7 +22,7 @@ MOST_PARTS = 6
 
 _MOST_STEPS = 12
 _DEEPEST = 6
-_SECONDS_FOR_PARTS = 5.0
+_WORK_FOR_PARTS = 2.0
 
 
 class Methods(NamedTuple, Generic[Figure]):
@@ -34,13 +34,16 @@ class Explainer:
     """Every node given to it stands alone, so the parts of an `Op` are independent."""
 
     def __init__(
-        self, whole: Node, budget: Budget, chances: Methods[Ways], averages: Methods[Fraction]
+        self,
+        known: dict[Node, Distribution],
+        budget: Budget,
+        chances: Methods[Ways],
+        averages: Methods[Fraction],
     ) -> None:
         self.steps: list[str] = []
         self._chances, self._averages = chances, averages
-        self._known = {whole: exact.odds(whole, budget)}
-        # Running out of time on the parts costs only detail, so long as the answer has some left.
-        self._budget = Budget(min(budget.seconds_left / 2, _SECONDS_FOR_PARTS), budget.memory)
+        self._known, self._budget = known, budget
+        self._enough_work = budget.work + _WORK_FOR_PARTS
         self._depth = 0
 
     def say(self, step: str) -> None:
@@ -65,6 +68,8 @@ class Explainer:
             try:
                 self._budget.tick()
                 figure = method(self, simple)
+            except OverBudget:
+                raise
             except DiceError:
                 figure = None  # a part may be too large on its own, or be an error never reached
             finally:
@@ -80,7 +85,11 @@ class Explainer:
 
     def odds(self, node: Node) -> Distribution:
         if node not in self._known:
-            self._known[node] = exact.odds(node, self._budget)
+            spare = self._enough_work - self._budget.work
+            odds = self._budget.attempt(spare, lambda: exact.odds(node, self._budget))
+            if odds is None:
+                raise DiceError("limit", "this part is too large to work out on its own")
+            self._known[node] = odds
         return self._known[node]
 
     def known_chance(self, node: Node) -> Ways:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
 from heapq import nlargest
 from itertools import islice
 
 from boxcars.core import words
+from boxcars.core.budget import OverBudget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.working.explainer import MOST_PARTS, Explainer
 from boxcars.engine.working.figures import Ways, added, amount
@@ -57,12 +57,16 @@ def _say_parts(explainer: Explainer, node: Node) -> None:
     if isinstance(node, Retry) and node.origin.role == display.CONDITION:
         explainer.say(f"Each chance is out of only the rolls where {node.origin.phrase}.")
     for part, called in _stages(node)[-MOST_PARTS:]:
-        with suppress(DiceError):  # a part may be too large on its own
+        try:
             if is_test(_innermost(part)):
                 explainer.say(f"On its own, {called} has chance {explainer.known_chance(part)}.")
             elif (odds := explainer.odds(part)).is_numeric:
                 mean = words.number(explainer.known_average(part))
                 explainer.say(f"On its own, {called} runs {_extent(odds)} and averages {mean}.")
+        except OverBudget:
+            raise
+        except DiceError:
+            continue  # a part may be too large on its own
 
 
 def _stages(node: Node, depth: int = 3) -> list[tuple[Node, str]]:

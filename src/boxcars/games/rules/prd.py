@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
+from boxcars.core import speeds
 from boxcars.core.budget import Budget
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, chance
@@ -135,7 +136,7 @@ def _wait(constant: Fraction, most: int | None = None) -> Die:
 def _constant_for(long_run: Fraction, budget: Budget) -> Fraction:
     """The constant whose mean wait is 1 / `long_run`, by bisection."""
     tries = float(10 / long_run)  # after so many, a further wait is too unlikely to matter
-    budget.charge("the wait at so small a chance", memory=32 * tries, seconds=1e-5 * tries)
+    budget.charge("the wait at so small a chance", memory=32 * tries, seconds=tries * speeds.NODE)
     low, high = float(long_run**2 / 2), float(min(2 * long_run**2, long_run))
     while low < (middle := (low + high) / 2) < high:
         budget.tick()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from boxcars import limits
+from boxcars.core import speeds
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import numbers, operators, syntax
 from boxcars.languages.anydice.machine import Machine, too_many_calls
@@ -21,7 +22,6 @@ Execute = Callable[[Scope], Value | None]
 """Runs a statement, and gives a value only if it came to a `result:`."""
 
 _LONG_CHAIN = 6  # operators; a longer one runs as a loop and not as nested closures
-_LEAST_SECONDS_PER_STATEMENT = 5e-8
 _SHORT = 1 << 30  # work on longer numbers takes the way that watches the clock
 
 
@@ -89,8 +89,8 @@ class Compiler:
             if type(elements) is not tuple:
                 raise not_a_sequence(elements, node.over.span)
             try:
-                seconds = least * len(elements) * _LEAST_SECONDS_PER_STATEMENT
-                budget.charge("this loop", seconds=seconds)
+                seconds = least * len(elements) * speeds.STATEMENT
+                budget.foresee("this loop", seconds=seconds)
                 for scope[name] in elements:
                     budget.tick()
                     if (result := body(scope)) is not None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import product
 from typing import TYPE_CHECKING
 
-from boxcars.core import costs, listing, rounding
+from boxcars.core import costs, listing, rounding, speeds
 from boxcars.languages.anydice.mixtures import Mixture, Tally, mixture, tally
 from boxcars.languages.anydice.syntax import Definition
 from boxcars.languages.anydice.tracing import rolls
@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 Case = tuple[Value, int]
 """One value that a die supplies to a parameter, and its weight."""
 
-_SECONDS_PER_RUN = 1e-6
-_SECONDS_PER_TRACE = 0.004
-_SECONDS_PER_EFFORT = 1e-5  # for each statement or term of a trace
+_SECONDS_PER_TRACE = 400 * speeds.NODE
 _FEW_RUNS = 200
 _MANY_RUNS = 20_000
 _FEW_ROWS = 24
@@ -133,14 +131,14 @@ def _by_tracing(function: Function, supplies: list[Supply], inputs: Inputs) -> D
     seconds = costs.capped(runs) * each
     if seconds < _SECONDS_PER_TRACE * len(supplies):
         return None
-    effort = min(int(seconds / _SECONDS_PER_EFFORT), _MOST_EFFORT)
+    effort = min(int(seconds / speeds.NODE), _MOST_EFFORT)
     found = rolls.results(function, supplies, inputs, effort)
     return found and _mixed(function, supplies, tally(found[0].items()), found[1])
 
 
 def _seconds_per_run(definition: Definition) -> float:
     """A guess, from the length of the body and whether it loops or calls."""
-    return _SECONDS_PER_RUN + definition.length * (1e-7 if definition.is_simple else 4e-7)
+    return speeds.ENTRY + definition.length * (2 if definition.is_simple else 8) * speeds.STATEMENT
 
 
 def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
@@ -198,7 +196,7 @@ def _charge(function: Function, supplies: list[Supply]) -> None:
     runs = math.prod([supply.runs for supply in supplies])
     if runs > _FEW_RUNS:
         what = f"running [{function.definition.pattern[:60]}] for every roll of its dice"
-        function.machine.budget.charge(what, seconds=costs.capped(runs) * _SECONDS_PER_RUN)
+        function.machine.budget.foresee(what, seconds=costs.capped(runs) * speeds.ENTRY)
         function.machine.budget.log.append(f"{what}: listed {runs:,} rolls")
 
 

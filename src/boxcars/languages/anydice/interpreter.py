@@ -7,33 +7,47 @@ from collections.abc import Mapping
 from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
-from boxcars.errors import DiceError
+from boxcars.errors import DiceError, Span
 from boxcars.host import on_deep_stack
 from boxcars.languages.anydice import advice, library, syntax
 from boxcars.languages.anydice.compiler import Compiler, Execute
 from boxcars.languages.anydice.functions import Function
 from boxcars.languages.anydice.machine import Machine, too_many_calls
+from boxcars.languages.anydice.operators import elements
 from boxcars.languages.anydice.tokens import NAME_IN_LABEL
-from boxcars.languages.anydice.values import Scope, Unbound, Value, fixed_number, in_label, total_of
-from boxcars.tree.nodes import Origin, Table
-from boxcars.tree.program import Output, Program
+from boxcars.languages.anydice.trees import Trees
+from boxcars.languages.anydice.values import (
+    Die,
+    Scope,
+    Unbound,
+    Value,
+    fixed_number,
+    in_label,
+    is_empty,
+)
+from boxcars.tree.nodes import Fail, Origin
+from boxcars.tree.program import Output, Program, Wanted
 from boxcars.tree.values import Number, describe
 
 _SETTINGS = '"position order", "maximum function depth" and "explode depth"'
-_TRUNCATED = (
-    "The maximum function depth was exceeded, so the results are truncated. "
-    'Raise it with: set "maximum function depth" to 100'
-)
 
 
-def run(script: syntax.Script, text: str, params: Mapping[str, Number], budget: Budget) -> Program:
+def run(
+    script: syntax.Script, params: Mapping[str, Number], budget: Budget, wanted: Wanted
+) -> Program:
     statements, given, parameters = _with_parameters(script, params)
-    top_level = _TopLevel(Machine(budget, text))
+    top_level = _TopLevel(Machine(budget, script.text), wanted)
     on_deep_stack(lambda: top_level.run(statements, given))
-    notes = [_TRUNCATED] if top_level.machine.has_cut else []
+    notes = [_truncated(top_level.machine.maximum_depth)] if top_level.machine.has_cut else []
     if not top_level.outputs:
         notes.append("No output statement ran, so there is nothing to show.")
     return Program("anydice", tuple(top_level.outputs), parameters=parameters, notes=tuple(notes))
+
+
+def _truncated(depth: int) -> str:
+    deeper = min(max(10 * depth, 100), limits.CALL_DEPTH)
+    remedy = f' Raise it with: set "maximum function depth" to {deeper}' if deeper > depth else ""
+    return f"The maximum function depth was exceeded, so the results are truncated.{remedy}"
 
 
 def _with_parameters(
@@ -71,8 +85,9 @@ def _whole(name: str, value: Number) -> int:
 class _TopLevel(Compiler):
     """Compiles also the statements that may not stand inside a function."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, wanted: Wanted) -> None:
         super().__init__(machine)
+        self._wanted, self._trees = wanted, Trees()
         self.outputs: list[Output] = []
         for pattern, (kinds, work) in library.BUILTINS.items():
             machine.functions[pattern] = library.Builtin(machine, kinds, work)
@@ -99,17 +114,22 @@ class _TopLevel(Compiler):
         return super().statement(node)
 
     def output(self, node: syntax.Output) -> Execute:
-        value, origin = self.expression(node.value), Origin(node.value.span)
+        value, span = self.expression(node.value), node.value.span
         reading = " ".join(self.machine.text[slice(*node.span)].removeprefix("output").split())
 
         def run(scope: Scope) -> None:
-            try:
-                odds = _shown(value(scope))
-            except DiceError as error:
-                raise error.at(node.value.span) from None
             self.machine.budget.tick()
             label = _label(node, scope, len(self.outputs) + 1)
-            self.outputs.append(Output(label, Table(odds, origin=origin), reading))
+            if not self._wanted(label):  # an output changes nothing, so it may be skipped
+                self.outputs.append(Output(label, Fail("this output was not asked for"), reading))
+                return
+            try:
+                die = _shown(value(scope))
+                tree = self._trees.total(die)
+            except DiceError as error:
+                raise error.at(span) from None
+            tree = tree.with_origin(Origin(span))
+            self.outputs.append(Output(label, tree, reading, odds=lambda: _odds(die, span)))
 
         return run
 
@@ -136,16 +156,24 @@ class _TopLevel(Compiler):
         return run
 
 
-def _shown(value: Value) -> Distribution:
-    if isinstance(value, tuple):
-        return Distribution.equally(value) if value else Distribution({}, 0)
-    odds = total_of(value)
-    if not odds.size:
-        return Distribution({}, 0)
-    limits.check_number_bits(max(odds.lowest.bit_length(), odds.highest.bit_length()))
+def _shown(value: Value) -> Die:
+    if value == () or is_empty(value):
+        return Die(Distribution({}, 0))
+    return value if isinstance(value, Die) else Die(Distribution.equally(elements(value)))
+
+
+def _odds(die: Die, span: Span) -> Distribution:
+    try:
+        odds = on_deep_stack(die.total)
+        if odds.size:
+            limits.check_number_bits(max(odds.lowest.bit_length(), odds.highest.bit_length()))
+    except DiceError as error:
+        raise error.at(span) from None
     if odds.error > limits.ROUNDING_ERROR:
         message = "the weights grew too long to keep, and rounding them would spoil the answer"
-        raise DiceError("limit", message, "this limit is fixed; feed the die back fewer times")
+        raise DiceError(
+            "limit", message, "this limit is fixed; feed the die back fewer times", span
+        )
     return odds
 
 

@@ -8,18 +8,28 @@ from collections.abc import Callable
 from functools import partial
 from math import comb
 
-from boxcars.core import costs, keeps, mixing, pairs, sums
+from boxcars.core import costs, keeps, mixing, pairs, speeds, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.languages.anydice.machine import Machine, as_die
 from boxcars.languages.anydice.mixtures import Tally, mixture, tally
-from boxcars.languages.anydice.operators import elements
-from boxcars.languages.anydice.values import EMPTY, Die, Pool, Scope, Value, is_empty, total_of
+from boxcars.languages.anydice.operators import elements, kept
+from boxcars.languages.anydice.values import (
+    EMPTY,
+    Die,
+    Pool,
+    Scope,
+    Value,
+    derived,
+    is_empty,
+    summed,
+    total_of,
+)
 
 _Scores = tuple[tuple[int, int], ...]
 """Each score above 0, with the weight of the faces that make it."""
 
-_FACES_AHEAD = 3  # a face's cost is charged this many times, so that a refusal comes early
+_FACES_AHEAD = 3  # a face's cost is foreseen this many times, so that a refusal comes early
 
 
 class Builtin:
@@ -59,6 +69,8 @@ def _for_each(machine: Machine, number: Value, work: Callable[[int], Value]) -> 
 
 
 def absolute(machine: Machine, number: Value) -> Value:
+    if isinstance(number, Die) and not number.is_empty:
+        return derived(lambda: number.total().map(abs), "absolute", number)
     return _for_each(machine, number, abs)
 
 
@@ -68,17 +80,17 @@ def contains(machine: Machine, held: Value, number: Value) -> Value:
         return _for_each(machine, number, lambda wanted: int(wanted in present))
     if held.is_empty:
         return EMPTY
-    faces = held.faces()
 
-    def any_shows(wanted: int) -> Die:
+    def any_shows(wanted: int) -> Distribution:
+        faces = held.faces()
         ways = faces.weights.get(wanted, 0)
         shows = Distribution.weighted([(1, ways), (0, faces.total - ways)])
         shows.error = faces.error
         bits = held.size * (shows.total - 1).bit_length()
         machine.budget.charge("a pool of so many dice", seconds=costs.step_seconds(bits, bits))
-        return Die(keeps.kept_sum([(held.size, shows)], 0, 1, machine.budget))
+        return keeps.kept_sum([(held.size, shows)], 0, 1, machine.budget)
 
-    return _for_each(machine, number, any_shows)
+    return _for_each(machine, number, lambda n: derived(lambda: any_shows(n), "contains", held, n))
 
 
 def count(machine: Machine, first: Value, second: Value) -> Value:
@@ -91,8 +103,12 @@ def count(machine: Machine, first: Value, second: Value) -> Value:
     if not isinstance(second, Die):
         held = elements(second)
         return sum(map(held.count if len(wanted) < 8 else Counter(held).__getitem__, wanted))
-    scores = second.faces().map(Counter(wanted).__getitem__)
-    return EMPTY if second.is_empty else Die(sums.times(second.size, scores, machine.budget))
+    scores = Counter(wanted)
+
+    def find() -> Distribution:
+        return sums.times(second.size, second.faces().map(scores.__getitem__), machine.budget)
+
+    return EMPTY if second.is_empty else derived(find, "count", scores, second)
 
 
 def _count_between(machine: Machine, fewer: Die, more: Die) -> Die:
@@ -113,10 +129,11 @@ def _scorings(
     """What one of the other dice may score against a roll of these: a point for each that it
     matches. This goes face by face, and rolls that score alike so far are merged."""
     states: Counter[tuple[int, _Scores]] = Counter({(count, ()): 1})
-    each = 3e-6 + costs.step_seconds(*[count * faces.total.bit_length()] * 2)
+    each = 3 * speeds.ENTRY + costs.step_seconds(*[count * faces.total.bit_length()] * 2)
     for face, weight in faces.weights.items():
         moves = costs.capped(sum(left + 1 for left, _ in states))
-        budget.charge("matching these pools", seconds=_FACES_AHEAD * moves * each)
+        budget.foresee("matching these pools", seconds=_FACES_AHEAD * moves * each)
+        budget.charge("matching these pools", seconds=moves * each)
         before, states, matching = states, Counter(), others.weights.get(face, 0)
         for (left, scores), ways in before.items():
             budget.tick()
@@ -132,10 +149,14 @@ def _scorings(
 def explode(machine: Machine, die: Value) -> Value:
     if is_empty(die):
         return EMPTY
-    odds, depth, budget = total_of(die), machine.explode_depth, machine.budget
+    depth, budget = machine.explode_depth, machine.budget
+    return derived(lambda: _exploded(total_of(die), depth, budget), "explode", summed(die), depth)
+
+
+def _exploded(odds: Distribution, depth: int, budget: Budget) -> Distribution:
     top = odds.highest
     if odds.is_certain:
-        return Die(sums.times(depth + 1, odds, budget))
+        return sums.times(depth + 1, odds, budget)
     size, bits = odds.size * (depth + 1), odds.total.bit_length() * (depth + 1)
     memory, seconds = 2 * costs.table_bytes(size, bits), costs.step_seconds(bits)
     budget.charge("this exploding die", memory=memory, seconds=costs.capped(size) * seconds)
@@ -147,7 +168,7 @@ def explode(machine: Machine, die: Value) -> Value:
         rolled = sums.add([last, Distribution.certain(explosions * top)], budget)
         parts.append((reaching - going_on, rolled))
         reaching = going_on
-    return Die(mixing.mix(parts, odds.total**depth, budget, odds.error * depth))
+    return mixing.mix(parts, odds.total**depth, budget, odds.error * depth)
 
 
 def skipped(end: str, size: int, keep: int) -> int:
@@ -163,19 +184,18 @@ def keep_of_pool(end: str, machine: Machine, number: Value, pool: Value) -> Valu
 def keep_of_several(end: str, machine: Machine, number: Value, *pools: Value) -> Value:
     if any(map(is_empty, pools)):
         return EMPTY
-    groups = [(pool.size, pool.faces()) for pool in pools if isinstance(pool, Die)]
+    dice = [pool for pool in pools if isinstance(pool, Die)]
     fixed = [x for pool in pools if not isinstance(pool, Die) for x in elements(pool)]
-    size = sum(dice for dice, _ in groups) + len(fixed)
+    size = sum(die.size for die in dice) + len(fixed)
 
-    def kept(keep: int) -> Value:
+    def total(keep: int) -> Value:
         keep = max(keep, 0)
         skip = skipped(end, size, keep)
-        if not groups:
+        if not dice:
             return sum(sorted(fixed, reverse=True)[skip : skip + keep])
-        certain = [(times, Distribution.certain(x)) for x, times in Counter(fixed).items()]
-        return Die(keeps.kept_sum(groups + certain, skip, keep, machine.budget))
+        return kept([*dice, *fixed], skip, keep, machine.budget)
 
-    return _for_each(machine, number, kept)
+    return _for_each(machine, number, total)
 
 
 def higher(machine: Machine, a: Value, b: Value) -> Value:
@@ -189,7 +209,8 @@ def lower(machine: Machine, a: Value, b: Value) -> Value:
 def _one_of(choose: Callable[..., Distribution], machine: Machine, a: Value, b: Value) -> Die:
     if is_empty(a) or is_empty(b):
         return EMPTY
-    return Die(choose(total_of(a), total_of(b), machine.budget))
+    recipe = choose.__name__, summed(a), summed(b)
+    return derived(lambda: choose(total_of(a), total_of(b), machine.budget), *recipe)
 
 
 def maximum(machine: Machine, die: Value) -> int:
@@ -210,7 +231,7 @@ def sort(machine: Machine, held: Value) -> Value:
 
 def _expanded(die: Die) -> Die:
     """What comes of a function that only reorders a roll: each run's sequence is summed."""
-    return EMPTY if die.is_empty else Die(die.total())
+    return EMPTY if die.is_empty else derived(die.total, "total", die)
 
 
 BUILTINS: dict[str, tuple[str, Callable[..., Value]]] = {

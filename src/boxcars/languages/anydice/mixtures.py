@@ -16,7 +16,7 @@ from boxcars.core import mixing
 from boxcars.core.budget import Budget
 from boxcars.core.chain_totals import Endings, Layers, Level, Move
 from boxcars.core.distribution import Distribution, Weights
-from boxcars.languages.anydice.values import EMPTY, Die, Shifted, Value, added
+from boxcars.languages.anydice.values import DEEPEST, EMPTY, Die, Shifted, Value, added
 
 Tally = dict[int | Die, int]
 """The results of the runs that were not dropped, with their weights."""
@@ -24,12 +24,13 @@ Tally = dict[int | Die, int]
 _COST_OF_PUSHING = 1  # along one move, where mixing one outcome costs 1
 _MOST_PASSES = 3  # after these it is shared widely enough to deserve its own table
 _FEW_ADDS = 3
-_SHORT_BITS = 1000
+_BITS_WORTH_PUSHING = 1000
 _WORTH_REDUCING_BITS = range(64, 1 << 14)
 
 
 class Mixture(Die):
     is_empty = False
+    steps = DEEPEST  # runs may be dropped or share locals, so no tree stands for them
     _mixed: Distribution | None = None
     _row: Tally | None = None
     _passes = 0
@@ -77,7 +78,7 @@ class Mixture(Die):
         levels: dict[int, Level] = {}
         moves = links = outcomes = 0
         for mixture in mixtures:
-            is_long = mixture._error or mixture.out_of.bit_length() > _SHORT_BITS
+            is_long = mixture._error or mixture.out_of.bit_length() > _BITS_WORTH_PUSHING
             if is_long or mixture._passes >= _MOST_PASSES:
                 return None
             own = mixture._moves()

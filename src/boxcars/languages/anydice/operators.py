@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from boxcars import limits
 from boxcars.core import fair, keeps, mixing, pairs, products, sums
+from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact.pools.graph import Graph
@@ -26,6 +27,7 @@ from boxcars.languages.anydice.values import (
     Sum,
     Value,
     check_room,
+    derived,
     fixed_number,
     is_empty,
     summed,
@@ -126,17 +128,24 @@ def _on_dice(machine: Machine, sign: str, a: int | Die, b: int | Die) -> Value:
         return binary(machine, sign, 0 if is_empty(a) else a, 0 if is_empty(b) else b)
     if sign in ("+", "-"):
         return _sum_of(machine, a, summed(prefix(machine, sign, b)))
-    x, y, budget = total_of(a), total_of(b), machine.budget
+    die = derived(lambda: _combined(machine, sign, total_of(a), total_of(b)), sign, a, b)
+    if sign == "^":
+        die.faces()  # a power can fail, and must do so even if nothing shows it
+    return die
+
+
+def _combined(machine: Machine, sign: str, x: Distribution, y: Distribution) -> Distribution:
+    budget = machine.budget
     if sign in numbers.TESTS:
-        return Die(pairs.compare("==" if sign == "=" else sign, x, y, budget))
+        return pairs.compare("==" if sign == "=" else sign, x, y, budget)
     check_room(x.size * y.size, (x, y), budget)
     if sign == "*":
-        return Die(products.product([x, y], budget))
+        return products.product([x, y], budget)
     if sign in ("&", "|"):
         x, y = x.map(bool), y.map(bool)
     elif sign == "^":
-        return Die(pairs.combine(lambda a, b: _power(machine, a, b), x, y, budget))
-    return Die(pairs.combine(numbers.OPERATIONS[sign], x, y, budget))
+        return pairs.combine(lambda a, b: _power(machine, a, b), x, y, budget)
+    return pairs.combine(numbers.OPERATIONS[sign], x, y, budget)
 
 
 def _power(machine: Machine, base: int, exponent: int) -> int:
@@ -166,7 +175,7 @@ def _sum_of_dice(machine: Machine, *dice: Die) -> Die:
 def _negated(machine: Machine, die: Die) -> Die:
     if die.is_empty:
         return die
-    each = Die(sums.negate(die.faces()))
+    each = derived(lambda: sums.negate(die.faces()), "negate", die.each)
     return Pool(die.size, each, machine.budget) if die.size > 1 else each
 
 
@@ -176,8 +185,9 @@ def _roll(machine: Machine, count: Value, sides: Value) -> Value:
     die = sides if isinstance(sides, Die) else machine.once(_die_with, sides)
     assert isinstance(die, Die)
     if isinstance(count, Die):
-        is_hollow = count.is_empty or die.is_empty
-        return HOLLOW if is_hollow else Die(_compound(machine, count.total(), die.total()))
+        if count.is_empty or die.is_empty:
+            return HOLLOW
+        return derived(lambda: _compound(machine, count.total(), die.total()), "d", count, die)
     if die.is_empty or count == 1:
         return die
     if count < 0:
@@ -189,7 +199,7 @@ def _die_with(machine: Machine, sides: int | tuple[int, ...]) -> Die:
     if isinstance(sides, tuple):
         return Die(Distribution(dict(Counter(sides)))) if sides else EMPTY
     faces = range(1, sides + 1) if sides > 0 else range(sides, 0) if sides else range(1)
-    return Die(fair.uniform(faces, machine.budget))
+    return derived(lambda: fair.uniform(faces, machine.budget), "fair", faces)
 
 
 def _compound(machine: Machine, counts: Distribution, die: Distribution) -> Distribution:
@@ -228,8 +238,23 @@ def _ranked(machine: Machine, positions: tuple[int, ...], die: Die) -> Die:
     if not times:
         return Die(Distribution.certain(0))
     if len(found) == len(times) == max(times) - min(times) + 1:
-        groups = [(die.size, die.faces())]
-        return Die(keeps.kept_sum(groups, min(times), len(times), machine.budget))
-    graph, pool = Graph(machine.budget), [Source(die.size, die.faces())]
-    total = graph.linear(0, [(n, graph.rank(pool, skipped + 1)) for skipped, n in times.items()])
-    return Die(joint(graph, [total]).map(itemgetter(0)))
+        return kept([die], min(times), len(times), machine.budget)
+
+    def find() -> Distribution:
+        graph, pool = Graph(machine.budget), [Source(die.size, die.faces())]
+        total = graph.linear(0, [(n, graph.rank(pool, skip + 1)) for skip, n in times.items()])
+        return joint(graph, [total]).map(itemgetter(0))
+
+    return derived(find, "ranks", times, die)
+
+
+def kept(pool: Sequence[int | Die], skip: int, keep: int, budget: Budget) -> Die:
+    """The total of so many of these dice and numbers, after the highest few."""
+
+    def find() -> Distribution:
+        fixed = Counter([x for x in pool if isinstance(x, int)])
+        groups = [(die.size, die.faces()) for die in pool if isinstance(die, Die)]
+        groups += [(times, Distribution.certain(x)) for x, times in fixed.items()]
+        return keeps.kept_sum(groups, skip, keep, budget)
+
+    return derived(find, "keep", skip, keep, *pool)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from boxcars.core.budget import Budget
 from boxcars.errors import DiceError, Span
 from boxcars.host import on_deep_stack
 from boxcars.languages.anydice import advice, syntax
@@ -16,13 +17,14 @@ _LEVELS = {sign: level for level, signs in enumerate(_LOOSEST_FIRST) for sign in
 _PREFIXES = ("d", "+", "-", "!", "#")
 
 
-def parse(text: str) -> syntax.Script:
-    return on_deep_stack(_Parser(text).script)
+def parse(text: str, budget: Budget) -> syntax.Script:
+    return on_deep_stack(_Parser(text, budget).script)
 
 
 class _Parser(Cursor):
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, budget: Budget) -> None:
         super().__init__(tokens(text), text)
+        self.budget = budget
         self.in_function = False
         self.has_output = False
         self.first_reads: dict[str, int] = {}
@@ -51,7 +53,9 @@ class _Parser(Cursor):
         statements = []
         while self.next.kind != "end":
             statements.append(self.statement())
-        return syntax.Script(tuple(statements), self.has_output, self.first_reads, self.assignments)
+        return syntax.Script(
+            self.text, tuple(statements), self.has_output, self.first_reads, self.assignments
+        )
 
     def block(self) -> Block:
         opening = self.expect("{", "statements go in braces, as in if X > 3 { Y: 1 }")
@@ -173,6 +177,7 @@ class _Parser(Cursor):
     # Expressions
 
     def expression(self, loosest: int = 0) -> Expression:
+        self.budget.tick()
         start, first = self.next, self.prefixed()
         steps = []
         while (level := _LEVELS.get(self.next.text, -1)) >= loosest:

@@ -105,6 +105,7 @@ class Definition(Located, frozen=True):
 
 
 class Script(Struct, frozen=True):
+    text: str
     statements: Block
     has_output: bool
     first_reads: dict[str, int]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,9 @@ from boxcars.errors import DiceError, Span
 
 _MOST_ABSORBED = 100
 _FEW_OUTCOMES = 1000
-_SHORT_BITS = 1000
+DEEPEST = 30
+"""Steps that a die remembers. Past them it is a table, so that a long loop holds little."""
+_LONG_OUTCOME_BITS = 1000
 
 
 class Die:
@@ -26,6 +28,9 @@ class Die:
     """How many dice it holds."""
     height = 0
     """How many mixtures deep it goes."""
+    steps = 0
+    """How many steps back it knows how it was made."""
+    _table: Die | None = None
 
     def __init__(self, faces: Distribution) -> None:
         self._faces = faces
@@ -36,6 +41,18 @@ class Die:
 
     def total(self) -> Distribution:
         return self.faces()
+
+    @property
+    def each(self) -> Die:
+        """One of its dice."""
+        return self
+
+    def as_operand(self) -> Die:
+        """A die with the same total, that leaves room for one more step."""
+        if self.steps < DEEPEST:
+            return self
+        self._table = self._table or Die(self.total())
+        return self._table
 
     @cached_property
     def lean_total(self) -> Distribution:
@@ -48,6 +65,33 @@ class Die:
         return costs.table_bytes(self._faces.size, self._faces.total.bit_length())
 
 
+class Derived(Die):
+    """A die whose odds wait until they are asked for. `trees` turns its recipe into a node."""
+
+    is_empty = False
+    _found: Distribution | None = None
+
+    def __init__(self, find: Callable[[], Distribution], *recipe: Any) -> None:
+        self._find, self.recipe = find, recipe
+        dice = [part for part in recipe if isinstance(part, Die)]
+        self.steps = 1 + max([die.steps for die in dice], default=0)
+        self._bytes = sum([die.bytes_held() for die in dice])
+
+    def faces(self) -> Distribution:
+        if self._found is None:
+            self._found = self._find()
+        return self._found
+
+    def bytes_held(self) -> float:
+        found = self._found
+        return costs.table_bytes(found.size, found.total.bit_length()) if found else self._bytes
+
+
+def derived(find: Callable[[], Distribution], *recipe: Any) -> Die:
+    die = Derived(find, *recipe)
+    return die if die.steps <= DEEPEST else Die(find())
+
+
 class Pool(Die):
     """Two or more like dice. They are added up only if someone asks for the total."""
 
@@ -55,13 +99,23 @@ class Pool(Die):
     _total: Distribution | None = None
 
     def __init__(self, size: int, each: Die, budget: Budget) -> None:
-        self.size, self._each, self._budget = size, each, budget
-        self._faces = each.total()
+        self.size, self._each, self._budget = size, each.as_operand(), budget
+        self.steps = self._each.steps + 1
+
+    @property
+    def each(self) -> Die:
+        return self._each
+
+    def faces(self) -> Distribution:
+        return self._each.total()
 
     def total(self) -> Distribution:
         if self._total is None:  # 10d(3d6) is quickest as 30d6
             self._total = sums.times(self.size * self._each.size, self._each.faces(), self._budget)
         return self._total
+
+    def bytes_held(self) -> float:
+        return self._each.bytes_held()
 
 
 class Sum(Die):
@@ -74,29 +128,30 @@ class Sum(Die):
 
     def __init__(self, dice: Iterable[Die], budget: Budget) -> None:
         self._budget = budget
-        self._times: Counter[Distribution] = Counter()
+        self.times: Counter[Die] = Counter()
         self._total: Distribution | None = None
         self._is_absorbed = False
         for die in dice:
             if isinstance(die, Sum) and die._can_be_absorbed():
                 die._is_absorbed = True
-                self._times.update(die._times)
+                self.times.update(die.times)
             else:
-                self._times[die.total()] += 1
+                self.times[die.as_operand()] += 1
+        self.steps = 1 + max([die.steps for die in self.times])
+        self._bytes = sum([die.bytes_held() for die in self.times])
 
     def _can_be_absorbed(self) -> bool:
         """One that goes into a second sum is worth working out, so that both can share it."""
-        return not (self._total or self._is_absorbed) and len(self._times) < _MOST_ABSORBED
+        return not (self._total or self._is_absorbed) and len(self.times) < _MOST_ABSORBED
 
     def faces(self) -> Distribution:
         if self._total is None:
-            parts = [sums.times(n, odds, self._budget) for odds, n in self._times.items()]
+            parts = [sums.times(n, die.total(), self._budget) for die, n in self.times.items()]
             self._total = added(parts, self._budget)
         return self._total
 
     def bytes_held(self) -> float:
-        longest = max(odds.total.bit_length() for odds in self._times)
-        return costs.table_bytes(sum(odds.size for odds in self._times), longest)
+        return self._bytes
 
 
 class Shifted(Die):
@@ -107,6 +162,7 @@ class Shifted(Die):
 
     def __init__(self, base: Die, number: int, budget: Budget) -> None:
         self.base, self.number, self.height, self._budget = base, number, base.height, budget
+        self.steps = base.steps
 
     def faces(self) -> Distribution:
         if self._total is None:
@@ -163,7 +219,7 @@ def check_room(outcomes: int, dice: Iterable[Distribution], budget: Budget) -> N
     """Refuse a large table made from these dice, if their numbers are very long."""
     if outcomes > _FEW_OUTCOMES:
         bits = sum(max(die.lowest.bit_length(), die.highest.bit_length()) for die in dice)
-        if bits > _SHORT_BITS:
+        if bits > _LONG_OUTCOME_BITS:
             budget.charge("a table of such long numbers", memory=costs.table_bytes(outcomes, bits))
 
 

@@ -2,38 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from boxcars.core.budget import Budget
-from boxcars.errors import DiceError
-from boxcars.languages.notation.dialects import DIALECTS
+from boxcars.languages.notation import statements
+from boxcars.languages.notation.dialects import DIALECTS, Dialect
 from boxcars.languages.notation.parser import Parser
 from boxcars.languages.notation.source import Source
-from boxcars.languages.notation.statements import lower
-from boxcars.tree.program import Program
+from boxcars.languages.notation.syntax import Script
+from boxcars.tree.program import Program, Wanted
 from boxcars.tree.values import Number
 
 if TYPE_CHECKING:
     from boxcars.languages.scanner import Token
 
-__all__ = ["DIALECTS", "highlight", "load", "parses"]
+__all__ = ["DIALECTS", "highlight", "lower", "parse"]
 
 
-def load(
-    text: str, params: Mapping[str, Number], budget: Budget, dialect: str = "default"
-) -> Program:
+class Parsed(Struct, frozen=True):
+    script: Script
+    source: Source
+    dialect: Dialect
+
+
+def parse(text: str, budget: Budget, dialect: str = "default") -> Parsed:
     source, rules = Source(text), DIALECTS[dialect]
-    return lower(Parser(source, rules, budget).script(), source, rules, params, budget)
+    return Parsed(Parser(source, rules, budget).script(), source, rules)
 
 
-def parses(text: str, names: Collection[str]) -> bool:
-    """Whether the syntax is right. An unknown name is no fault of syntax here."""
-    try:
-        Parser(Source(text), DIALECTS["default"], Budget()).script()
-    except DiceError as error:
-        return error.kind != "syntax"
-    return True
+def lower(parsed: Parsed, params: Mapping[str, Number], budget: Budget, wanted: Wanted) -> Program:
+    return statements.lower(parsed.script, parsed.source, parsed.dialect, params, budget)
 
 
 def highlight(text: str) -> list[Token]:

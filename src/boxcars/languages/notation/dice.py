@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from boxcars.core import speeds
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
 from boxcars.languages.notation.context import ONE, ZERO, Context
@@ -19,7 +20,6 @@ Row = tuple[Number, Number, Number]
 """The first and last of some faces, and the weight of each."""
 
 _BYTES_A_FACE = 250
-_SECONDS_A_FACE = 1e-6
 
 
 class Die(Struct, frozen=True):
@@ -92,7 +92,7 @@ def _constant(node: Node, context: Context) -> Number:
 
 def _odds(rows: list[Row], is_exact: bool, context: Context) -> Distribution:
     size = float(min(sum(high - low + 1 for low, high, _ in rows), 10**30))
-    context.budget.charge("this die", memory=size * _BYTES_A_FACE, seconds=size * _SECONDS_A_FACE)
+    context.budget.charge("this die", memory=size * _BYTES_A_FACE, seconds=size * speeds.ENTRY)
     odds = Distribution.weighted(
         (low + step, weight) for low, high, weight in rows for step in range(int(high - low) + 1)
     )

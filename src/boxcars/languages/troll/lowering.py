@@ -27,13 +27,13 @@ from boxcars.tree.nodes import (
     Retry,
     Var,
 )
-from boxcars.tree.program import Output, Program
+from boxcars.tree.program import Output, Program, Wanted
 from boxcars.tree.values import AGAIN, EMPTY, Number
 
 _MOST_NOTES = 5
 
 
-def lower(syntax: Syntax, params: Mapping[str, Number], budget: Budget) -> Program:
+def lower(syntax: Syntax, params: Mapping[str, Number], budget: Budget, wanted: Wanted) -> Program:
     lowering = _Lowering(syntax, params, budget)
     node = run(lowering.lower(syntax.main)).node
     label = lowering.adviser.quote(syntax.main.span) or "result"

@@ -10,7 +10,7 @@ import math
 from functools import reduce
 from typing import Any
 
-from boxcars.core import costs
+from boxcars.core import costs, speeds
 from boxcars.core.distribution import Weights
 from boxcars.engine.exact.pools.schedule import Formula, Plan, Schedule, Step, Variable
 from boxcars.engine.exact.pools.terms import bounds_of, parts_of
@@ -24,7 +24,6 @@ _CHUNK = 1 << 15
 _WORD = 1 << 64
 _MOST_TOTAL = 1 << 96  # so that a chunk's sum in floats is off by far less than half a word
 _MOST_VALUE = 1 << 50
-_IMPORT_SECONDS = 0.1
 
 
 def seconds(plan: Plan) -> float:
@@ -47,7 +46,7 @@ def seconds(plan: Plan) -> float:
         return math.inf
     steps = {source: sum(step.source is source for step in plan.steps) for source in plan.sources}
     rolls = math.prod(costs.multisets(source.count, many) for source, many in steps.items())
-    return _IMPORT_SECONDS + costs.capped(rolls) * (1e-7 + 2e-9 * len(plan.terms))
+    return speeds.NUMPY_IMPORT + costs.capped(rolls) * (50 + len(plan.terms)) * speeds.ARRAY_ELEMENT
 
 
 def _reach(term: Any) -> float:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from boxcars.core import costs, listing, pairs
+from boxcars.core import costs, listing, pairs, speeds
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind, mix
 from boxcars.engine.exact import unrolled
@@ -143,7 +143,8 @@ class _Splitter:
     def _both(self, a: Distribution, b: Distribution) -> Distribution:
         if self._has_split and a.size * b.size > _MOST_CASES:
             raise _TooManyCases
-        self.budget.charge("the list of the forms of this pool", seconds=a.size * b.size * 2e-4)
+        seconds = a.size * b.size * 20 * speeds.NODE
+        self.budget.foresee("the list of the forms of this pool", seconds=seconds)
         return pairs.combine(tuple.__add__, a, b, self.budget)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from boxcars.core import keeps, pairs
+from boxcars.core import keeps, pairs, speeds
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
 from boxcars.engine.exact.arithmetic import together
@@ -92,7 +92,8 @@ def _trimmed(reader: Reader, case: Case) -> Distribution:
     keep = Case((), case.changes[:1]).changed
 
     def with_one_more(kept: Distribution, die: Distribution) -> Distribution:
-        reader.budget.charge("keeping some of these dice", seconds=kept.size * die.size * 3e-6)
+        seconds = kept.size * die.size * 3 * speeds.ENTRY
+        reader.budget.charge("keeping some of these dice", seconds=seconds)
         return pairs.combine(
             lambda a, b: keep(bag(elements(a) + elements(b))), kept, die, reader.budget
         )

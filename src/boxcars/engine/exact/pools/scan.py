@@ -15,12 +15,12 @@ from operator import itemgetter
 from types import CodeType
 from typing import Any
 
-from boxcars.core import costs
+from boxcars.core import costs, speeds
 from boxcars.core.distribution import Weights
 from boxcars.engine.exact.pools.schedule import Formula, Schedule, Variable
 
 _WHAT = "following this pool, which is used in so many ways,"
-_STEPS_AHEAD = 3  # a step's cost is charged this many times, so that a refusal comes early
+_STEPS_AHEAD = 3  # a step's cost is foreseen this many times, so that a refusal comes early
 _SECONDS_BETWEEN_TICKS = 0.05
 
 _SOURCE = """\
@@ -71,7 +71,8 @@ def run(schedule: Schedule, patience: float = math.inf) -> tuple[Weights, int]:
         expected = int(min(moves * merged, 4 * most[place]))
         memory = costs.table_bytes(expected, bits // 2 + 64 * len(schedule.live[place]))
         ahead = min(_STEPS_AHEAD, max(len(schedule.steps) - place - 1, 1))
-        budget.charge(_WHAT, memory=memory, seconds=cost * ahead)
+        budget.foresee(_WHAT, seconds=cost * ahead)
+        budget.charge(_WHAT, memory=memory, seconds=cost)
         advance, waiting = _compiled(schedule, place), iter(states.items())
         batch = max(int(_SECONDS_BETWEEN_TICKS * len(states) / (cost or 1)), 1)
         after: dict[tuple[Any, ...], int] = {}
@@ -99,7 +100,9 @@ def _outcomes(schedule: Schedule, states: dict[tuple[Any, ...], int]) -> Weights
 def _seconds_per_move(schedule: Schedule, place: int) -> float:
     bits = schedule.plan.total.bit_length() // 2
     long = bits * schedule.packing.places if schedule.packing else bits
-    return 2 * costs.step_seconds(bits // 2, long) + 4e-8 * len(schedule.formulas[place])
+    return 2 * costs.step_seconds(bits // 2, long) + 0.8 * speeds.STATEMENT * len(
+        schedule.formulas[place]
+    )
 
 
 def _count_moves(schedule: Schedule, place: int, states: dict[tuple[Any, ...], int]) -> int:

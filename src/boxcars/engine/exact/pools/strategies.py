@@ -8,7 +8,8 @@ from contextlib import suppress
 from types import ModuleType
 from typing import NamedTuple
 
-from boxcars.core import costs
+from boxcars import limits
+from boxcars.core import costs, speeds
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.engine.exact.pools import (
     arrays,
@@ -16,6 +17,7 @@ from boxcars.engine.exact.pools import (
     by_rank,
     pairings,
     scan,
+    scores,
     summaries,
     thresholds,
 )
@@ -23,7 +25,6 @@ from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.schedule import Plan, Problem, Schedule
 from boxcars.engine.exact.pools.terms import Expr, Untraceable
 
-_SECONDS_TO_PLAN_A_TERM = 1e-4
 _PLANS_PER_STRATEGY = 15  # in effect: one that suits the body less makes far larger plans
 _WORTH_TRIALS = 0.2  # seconds
 _TRIAL_SECONDS = (0.03, 0.25)
@@ -43,6 +44,7 @@ class _Option(NamedTuple):
 
 def joint(graph: Graph, outputs: Sequence[Expr]) -> Distribution:
     """The odds of the tuple of these values. Raises `Untraceable` if no plan can be made."""
+    graph, outputs = scores.by_counts(graph, outputs)
     problem, budget = Problem(graph, outputs), graph.budget
     if not problem.leaves:
         return Distribution.certain(tuple(outputs))
@@ -63,7 +65,7 @@ def joint(graph: Graph, outputs: Sequence[Expr]) -> Distribution:
         for option, patience in _trials(options, sure):
             with suppress(scan.TooSlow):
                 return option.run(patience)
-        if sure < min(best.seconds, budget.seconds_left):
+        if sure < min(best.seconds, limits.COMMAND_SECONDS):
             return _answer(arrays.NAME, listing, arrays.run(Schedule(listing)))
     return best.run()
 
@@ -99,7 +101,7 @@ def _trials(options: list[_Option], sure: float) -> Iterator[tuple[_Option, floa
 def _quickest_scans(problem: Problem) -> list[_Option]:
     """Planning stops once a scan is found that takes less time than further plans would."""
     options: list[_Option] = []
-    one_plan = len(problem.terms) * _SECONDS_TO_PLAN_A_TERM
+    one_plan = len(problem.terms) * 10 * speeds.NODE
     for plans in scans(problem):
         for name, plan in plans:
             schedule = Schedule(plan, plan.packable())

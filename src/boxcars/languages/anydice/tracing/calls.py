@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from boxcars.languages.anydice import syntax
 from boxcars.languages.anydice.library import Builtin
 from boxcars.languages.anydice.machine import Callee, as_die
-from boxcars.languages.anydice.tracing.algebra import Traced, is_diceless, is_plain
-from boxcars.languages.anydice.tracing.library import BUILTINS
+from boxcars.languages.anydice.tracing.algebra import Algebra, Traced, is_diceless, is_plain
 from boxcars.languages.anydice.tracing.sequences import Series, series
 from boxcars.languages.anydice.tracing.terms import is_number
 from boxcars.languages.anydice.values import Scope, Unbound, Value
@@ -118,3 +119,42 @@ def _later(tracer: Tracer, node: syntax.Call, callee: Callee, arguments: list[Tr
             machine.depth = outside
 
     return tracer.may_fail(node.span, work, [*arguments, *map(tracer.passed_on, passed)])
+
+
+# Built-in functions on traced values. Those that make dice are left for later.
+
+
+def _absolute(algebra: Algebra, number: Traced) -> Traced:
+    return algebra.graph.extreme("max", number, algebra.graph.subtract(0, number))
+
+
+def _contains(algebra: Algebra, held: Traced, number: Traced) -> Traced:
+    return algebra.graph.positive(series(algebra.graph, held).count("=", number))
+
+
+def _count(algebra: Algebra, wanted: Traced, held: Traced) -> Traced:
+    return algebra.sum_over(wanted, partial(series(algebra.graph, held).count, "="))
+
+
+def _extreme(kind: str, algebra: Algebra, a: Traced, b: Traced) -> Traced:
+    return algebra.graph.extreme(kind, a, b)
+
+
+def _reverse(algebra: Algebra, held: Traced) -> Traced:
+    return series(algebra.graph, held).reversed()
+
+
+def _sort(algebra: Algebra, held: Traced) -> Traced:
+    return series(algebra.graph, held).sorted(algebra.machine.highest_first)
+
+
+BUILTINS: dict[str, Callable[..., Traced]] = {
+    "absolute ?": _absolute,
+    "? contains ?": _contains,
+    "count ? in ?": _count,
+    "highest of ? and ?": partial(_extreme, "max"),
+    "lowest of ? and ?": partial(_extreme, "min"),
+    "maximum of ?": Algebra.summed,
+    "reverse ?": _reverse,
+    "sort ?": _sort,
+}

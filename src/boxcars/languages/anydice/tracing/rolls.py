@@ -12,7 +12,6 @@ from boxcars.engine.exact.pools.terms import Source, Untraceable
 from boxcars.languages.anydice.tracing.algebra import Traced, as_total
 from boxcars.languages.anydice.tracing.calls import TraceAgain
 from boxcars.languages.anydice.tracing.deferred import Residue
-from boxcars.languages.anydice.tracing.scores import by_counts
 from boxcars.languages.anydice.tracing.sequences import Roll
 from boxcars.languages.anydice.tracing.terms import is_number
 from boxcars.languages.anydice.tracing.tracer import Tracer
@@ -55,7 +54,7 @@ def _results(
     result = tracer.one_of([(path, _to_mix(tracer.summed(value))) for path, value in exits])
     result = tracer.argument(result, 1)
     residue = Residue([result, *tracer.unskippable])
-    odds = joint(*by_counts(graph, residue.inputs))
+    odds = joint(graph, residue.inputs)
     if odds.size * _WORTHWHILE_MERGING > math.prod(supply.runs for supply in supplies):
         function.traces_well = False
     weights: dict[Value, int] = {}

@@ -1,6 +1,6 @@
 """Loops that only add up a score for each die, which need not follow the dice in order.
 
-`loop X over ROLL { if X >= 7 { HITS: HITS + 1 } }` reads every rank, but treats them all alike.
+A loop that counts the dice of 7 or more reads every rank, but treats them all alike.
 That is a sum of counts, for which there are far quicker ways.
 """
 

@@ -1,0 +1,53 @@
+"""The package on hosts that offer less, as a browser does."""
+
+import subprocess
+import sys
+
+import pytest
+
+BARE_HOST = """
+import sys, threading
+sys.modules.update(dict.fromkeys(["psutil", "resource", "_multiprocessing"]))
+threading.Thread.start = None
+from boxcars import ask, d, host
+from boxcars.web.jobs import Jobs
+from boxcars.web.server_limits import ServerLimits
+
+assert host.resident_bytes() == 0
+assert len(ask(program="300d300").outputs[0].odds) == 89_701
+assert 3 <= ask(program="3d6", mode="roll").rolls[0].value <= 18
+assert set(d(2).simulate(1000, seed=1)) == {1, 2}
+assert ask(program="Nd6", sweep={"N": [2, 4]}).sweep.series[0].values == [7, 14]
+assert b"3.5" in Jobs(ServerLimits()).do("ask", b'{"program": "d6"}').body
+"""
+
+
+def test_nothing_needs_processes_threads_or_a_view_of_memory():
+    done = subprocess.run([sys.executable, "-c", BARE_HOST], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs ulimit")
+@pytest.mark.parametrize(
+    "program",
+    [
+        "f(n) = if n == 0 then 0 else 1 + f(n - 1); f(20000)",
+        "function f(n) = if n = 0 then 0 else 1 + call f(n - 1)\ncall f(20000)",
+        'set "maximum function depth" to 30000 '
+        "function: f N:n { if N = 0 { result: 0 } result: 1 + [f N - 1] } output [f 20000]",
+    ],
+    ids=["notation", "troll", "anydice"],
+)
+def test_deep_recursion_needs_no_large_stack(program):
+    command = [
+        "sh",
+        "-c",
+        'ulimit -s 256; exec "$@"',
+        "-",
+        sys.executable,
+        "-m",
+        "boxcars",
+        program,
+    ]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "20,000" in done.stdout or "20000" in done.stdout, done.stderr
