@@ -8,6 +8,7 @@ import pytest
 from flint import fmpz
 
 from boxcars import DiceError, ask, limits
+from boxcars.languages.loading import LANGUAGES
 
 FOLDER = Path(__file__).with_name("cases")
 FLOAT_SLACK = Fraction(1, 10**9)
@@ -17,9 +18,9 @@ TAIL = Fraction(1, 10**12)
 def every_case():
     for path in sorted(FOLDER.glob("*.jsonl")):
         for line in path.read_text(encoding="utf-8").splitlines():
-            case = json.loads(line)
+            case, language = json.loads(line), path.stem.removesuffix("-heavy")
             if "program" in case:
-                case.setdefault("language", path.stem.removesuffix("-heavy"))
+                case.setdefault("language", language if language in LANGUAGES else "auto")
             yield pytest.param(case, id=case["id"])
 
 
@@ -29,7 +30,9 @@ def question(case):
     }
     fields["params"] = case.get("params", case.get("vars", {}))
     fields["time_limit"] = 60
-    return fields | ({"mode": "roll"} if "roll" in case else {"fractions": True})
+    return fields | (
+        {"mode": "roll"} if "roll" in case else {"fractions": not case.get("may_round")}
+    )
 
 
 def fraction(text):
@@ -68,6 +71,8 @@ def test_case(case, monkeypatch):
         assert wanted["says"] in refusal.value.message
         return
     answer = json.loads(ask(**question(case)).to_json())
+    if case.get("or_warns") and answer.get("fixes"):  # the first fix must give the other reading
+        answer = json.loads(ask(**question(case) | answer["fixes"][0]["change"]).to_json())
     if "roll" in case:
         assert answer["rolls"][0]["text"].rstrip("\n") == case["roll"].rstrip("\n")
     elif "game" in case:

@@ -11,6 +11,7 @@ sys.modules.update(dict.fromkeys(["psutil", "resource", "_multiprocessing"]))
 threading.Thread.start = None
 from boxcars import ask, d, host
 from boxcars.web.jobs import Jobs
+from boxcars.web.messages import Job
 from boxcars.web.server_limits import ServerLimits
 
 assert host.resident_bytes() == 0
@@ -18,7 +19,7 @@ assert len(ask(program="300d300").outputs[0].odds) == 89_701
 assert 3 <= ask(program="3d6", mode="roll").rolls[0].value <= 18
 assert set(d(2).simulate(1000, seed=1)) == {1, 2}
 assert ask(program="Nd6", sweep={"N": [2, 4]}).sweep.series[0].values == [7, 14]
-assert b"3.5" in Jobs(ServerLimits()).do("ask", b'{"program": "d6"}').body
+assert b"3.5" in Jobs(ServerLimits()).do(Job.ASK, b'{"program": "d6"}').body
 """
 
 

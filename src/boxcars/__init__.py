@@ -9,7 +9,21 @@ What `__all__` names is public, and so is `boxcars.games`. Every other module is
 
 TYPE_CHECKING = False  # importing `typing` would cost more than all the rest of this file
 if TYPE_CHECKING:
-    from boxcars.dice import Deck, Die, Pool, chain, chance, d, fold, highest, lowest, parse, rule
+    from boxcars.dice import (
+        Deck,
+        Die,
+        Pool,
+        best,
+        chain,
+        chance,
+        d,
+        fold,
+        highest,
+        lowest,
+        parse,
+        rule,
+        worst,
+    )
     from boxcars.errors import DiceError
     from boxcars.questions.asking import ask, compare
     from boxcars.report.answer import Answer, Roll
@@ -24,6 +38,7 @@ __all__ = [
     "Pool",
     "Roll",
     "ask",
+    "best",
     "chain",
     "chance",
     "compare",
@@ -33,6 +48,7 @@ __all__ = [
     "lowest",
     "parse",
     "rule",
+    "worst",
 ]
 
 _OUTSIDE_DICE = {

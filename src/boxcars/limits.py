@@ -3,6 +3,9 @@
 from boxcars.errors import DiceError, Span
 
 PROGRAM_BYTES = 1_000_000
+PASTED_CHARACTERS = 20_000
+"""A longer text must be plain notation: no wrappers or phrases are looked for in it."""
+
 NESTING = 100
 """Levels of brackets and blocks. Long sums and `else if` chains are not nesting."""
 
@@ -29,6 +32,12 @@ SHOWN_DICE = 10_000
 
 CHAIN_STATES = 2_000_000
 """States of one chain or loop."""
+
+GAME_MOVES = 60_000
+"""Choices and calls that may follow one another in a game."""
+
+REROLL_PICKS = 30_000_000
+"""Rolls times the picks that each allows, in `best_rerolls`."""
 
 FILE_BYTES = 8_000_000
 """A file, or one line given to `batch`."""

@@ -94,10 +94,11 @@ def test_verbose_names_the_method_on_standard_error():
         (1, ["3000d100", "--memory-limit", "5MB"], "--memory-limit"),
         (1, ["100000d6", "--memory-limit", "900GB", "--time-limit", "0.1"], "--time-limit"),
         (2, ["odds"], "no program"),
-        (2, ["roll", "3d6", "+", "2"], "'3d6 + 2'"),
-        (2, ["d20", "+5"], "'d20 +5'"),
-        (2, ["3d6", ">=15"], "'3d6 >=15'"),
-        (1, ["d20 adv"], "2d20kh1"),
+        (2, ["roll", "3d6", "+", "2"], '"3d6 + 2"'),
+        (2, ["'3d6", "+", "2'"], ' "3d6 + 2"'),
+        (2, ["d20", "+5"], '"d20 +5"'),
+        (2, ["3d6", ">=15"], '"3d6 >=15"'),
+        (1, ["4d6hk3"], "try: 4d6kh3"),
         (1, ["roll 2d6"], "boxcars roll"),
         (2, ["d6", "-n", "5"], "'boxcars roll'"),
         (2, ["roll", "d6", "--explain"], "'boxcars odds'"),
@@ -116,11 +117,14 @@ def test_refusals_name_their_cause(status, args, says):
     assert says in refusal(status, *args)
 
 
-def test_a_terminal_that_is_not_utf8():
-    done = run('"épée 剣": 2d6', PYTHONIOENCODING="ascii")
-    assert done.returncode == 0
-    assert done.stdout.isascii()
-    assert "\x1b" not in done.stdout
+@pytest.mark.parametrize("form", ["table", "csv", "markdown"])
+def test_redirected_output_is_utf8_in_any_locale(form):
+    done = run('"épée 剣": 2d6', "--format", form, PYTHONIOENCODING="cp1252")
+    assert "épée 剣" in done.stdout and "\x1b" not in done.stdout
+
+
+def test_a_quote_that_the_windows_prompt_passes_on_is_named():
+    assert "double quotes" in answer("'3d6")["notes"][0]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its arguments are never bytes")

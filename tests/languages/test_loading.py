@@ -22,7 +22,7 @@ from boxcars.languages.text import Text, package
     ],
 )
 def test_detection(language, texts):
-    assert {text: language_of(Text(text, Budget()), ["N"]) for text in texts} == dict.fromkeys(
+    assert {text: language_of(Text(text, Budget()), {"N": 1}) for text in texts} == dict.fromkeys(
         texts, language
     )
 

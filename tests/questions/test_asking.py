@@ -39,7 +39,7 @@ def test_a_fault_in_the_engine_becomes_a_refusal(monkeypatch, fault, kind):
     def broken(*_, **__):
         raise fault
 
-    monkeypatch.setattr("boxcars.engine.exact.odds", broken)
+    monkeypatch.setattr("boxcars.engine.exact.solved", broken)
     with pytest.raises(DiceError) as caught:
         ask(program="d6")
     assert caught.value.kind == kind

@@ -23,7 +23,7 @@ def test_a_goal_that_is_met_exactly_is_reached(program, measure, goal, at):
 
 def test_equal_builds_are_level():
     builds = {"exploding": {"program": "Nd6!kh1"}, "plain": {"program": "Nd6kh1"}}
-    assert "level throughout" in ask(builds=builds, sweep={"N": "1..4"}).summary
+    assert "The builds are level: the mean rises" in ask(builds=builds, sweep={"N": "1..4"}).summary
 
 
 def test_a_mean_that_cancels_is_zero():

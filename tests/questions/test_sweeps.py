@@ -146,7 +146,7 @@ def test_an_interrupt_gives_the_points_that_are_done(monkeypatch):
 
     monkeypatch.setattr(points, "_measure", interrupted)
     found = answer(read({"program": "Nd6", "sweep": {"N": "1..4"}}), progress=lambda *_: None)
-    assert found.notes == ["Stopped by Ctrl-C."]
+    assert found.notes == ["Stopped by Ctrl-C after 2 of 4."]
     assert found.sweep.series[0].values == [Fraction(7, 2), 7, None, None]
 
     solve = read({"program": "Nd6", "sweep": {"N": "1..4"}, "solve": 10})

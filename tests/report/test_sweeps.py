@@ -55,7 +55,7 @@ def test_measures_with_no_axis_compare_builds():
     "values, sentence",
     [
         ([1, 2, 2, 4], "rises from 1 at ac=12 to 4 at ac=15"),
-        ([None, 3, 2, 1], "falls from 3 at ac=13 to 1 at ac=15"),
+        ([None, 3, 2, 1], "falls from 3 at ac=13 to 1 at ac=15; 1 of 4 points have no answer"),
         ([2, 5, 1, 3], "varies from 1 at ac=14 to 5 at ac=13"),
         ([2, 2, 2, 2], "is 2 throughout"),
     ],
@@ -66,7 +66,7 @@ def test_how_a_measure_moves(values, sentence):
 
 def test_where_the_winner_changes():
     assert summary(means("axe", [9, 7, 5, 3]), means("sword", [7, 6, 5, 4])) == (
-        "The mean of damage is higher with axe at ac=12 to 13, level at ac=14,"
+        "The mean of damage is higher with axe at ac=12 to 13, level at ac=14"
         " and higher with sword at ac=15."
     )
     waits = means("axe", [1, 1, 1, 1], lower_wins=True), means("sword", [2, 2, 2, None])

@@ -50,7 +50,7 @@ def test_yes_or_no_is_one_line():
 
 def test_what_was_cut_or_never_sampled_is_not_called_impossible():
     cut = result("x", {0: 10**13 - 1}, 10**13, yes_no=True)
-    assert shown(answer(cut)).startswith("at most 1e-11%")
+    assert shown(answer(cut)).startswith("under 1 in a billion")
     unseen = chance("x", 0, 1000, sampled=True)
     assert shown(answer(unseen)).startswith("0 of 1,000 rolls (95% sure it is under 0.38%)")
 
@@ -109,8 +109,8 @@ def test_a_cut_roll_says_what_is_left_out():
 
 def test_a_mean_that_the_cut_may_hide_is_not_stated_as_a_fact():
     doubling = answer(result("x", {2**n: 2 ** (40 - n) for n in range(1, 41)}, 2**40))
-    assert doubling.summary == "x averages 40.00 as far as it is listed."
-    assert "note: Cut short" in shown(doubling)
+    assert doubling.summary == "x has no mean that can be given."
+    assert "Mean unknown" in shown(doubling)
 
 
 def test_a_sample_beside_the_exact_odds():

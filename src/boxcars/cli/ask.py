@@ -8,15 +8,17 @@ import click
 
 from boxcars.cli import options as shared
 from boxcars.cli.running import respond
-from boxcars.questions import saved
+from boxcars.questions import links, saved
 
 
 @click.command("ask")
 @click.argument("path", metavar="FILE")
 @shared.every_option
+@shared.position_options
 def command(path: str, **options: Any) -> None:
-    """Answer a saved question, in TOML or JSON.
+    """Answer a saved question, in TOML or JSON, or a share link.
 
     Options override what the file says. A FILE of - is standard input.
     """
-    respond(options, **saved.load(path))
+    is_link = path.startswith(("http://", "https://"))
+    respond(options, **(links.fields_in(path) if is_link else saved.load(path)))

@@ -10,20 +10,20 @@ from typing import cast
 import click
 
 from boxcars.cli import terminal
+from boxcars.cli.terminal import ANSWERED, INTERRUPTED, REFUSED, WRONG_USAGE
 from boxcars.errors import DiceError
 
-ANSWERED, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
-
-COMMANDS = ("odds", "roll", "simulate", "ask", "batch", "troll", "serve")
+COMMANDS = ("odds", "roll", "simulate", "ask", "examples", "batch", "troll", "serve")
 """Each is the `command` in the module of its name, which is imported only if it is run."""
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
 _EXAMPLES = """\b
 Examples:
-  boxcars '4d6kh3'
-  boxcars '2d6+3' 'd12+3'
-  boxcars 'Nd10cs>=8 >= 3' --sweep N=1..20 --solve 90%
-  boxcars roll '4d6kh3' -n 6
+  boxcars 4d6kh3
+  boxcars 2d6+3 d12+3
+  boxcars "Nd10cs>=8 >= 3" --sweep N=1..20 --solve 90%
+  boxcars roll 4d6kh3 -n 6
+  boxcars examples
   boxcars dnd5e --ac 15 --bonus 5 --damage 2d6+3
 
 Run 'boxcars COMMAND --help' for the options of a command.
@@ -63,7 +63,7 @@ class Commands(click.Group):
             return GameCommand(cmd_name)
         from boxcars.questions.mistakes import suggestion
 
-        otherwise = "see 'boxcars --help'; a program with spaces goes in single quotes"
+        otherwise = "see 'boxcars --help'; a program with spaces goes in double quotes"
         hint = suggestion(cmd_name, self.list_commands(ctx), otherwise)
         raise DiceError("usage", f"there is no command '{cmd_name}'", hint)
 
@@ -101,9 +101,10 @@ def run(args: list[str]) -> int:
         return WRONG_USAGE
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader has all it wants. Python flushes once more at exit, so give that a home.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
+        if terminal.is_closed_pipe(error):
+            # The reader has all it wants. Python flushes once more at exit, so give that a home.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return ANSWERED
         return WRONG_USAGE if terminal.show_error(error).kind == "usage" else REFUSED
     return ANSWERED

@@ -21,10 +21,11 @@ _MERGED = ("params", "builds")
 def from_options(options: dict[str, Any], fields: Fields) -> Fields:
     """The fields, with whatever the options say laid over them."""
     given = {name: options.get(name) for name in Question.__struct_fields__}
+    is_program = "game" not in fields  # a name from a sheet may hold a hyphen
     given |= {
         "mode": "simulate" if options.get("simulate") else None,
-        "params": _assignments(options.get("set", ()), "--set N=5"),
-        "sweep": _assignments(options.get("sweep", ()), "--sweep N=1..10"),
+        "params": _assignments(options.get("set", ()), "--set N=5", is_program),
+        "sweep": _assignments(options.get("sweep", ()), "--sweep N=1..10", is_program),
         "builds": _builds(options.get("build", ())),
         "measure": _one_or_list(options.get("measure", ())),
         "outputs": list(options.get("output", ())),
@@ -53,12 +54,13 @@ def _one_or_list(texts: tuple[str, ...]) -> str | list[str]:
 def _programs(texts: tuple[str, ...], paths: tuple[str, ...], language: str | None) -> Fields:
     """One program is the question's own; several are builds."""
     if any(re.fullmatch(_FRAGMENT, text) for text in texts[1:]):
-        hint = f"put it all in single quotes: '{' '.join(texts)}'"
+        whole = " ".join(texts).strip("'")  # the Windows command prompt passes these on
+        hint = f'put it all in double quotes: "{whole}"'
         raise DiceError("usage", "the shell has split this program at its spaces", hint)
     named = [(text, {"program": _typed(text)}) for text in texts]
     named += [(path, _in_file(path, language)) for path in paths]
     if not named:
-        raise DiceError("usage", "there is no program to run", "try '4d6kh3', or -f FILE")
+        raise DiceError("usage", "there is no program to run", "try 4d6kh3, or -f FILE")
     if len(named) == 1:
         return named[0][1]
     builds: Fields = {}
@@ -82,13 +84,17 @@ def _in_file(path: str, language: str | None) -> Fields:
     return {"program": files.read_program(path), "language": implied if is_open else language}
 
 
-def _assignments(texts: Iterable[str], example: str) -> Fields:
+def _assignments(texts: Iterable[str], example: str, is_program: bool) -> Fields:
     assigned: Fields = {}
     for text in texts:
         name, equals, value = (part.strip() for part in text.partition("="))
         if not (name and equals and value):
             raise DiceError("usage", f"expected NAME=VALUE, not '{text}'", f"as in {example}")
-        _assign(assigned, name.replace("-", "_"), plain_value(value))
+        _assign(
+            assigned,
+            name if is_program and "." in name else name.replace("-", "_"),
+            plain_value(value),
+        )
     return assigned
 
 

@@ -14,11 +14,12 @@ from boxcars.cli.running import respond
 @shared.program_options
 @shared.sweep_options
 @shared.odds_options
+@shared.position_options
 @shared.answer_options
 @shared.worker_options
 def command(**options: Any) -> None:
     """Work out exact odds (the default command).
 
-    Several programs are compared side by side. Put each in single quotes.
+    Several programs are compared side by side. Put each in double quotes.
     """
     respond(options)

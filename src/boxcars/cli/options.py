@@ -145,6 +145,11 @@ program_options = _together(
     _set_option,
 )
 
+position_options = _together(
+    _option("--showing", "DICE", "For best_rerolls: advise on these dice, such as 1,1,3,4,6."),
+    _option("--rerolls-left", "N", "How many rerolls are left there (default all).", type=int),
+)
+
 sweep_options = _together(
     _option(
         "--sweep",
@@ -163,7 +168,7 @@ sweep_options = _together(
 
 odds_options = _together(
     _flag("--fractions", "Show exact fractions."),
-    _flag("--explain", "Show the working."),
+    _flag("--explain", "Show the working, or the strategy of best play."),
     _option(
         "--tail",
         "CHANCE",

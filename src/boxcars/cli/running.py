@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from click.exceptions import Exit
 from msgspec import structs
 
 from boxcars import limits
@@ -15,7 +16,7 @@ from boxcars.cli.fields import from_options
 from boxcars.cli.progress import abrupt_interrupts, watching
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
-from boxcars.questions.asking import answer
+from boxcars.questions.asking import answer_in_view
 from boxcars.questions.question import Question, read
 from boxcars.report import render
 from boxcars.report.style import Style
@@ -34,7 +35,7 @@ def respond(options: Options, /, **fields: Any) -> None:
     with _workers(question, options) as executor:
         budget = budget_for(question.time_limit, options.get("memory_limit"))
         with _logging(budget, options.get("verbose", False)), watching() as progress:
-            found = answer(question, budget, executor, progress)
+            found = answer_in_view(question, view, budget, executor, progress)
             style = Style.of(sys.stdout)
             text = render(found, options.get("format") or "table", view, False, style, budget)
             if options.get("plot"):
@@ -46,6 +47,9 @@ def respond(options: Options, /, **fields: Any) -> None:
     print(text)
     if options.get("link"):
         _print_link(question, found.seed, view, options)
+    if found.stopped_by in ("interrupt", "workers"):  # so that a script does not take it for all
+        sys.stdout.flush()
+        raise Exit(terminal.INTERRUPTED if found.stopped_by == "interrupt" else terminal.REFUSED)
 
 
 def _print_link(question: Question, seed: int | None, view: str, options: Options) -> None:

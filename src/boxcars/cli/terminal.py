@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 import click
 
+from boxcars import host
 from boxcars.errors import DiceError
 from boxcars.questions.files import reason
 from boxcars.questions.guard import refusal
 from boxcars.report.style import Style, harmless
+
+ANSWERED, REFUSED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 
 
 def prepare() -> None:
@@ -22,7 +27,16 @@ def prepare() -> None:
         if stream is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            encoding = stream.encoding if stream.isatty() else "utf-8"  # a file has no code page
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if host.IS_WINDOWS:
+        import_module("colorama").just_fix_windows_console()
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Windows reports a write to one as an invalid argument."""
+    is_write = isinstance(error, OSError) and error.filename is None
+    return is_write and getattr(error, "errno", None) in (errno.EPIPE, errno.EINVAL)
 
 
 def say(text: str) -> None:

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from operator import length_hint
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from boxcars import host, limits
 from boxcars.advice import SIMULATE, Advice, Set
@@ -48,6 +48,8 @@ class Budget:
         """All that was counted so far, in the unit of `speeds`."""
         self.log: list[str] = []
         """How the work was done: a line for each strategy that was chosen."""
+        self.kept: dict[object, Any] = {}
+        """Work that is worth sharing for as long as the question lasts."""
         now = time.monotonic()
         self._deadline = now + self.seconds
         self._next_check = min(now + _SECONDS_BETWEEN_MEMORY_CHECKS, self._deadline)

@@ -13,6 +13,7 @@ _LONG = 10**15
 
 _READABLE_TOTAL = 10**9
 _MOST_PLACES = 6
+_BILLION, _TINY = 10**9, "under 1 in a billion"
 
 
 def number(value: Real, places: int = 2) -> str:
@@ -105,10 +106,26 @@ def chance(weight: int, total: int, *, exact: bool = True) -> str:
     >>> chance(20, 216), chance(336, 400), chance(6, 6)
     ('9.26% (20/216, about 1 in 11)', '84% (336/400)', '100%')
     """
+    if not weight:
+        return "0% (never)"
+    if weight * _BILLION < total:
+        return f"{_TINY} ({percent(weight, total)})"
     counts = ratio(weight, total) if exact and 0 < weight < total else None
     often = None if counts and weight == 1 else one_in(weight, total)
     aside = ", ".join(filter(None, (counts, often)))
     return f"{percent(weight, total)} ({aside})" if aside else percent(weight, total)
+
+
+def spoken_chance(value: Real) -> str:
+    """A chance as a player would say it.
+
+    >>> [spoken_chance(x) for x in (0, Fraction(1, 4), Fraction(1, 6**6), 1e-16)]
+    ['0% (never)', '25%', '1 in 46,656', 'under 1 in a billion']
+    """
+    top, bottom = value.as_integer_ratio()
+    if not top or top * _BILLION < bottom:
+        return _TINY if top else "0% (never)"
+    return (one_in(top, bottom) if top * 10_000 < bottom else None) or percent(value)
 
 
 def scientific(top: int, bottom: int = 1, figures: int = 3) -> str:

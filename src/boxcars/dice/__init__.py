@@ -1,6 +1,6 @@
 """Dice as Python objects. Each only builds a tree; the engine does the reading."""
 
-from boxcars.dice.die import Die, chance, d, highest, lowest
+from boxcars.dice.die import Die, best, chance, d, highest, lowest, worst
 from boxcars.dice.parsing import parse
 from boxcars.dice.pool import Deck, Pool
 from boxcars.dice.rules import chain, fold, rule
@@ -9,6 +9,7 @@ __all__ = [
     "Deck",
     "Die",
     "Pool",
+    "best",
     "chain",
     "chance",
     "d",
@@ -17,4 +18,5 @@ __all__ = [
     "lowest",
     "parse",
     "rule",
+    "worst",
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
@@ -14,9 +14,10 @@ from boxcars.dice.calls import Called, Test, test_tree
 from boxcars.dice.converting import count_tree, has_dice, number_tree, plain, tree_of, weighted
 from boxcars.dice.rollable import Rollable
 from boxcars.errors import DiceError
-from boxcars.tree import display, operators
+from boxcars.tree import build, display, operators
 from boxcars.tree.build import FACE, op
 from boxcars.tree.nodes import (
+    Best,
     Chain,
     Chance,
     Const,
@@ -33,7 +34,7 @@ from boxcars.tree.nodes import (
     Var,
 )
 from boxcars.tree.operators import Operator
-from boxcars.tree.values import AGAIN, Number, describe
+from boxcars.tree.values import AGAIN, Number, Pair, Word, describe, scale_of
 
 if TYPE_CHECKING:
     from boxcars.dice.pool import Pool
@@ -79,8 +80,34 @@ class Die(Rollable):
     _mean: Fraction | None = None
     """Set by a maker that knows it, for a die whose odds may be too many to list."""
 
-    def __init__(self, faces: Iterable[Any] | Mapping[Any, float | Fraction]) -> None:
-        self._node = _faces_tree(faces)
+    def __init__(
+        self,
+        faces: Iterable[Any] | Mapping[Any, float | Fraction],
+        *,
+        order: Sequence[str] | None = None,
+    ) -> None:
+        """`order` puts labels on a scale, worst first."""
+        self._node = _faces_tree(faces, _scale(order) if order is not None else {})
+
+    def bands(self, first: str, later: Mapping[Any, str]) -> Die:
+        """The label of the last threshold in `later` that the roll reaches, or else `first`.
+
+        >>> (2 @ d(6)).bands("miss", {7: "weak", 10: "strong"}).odds().at_least("weak")
+        Fraction(7, 12)
+        """
+        if not isinstance(later, Mapping) or not all(
+            type(x) is str for x in (first, *later.values())
+        ):
+            hint = 'write .bands("miss", {7: "weak", 10: "strong"})'
+            raise DiceError("value", "bands needs a label, then a label for each threshold", hint)
+        texts = [first, *later.values()]
+        words = _scale(texts) if len(set(texts)) == len(texts) else {}
+        labels = [Const(words.get(text) or Word(text, first=texts.index(text))) for text in texts]
+        return die_of(build.bands(number_tree(self), labels, [*map(number_tree, later)]))
+
+    def __getitem__(self, place: int) -> Die:
+        """One part of each outcome, where the outcomes are tuples."""
+        return die_of(op(_PART, self._node, Const(plain(place))))
 
     def map(self, function: Callable[[Any], Any]) -> Die:
         """Replace each face with `function(face)`, which may be a value or a die."""
@@ -212,11 +239,29 @@ def die_of(node: Node, *, yes_no: bool = False, mean: Fraction | None = None) ->
     return die
 
 
-def _faces_tree(faces: object) -> Node:
+def _scale(order: Sequence[str]) -> dict[str, Word]:
+    is_labels = isinstance(order, list | tuple) and all(isinstance(text, str) for text in order)
+    if not is_labels or len(set(order)) < len(order):
+        raise DiceError("value", "an order lists each label once", 'as in order=["miss", "hit"]')
+    return scale_of(order)
+
+
+def _part(outcome: Any, place: int) -> Any:
+    parts = (outcome.first, outcome.second) if isinstance(outcome, Pair) else outcome
+    if not isinstance(parts, tuple) or place not in range(-len(parts), len(parts)):
+        raise DiceError("value", f"{describe(outcome)} has no part {describe(place)}")
+    return parts[place]
+
+
+_PART = Operator("part", _part)
+
+
+def _faces_tree(faces: object, words: Mapping[str, Word]) -> Node:
     if isinstance(faces, range) and faces.step == 1 and faces:
         return Uniform(Const(faces[0]), Const(faces[-1]))
     hint = "for a fair die use d(6), and for text use parse('2d6')"
     pairs = weighted(faces, "the faces of a die", hint)
+    pairs = [(words.get(x, x) if isinstance(x, str) else x, weight) for x, weight in pairs]
     if not any(weight for _, weight in pairs):
         raise DiceError("value", "a die needs at least one side")
     if any(has_dice(face) for face, _ in pairs):
@@ -273,6 +318,27 @@ def highest(*dice: Amount) -> Die:
 def lowest(*dice: Amount) -> Die:
     """The worst of separate rolls."""
     return _extreme(operators.MIN, "lowest", dice)
+
+
+def best(*options: Amount) -> Die:
+    """The option with the highest mean, or the first of several. In a rule, it is a choice.
+
+    >>> d(6).map(lambda first: best(first, d(6))).mean()
+    Fraction(17, 4)
+    """
+    return _choice(options, wants_least=False)
+
+
+def worst(*options: Amount) -> Die:
+    """The option with the lowest mean, as an opponent would choose."""
+    return _choice(options, wants_least=True)
+
+
+def _choice(options: tuple[Amount, ...], wants_least: bool) -> Die:
+    if len(options) < 2:
+        raise DiceError("value", "a choice needs two options or more", "as in best(d(6), 3)")
+    yes_no = all(isinstance(option, Die) and option._yes_no for option in options)
+    return die_of(Best(tuple(map(number_tree, options)), wants_least), yes_no=yes_no)
 
 
 def _extreme(operator: Operator, name: str, dice: tuple[Amount, ...]) -> Die:

@@ -10,14 +10,14 @@ from msgspec import structs
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.dice.die import Die, die_of
+from boxcars.dice.pool import Pool
 from boxcars.dice.rollable import refusing
 from boxcars.errors import DiceError
 from boxcars.languages import loading
-from boxcars.languages.numbers import read_number
-from boxcars.tree.program import Output
+from boxcars.tree.program import Output, Rolled
 from boxcars.tree.values import describe
 
-Params = Mapping[str, float | Fraction | str]
+Params = Mapping[str, float | Fraction | str | Die | Pool]
 
 _LABELS_SHOWN = 8
 
@@ -52,14 +52,21 @@ def parsed(
         raise DiceError("usage", f"parse takes text, not {describe(text)}", "as in parse('2d6')")
     if not isinstance(params, Mapping | None):
         raise DiceError("usage", "params must be a mapping", "as in params={'N': 4}")
-    numbers = {name: read_number(value) for name, value in (params or {}).items()}
-    program = loading.load(text, language=language, dialect=dialect, params=numbers, budget=budget)
-    for name in numbers.keys() - program.parameters.keys():
+    given = {name: rolled(value) for name, value in (params or {}).items()}
+    program = loading.load(text, language=language, dialect=dialect, params=given, budget=budget)
+    for name in given.keys() - program.parameters.keys():
         raise DiceError("usage", f"the program does not use the parameter {name!r}")
     chosen = structs.replace(_chosen(program.outputs, output), odds=None)  # it outlives the budget
     die = die_of(program.closed(chosen), yes_no=chosen.yes_no)
     die._program, die._source = structs.replace(program, outputs=(chosen,)), text
     return die
+
+
+def rolled(value: object) -> object:
+    """A parameter's value, with a die or a pool as its tree."""
+    if isinstance(value, Pool):
+        return Rolled(value._label, value.sum()._node, value._dice)
+    return Rolled(value._label, value._node) if isinstance(value, Die) else value
 
 
 def _chosen(outputs: tuple[Output, ...], wanted: str | int | None) -> Output:

@@ -8,6 +8,7 @@ from itertools import islice
 from boxcars.tree import operators
 from boxcars.tree.nodes import (
     Accumulate,
+    Best,
     Chain,
     Chance,
     Const,
@@ -19,6 +20,7 @@ from boxcars.tree.nodes import (
     Node,
     Op,
     Repeat,
+    Rerolls,
     Retry,
     Table,
     Uniform,
@@ -78,6 +80,11 @@ def _words(node: Node, depth: int) -> str:
         case Native(function, args):
             name = getattr(function, "name", "pick")
             return f"{name}({_listed(_words(arg, depth) for arg in args) or _ELIDED})"
+        case Best(options, wants_least):
+            name = "worst" if wants_least else "best"
+            return f"{name}({_listed(_words(x, depth) for x in options)})"
+        case Rerolls(_, count, _, _, die):
+            return f"{_tight(die, depth)}.pool({_words(count, depth)}).best_rerolls(...)"
         case Chain(gives=gives):
             return f"chain(...).{gives}"
         case Each(_, pool, body):

@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, overload
 
 from boxcars import limits
+from boxcars.core.budget import Budget
+from boxcars.core.rerolls import Pick, Plan
 from boxcars.dice import rethrows
 from boxcars.dice.calls import Called, Test, test_tree
-from boxcars.dice.converting import count_tree, plain, tree_of, weighted
+from boxcars.dice.converting import count_tree, number_tree, plain, tree_of, weighted
 from boxcars.dice.die import Die, die_of
-from boxcars.dice.rollable import Rollable
+from boxcars.dice.rollable import Rollable, output_of
+from boxcars.engine import exact
 from boxcars.errors import DiceError
 from boxcars.tree import build, operators
 from boxcars.tree.build import FACE, op
-from boxcars.tree.nodes import Const, Draw, If, Native, Node, Repeat, Union
+from boxcars.tree.nodes import Const, Draw, If, Let, Native, Node, Repeat, Rerolls, Union, Var
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import Value, bag, elements
 
@@ -156,12 +159,77 @@ class Pool(Rollable):
         """The length of the longest run of consecutive faces, such as 3, 4, 5."""
         return die_of(op(operators.LONGEST_RUN, self._dice))
 
+    def nth(self, place: int | Die) -> Die:
+        """The die at this place, from 1 for the highest."""
+        return die_of(build.nth(self._dice, number_tree(place)))
+
+    def sets(self, size: int | Die) -> Die:
+        """How many different faces show at least `size` times."""
+        return die_of(op(operators.SETS, self._dice, number_tree(size)))
+
+    def largest_set_face(self) -> Die:
+        """The face that most dice show, or the highest of several."""
+        return die_of(op(operators.LARGEST_SET_FACE, self._dice))
+
+    def symbols(self, *words: str) -> Die:
+        """How often these words stand on the faces, which are split at their spaces."""
+        if not words or not all(isinstance(word, str) for word in words):
+            raise DiceError("value", "symbols takes one or more words", 'as in .symbols("hit")')
+        return die_of(build.symbols(self._dice, words))
+
+    def without(self, other: Pool | Die) -> Pool:
+        """These dice, less one that matches each die of the other pool."""
+        return self._kept(operators.MINUS, Pool(other)._dice)
+
+    def wins(self, other: Pool | Die) -> Die:
+        """With both pools sorted and paired from the top, how many pairs this one wins."""
+        return die_of(op(operators.WINS, self._dice, Pool(other)._dice))
+
+    def best_rerolls(
+        self, score: Callable[[tuple[Any, ...]], Any], times: int, most: int | None = None
+    ) -> Rerolled:
+        """The score of the faces after up to `times` best rerolls, each of at most `most` dice.
+
+        >>> from boxcars import d
+        >>> d(6).pool(2).best_rerolls(sum, 1).advice([2, 5], 1)[0]
+        Pick(throw=(2,), keep=(5,), worth=Fraction(17, 2))
+        """
+        group = self._groups[0] if len(self._groups) == 1 else None
+        if not (group and group.die and (count := group.count_if_untouched)):
+            raise DiceError("value", "best_rerolls needs like dice", "as in d(6).pool(5)")
+        rounds = count_tree(times, "the number of rerolls")
+        limit = None if most is None else count_tree(most, "the most dice to throw again")
+        scored = Native(Called(score), (op(AS_TUPLE, FACE),))
+        return Rerolled(Rerolls(FACE.name, count, rounds, limit, group.die, scored))
+
     def _as_one(self, *_: object) -> NoReturn:
         hint = "read it with .sum() or .count(test), or join pools with Pool(a, b)"
         raise DiceError("value", "a pool is several dice, not one number", hint)
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __rmatmul__ = _as_one
     __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _as_one
+
+
+class Rerolled(Die):
+    """What `best_rerolls` gives: a die that can also advise."""
+
+    _node: Rerolls
+
+    def __init__(self, node: Rerolls) -> None:
+        self._node = node
+
+    def advice(self, roll: Iterable[Any], times_left: int) -> list[Pick]:
+        """Each way to reroll these faces, the best first: what to `throw`, `keep`, its `worth`."""
+        left = operators.how_many(plain(times_left), "the number of rerolls left")
+        return self._plan.picks(tuple(map(plain, roll)), left)
+
+    @cached_property
+    def _plan(self) -> Plan:
+        game = exact.solved(self._program, output_of(self), Budget()).game
+        plans = [x.plan for x in game.rerolls.values() if x.node is self._node] if game else []
+        if len(plans) != 1:
+            raise DiceError("value", "advice needs a fixed number of dice and of rerolls")
+        return plans[0]
 
 
 def _pool_of(groups: Iterable[_Group]) -> Pool:
@@ -190,12 +258,27 @@ class Deck:
         limits.check_pool_size(self._size)
         self._cards = Const(bag(card for card, count in copies for _ in range(count)))
 
-    def deal(self, count: int | Die) -> Pool:
-        """A hand, drawn without replacement. Each deal is from the whole deck, shuffled anew."""
-        size = count_tree(count, "the number of cards")
-        if isinstance(size, Const) and size.value > self._size:
+    @overload
+    def deal(self, count: int | Die) -> Pool: ...
+    @overload
+    def deal(self, count: int | Die, second: int | Die, /, *more: int | Die) -> Die: ...
+
+    def deal(self, count: int | Die, *more: int | Die) -> Pool | Die:
+        """A hand, drawn without replacement. Each deal is from the whole deck, shuffled anew.
+
+        Several counts give one die, whose outcome is a tuple of hands from one shuffle.
+        """
+        sizes = [count_tree(each, "the number of cards") for each in (count, *more)]
+        if sum(size.value for size in sizes if isinstance(size, Const)) > self._size:
             raise DiceError("value", f"cannot deal more than the {self._size} cards in the deck")
-        return _pool_of([_Group(Draw(self._cards, size), None)])
+        if not more:
+            return _pool_of([_Group(Draw(self._cards, sizes[0]), None)])
+        hands = [Var(f"<hand {place}>") for place in range(len(sizes))]
+        node = tree_of(tuple(_pool_of([_Group(hand, None)]) for hand in hands))
+        for place in reversed(range(len(hands))):
+            left = op(operators.MINUS, self._cards, Union(tuple(hands[:place])))
+            node = Let(hands[place].name, Draw(left, sizes[place], needs_all=True), node)
+        return die_of(node)
 
     def __repr__(self) -> str:
         return f"<Deck of {self._size} cards>"

@@ -6,10 +6,13 @@ Cheap looks at the text come first, so that plain notation never loads another l
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-from boxcars.errors import DiceError
+from boxcars.advice import Advice
+from boxcars.errors import DiceError, Fix
+from boxcars.languages.notation import Parsed
 from boxcars.languages.text import Text
+from boxcars.tree.program import Given
 
 # Patterns stay uncompiled until they are needed, which is seldom.
 _ANYDICE_SIGNS = (  # on a line, and not after a lone backslash, which starts a comment in Troll
@@ -23,39 +26,68 @@ _TROLL_SIGNS = (
 _FILTER = r"(?:\A|\() *(?:\w++ *[<>=]=? *[0-9]++ *d|[0-9]++ *[<>=]=? *d)"
 _SEVERAL_DICE = r"(?<![\w(])(?:[2-9]|[0-9]{2,}+) *d"
 """Where Troll wants one number, it refuses these."""
+_TEST_OF_TOTALS = r"\bif\b(?! *\w+ *[<>=]=? *\w+ +then)|\bif\b[^\"]*?[<>=] *(?:[2-9]|[0-9]{2,}+) *d"
+_AS_TROLL = (
+    "Read as Troll, since this is not notation. There, 3d6 is three dice and not their total."
+)
+_IN_SINGLE_QUOTES = (
+    "Read as Troll, where ' makes text. If that was meant as a quote, use double quotes: "
+    "the Windows command prompt passes single ones on."
+)
 _ROLLED_SIDES = r"[0-9)] *[dz]\([^()dz]*+[dz]"
 
 
-def language_of(text: Text, names: Collection[str]) -> str:
+def language_of(text: Text, params: Mapping[str, Given]) -> str:
     """The language of the text or, if none parses it, the one whose error will help most."""
     written = text.written
     if "output" in written and _is_anydice(text):
         return "anydice"
-    if "#" in written and _is_troll(text, names):
+    if _has_troll_marks(written) and _is_troll(text, params):
         return "troll"
-    if _is_notation(text):
+    found = _as_notation(text, params)
+    is_notation = not isinstance(found, DiceError) or found.kind != "syntax"
+    if is_notation and not isinstance(found, DiceError) and not found.is_last_resort:
         return "notation"
-    if _is_troll(text, names):
+    if _is_troll(text, params) and not (is_notation and isinstance(found, DiceError)):
         return "troll"
     if re.search(_ANYDICE_SIGNS, written):
         return "anydice"
-    return "troll" if re.search(_TROLL_SIGNS, written) else "notation"
+    is_troll = ":=" in written if is_notation else re.search(_TROLL_SIGNS, written)
+    return "troll" if is_troll else "notation"
 
 
-def notes(text: Text, names: Collection[str], detected: str) -> list[str]:
-    """A note on the language that was taken, if notation and Troll disagree about the text."""
-    if detected == "troll" and "#" in text.written and _is_notation(text):
-        return ["Read as Troll, where # repeats. For # as a comment, choose the language notation."]
+def notes(text: Text, params: Mapping[str, Given], detected: str) -> list[str]:
+    """A note on the language that was taken, unless there was no doubt."""
+    if detected == "troll":
+        found = _as_notation(text, params)
+        if "#" in text.written and not isinstance(found, DiceError) and not found.is_last_resort:
+            lead = (
+                "Read as Troll, where # repeats. For # as a comment, choose the language notation."
+            )
+            return [Advice(Fix("Read it as notation", {"language": "notation"}), lead=lead)]
+        if text.written.startswith("'"):
+            return [_IN_SINGLE_QUOTES]
+        return [_AS_TROLL]
     difference = _what_troll_would_do(text.written) if detected == "notation" else None
-    if difference and _is_troll(text, names):
-        return [f"Read as notation. In Troll, {difference}; for that, choose the language troll."]
+    if difference and _is_troll(text, params):
+        lead = f"Read as notation. In Troll, {difference}; for that, choose the language troll."
+        return [Advice(Fix("Read it as Troll", {"language": "troll"}), lead=lead)]
     return []
 
 
-def _is_notation(text: Text) -> bool:
-    """Whether the syntax is right. An unknown name is no fault of syntax here."""
-    found = text.attempt("notation")
-    return not isinstance(found, DiceError) or found.kind != "syntax"
+def _as_notation(text: Text, params: Mapping[str, Given]) -> Parsed | DiceError:
+    found: Parsed | DiceError = text.attempt(
+        "notation", *text.options("notation", "default", params)
+    )
+    return found
+
+
+def _has_troll_marks(written: str) -> bool:
+    """A # outside the texts, or Troll's layout inside one."""
+    if '"' not in written:
+        return "#" in written
+    parts = written.split('"')
+    return "#" in "".join(parts[::2]) or bool(re.search(r"\|[|>]|<[|>]", " ".join(parts[1::2])))
 
 
 def _is_anydice(text: Text) -> bool:
@@ -76,6 +108,8 @@ def _what_troll_would_do(text: str) -> str | None:
     if any(sign in text for sign in "<>=") and (found := re.search(_FILTER, text)):
         is_filter = not re.match(_SEVERAL_DICE, found.group().lstrip("( "))
         return "a comparison keeps those dice on its right that pass" if is_filter else None
+    if '"' in text and re.search(_TEST_OF_TOTALS, text):
+        return "a comparison filters dice, binds tighter than arithmetic, and 0 is true"
     if "(" in text and re.search(_ROLLED_SIDES, text):
         return "rolled sides are rolled again for each die"
     if "/" in text and not re.search(_SEVERAL_DICE, text):

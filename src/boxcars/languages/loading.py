@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
@@ -14,8 +15,8 @@ from boxcars.core.budget import Budget, OverBudget
 from boxcars.errors import DiceError
 from boxcars.languages import detection, notation
 from boxcars.languages.text import Text, package
-from boxcars.tree.program import Program, Wanted
-from boxcars.tree.values import Number, simplest
+from boxcars.tree.program import Given, Program, Rolled, Wanted
+from boxcars.tree.values import Number
 
 if TYPE_CHECKING:
     from boxcars.languages.scanner import Token
@@ -24,6 +25,7 @@ LANGUAGES = ("notation", "troll", "anydice")
 DIALECTS = tuple(notation.DIALECTS)
 
 _LONG = 100_000
+_A_ROLL = r'(?<![A-Za-z])[dDz][0-9%{(F]|\w\(|deck\{|^\s*"'
 
 
 class Loader:
@@ -39,13 +41,15 @@ class Loader:
         *,
         language: str = "auto",
         dialect: str = "default",
-        params: Mapping[str, Number] | None = None,
+        params: Mapping[str, object] | None = None,
         wanted: Wanted = lambda label: True,
     ) -> Program:
         """The program that the text spells, with `params` for its outside variables."""
-        given = {name: simplest(value) for name, value in (params or {}).items()}
+        given = _values(params or {}, written)
         try:
-            taken, script = self._script(written, language, dialect, given)
+            taken, script = self._explained(written, language, dialect, given)
+            if taken != "notation":
+                given = {name: _number(name, value) for name, value in given.items()}
             program: Program = package(taken).lower(script, given, self.budget, wanted)
         except DiceError as error:
             raise error.at(source=written) from None
@@ -58,18 +62,34 @@ class Loader:
         ]
         return structs.replace(program, notes=(*notes, *program.notes)) if notes else program
 
-    def parses(self, written: str, language: str, dialect: str, names: Collection[str]) -> bool:
-        """Whether a language reads the text. A name without a value does not stop it."""
+    def reader_of(
+        self, written: str, language: str, dialect: str, params: Mapping[str, object]
+    ) -> str | None:
+        """The language that parses the text, if any. A name without a value does not stop it."""
         try:
-            self._script(written, language, dialect, names)
+            return self._script(written, language, dialect, _values(params, written))[0]
         except OverBudget:
             raise
         except DiceError:
-            return False
-        return True
+            return None
+
+    def _explained(
+        self, written: str, language: str, dialect: str, params: Mapping[str, Given]
+    ) -> tuple[str, Any]:
+        try:
+            return self._script(written, language, dialect, params)
+        except DiceError as error:
+            if error.kind != "syntax":
+                raise
+            from boxcars.languages import repairs
+
+            tried = LANGUAGES if (language, dialect) == ("auto", "default") else ("notation",)
+            reader_of = partial(self.reader_of, language=language, dialect=dialect, params=params)
+            languages = tried if language == "auto" else (language,)
+            raise repairs.explained(error, written, languages, reader_of) from None
 
     def _script(
-        self, written: str, language: str, dialect: str, names: Collection[str]
+        self, written: str, language: str, dialect: str, params: Mapping[str, Given]
     ) -> tuple[str, Any]:
         _check_choice("language", language, ("auto", *LANGUAGES))
         _check_choice("dialect", dialect, DIALECTS)
@@ -77,11 +97,37 @@ class Loader:
             _check_size(written, self.budget)
             self._texts[written] = Text(written, self.budget)
         text = self._texts[written]
-        if language in ("auto", "notation") and dialect != "default":
-            return "notation", text.script("notation", dialect)
         if language == "auto":
-            language = detection.language_of(text, names)
-        return language, text.script(language)
+            language = detection.language_of(text, params) if dialect == "default" else "notation"
+        return language, text.script(language, *text.options(language, dialect, params))
+
+
+def _values(params: Mapping[str, object], written: str) -> dict[str, Given]:
+    """Each is a number, unless it is a roll or may be the label of a query's option."""
+
+    def is_text(value: str) -> bool:
+        return "?{" in written or bool(re.search(_A_ROLL, value))
+
+    values: dict[str, Given] = {}
+    for name, value in params.items():
+        try:
+            values[name] = value if isinstance(value, Rolled) else _number(name, value)
+        except DiceError as error:
+            if error.kind != "value" or not (isinstance(value, str) and is_text(value)):
+                raise
+            values[name] = value.strip()
+    return values
+
+
+def _number(name: str, given: object) -> Number:
+    if type(given) is int and given.bit_length() < 64:
+        return given
+    from boxcars.languages.numbers import read_number
+
+    try:
+        return read_number(given.text if isinstance(given, Rolled) else given)
+    except DiceError as error:
+        raise DiceError(error.kind, f"{name}: {error.message}", error.hint) from None
 
 
 def load(
@@ -89,7 +135,7 @@ def load(
     *,
     language: str = "auto",
     dialect: str = "default",
-    params: Mapping[str, Number] | None = None,
+    params: Mapping[str, object] | None = None,
     budget: Budget,
 ) -> Program:
     """One program, with `params` for its outside variables."""
@@ -101,7 +147,7 @@ def highlight(text: str, language: str, budget: Budget) -> tuple[str, list[Token
     if len(text) > limits.PROGRAM_BYTES:
         return language if language in LANGUAGES else "notation", []
     if language not in LANGUAGES:
-        language = detection.language_of(Text(text, budget), ())
+        language = detection.language_of(Text(text, budget), {})
     return language, package(language).highlight(text)
 
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from boxcars.core.budget import Budget, OverBudget
 from boxcars.errors import DiceError
+from boxcars.tree.program import Given
+
+TITLES = {"notation": "notation", "troll": "Troll", "anydice": "AnyDice"}
 
 
 def package(language: str) -> ModuleType:
@@ -21,6 +25,14 @@ class Text:
     def __init__(self, written: str, budget: Budget) -> None:
         self.written, self._budget = written, budget
         self._parsed: dict[tuple[object, ...], Any] = {}
+
+    def options(
+        self, language: str, dialect: str, params: Mapping[str, Given]
+    ) -> tuple[object, ...]:
+        """What else the language's `parse` takes."""
+        if language != "notation":
+            return ()
+        return dialect, package(language).bearing(self.written, params)
 
     def script(self, language: str, *options: object) -> Any:
         """What the language's `parse` gives or raises."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from msgspec import structs
+
 from boxcars import limits
 from boxcars.advice import Advice
 from boxcars.core.budget import Budget
@@ -22,6 +24,12 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from boxcars.dice import Die, Pool
+
+_MEASURES_OF_VIEW = {
+    "summary": ["mean", "spread", "median"],
+    "at-least": ["at-least"],
+    "at-most": ["at-most"],
+}
 
 
 def ask(
@@ -79,7 +87,29 @@ def answer(
         raise
     except Exception as error:
         raise refusal(error) from error
+    if found.sweep or any(result.odds.left_out for result in found.outputs):
+        from boxcars.report.caveats import warnings_about
+
+        found.notes += warnings_about(found)
     found.fixes = _fixes(question, found.notes, question.program, budget)
+    return found
+
+
+def answer_in_view(
+    question: Question,
+    view: str,
+    budget: Budget,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Answer:
+    """The answer for a reader who wants this view, which tells a sweep what to measure."""
+    if not question.sweep or view not in _MEASURES_OF_VIEW:
+        return answer(question, budget, executor, progress)
+    is_open = not question.measure and question.solve is None
+    measured = structs.replace(question, measure=_MEASURES_OF_VIEW[view]) if is_open else question
+    found = answer(measured, budget, executor, progress)
+    if not is_open:
+        found.notes.append(f"The view {view} has no effect on a sweep with a measure or a goal.")
     return found
 
 
@@ -94,6 +124,10 @@ def _answer(
         from boxcars.questions.simulating import simulate
 
         return simulate(question, budget, executor, progress)
+    if question.showing is not None:
+        from boxcars.questions.advising import advise
+
+        return advise(question, budget)
     if question.is_measured:
         from boxcars.questions.sweeping import sweep
 
@@ -128,10 +162,11 @@ def _odds(question: Question, budget: Budget) -> Answer:
         outputs=results,
         working=context.steps(workings) if question.explain else None,
         fractions=question.fractions,
+        exhibits=[exhibit for each in about for exhibit in each.exhibits(question.explain)],
     )
 
 
 def _results(subject: Subject) -> Iterator[Result]:
     for output in subject.program.outputs:
         odds = Odds(subject.odds(output), output.label, yes_no=output.yes_no)
-        yield Result(output.label, output.reading, odds, output.yes_no, subject.build)
+        yield subject.result(output, odds)

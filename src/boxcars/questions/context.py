@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -24,6 +24,7 @@ class Context(Struct, frozen=True):
     brief_settings: dict[str, Any]
     notes: list[str]
     captions: Captions | None = None
+    menus: Mapping[str, Mapping[str, Any]] = {}
 
 
 def answer(contexts: Sequence[Context], notes: Sequence[str] = (), **parts: Any) -> Answer:
@@ -35,20 +36,25 @@ def answer(contexts: Sequence[Context], notes: Sequence[str] = (), **parts: Any)
         if all(name in each.settings and each.settings[name] == value for each in contexts)
     }
     languages = dict.fromkeys(each.language for each in contexts if each.language)
-    return Answer(
+    found = Answer(
         ", ".join(languages) or None,
         dialect=next((each.dialect for each in contexts if each.dialect), None),
         settings=shared,
         brief_settings={name: x for name, x in first.brief_settings.items() if name in shared},
+        captions=first.captions,
         notes=[*_differences(contexts, shared), *_notes(contexts), *notes],
         **parts,
     )
+    found._menus = first.menus
+    return found
 
 
 def _differences(contexts: Sequence[Context], shared: dict[str, Any]) -> Iterator[str]:
     for each in contexts:
         if own := {name: x for name, x in each.brief_settings.items() if name not in shared}:
-            yield f"{each.build} has {phrases.settings(own)}."
+            said = phrases.settings(own, each.captions)
+            if said and said.lower() != (each.build or "").lower():
+                yield f"{each.build} has {said}."
 
 
 def _notes(contexts: Sequence[Context]) -> Iterable[str]:

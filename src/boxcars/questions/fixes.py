@@ -64,7 +64,7 @@ def _parses(question: Question, fix: Fix, loader: Loader) -> bool:
     fixed = msgspec.convert(msgspec.to_builtins(question, enc_hook=str) | fix.change, Question)
     is_text_only = fix.change.keys() <= {"program", "builds"}
     before = _programs(question) if is_text_only else set()
-    return all(loader.parses(*each, fixed.params) for each in _programs(fixed) - before)
+    return all(loader.reader_of(*each, fixed.params) for each in _programs(fixed) - before)
 
 
 def _programs(question: Question) -> set[tuple[str, str, str]]:

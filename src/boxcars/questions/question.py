@@ -54,6 +54,8 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     sweep: dict[str, Any] = {}
     measure: str | list[str] | None = None
     solve: Any = None
+    showing: str | list[Any] | None = None
+    rerolls_left: int | None = None
 
     def build(self, name: str | None) -> Build:
         return Build() if name is None else self.builds[name]
@@ -76,7 +78,7 @@ def read(data: bytes | str | dict[str, Any]) -> Question:
     'roll'
     """
     given = data if isinstance(data, dict) else from_json(data)
-    fields = {name: value for name, value in given.items() if value is not None}
+    fields = {name: _as_meant(name, value) for name, value in given.items() if value is not None}
     if "ask" in fields:
         if "mode" in fields:
             raise DiceError("usage", "'ask' is another spelling of 'mode'", "give only one of them")
@@ -92,6 +94,12 @@ def read(data: bytes | str | dict[str, Any]) -> Question:
     _check_ranges(question)
     _check_sweep(question)
     return question
+
+
+def _as_meant(name: str, value: Any) -> Any:
+    """JSON has one kind of number, and some writers put 1.0 for 1."""
+    is_count = name in ("version", "times", "seed", "rerolls_left")
+    return int(value) if is_count and type(value) is float and value.is_integer() else value
 
 
 def from_json(data: bytes | str) -> dict[str, Any]:
@@ -145,6 +153,17 @@ def _check_sweep(question: Question) -> None:
     if question.solve is not None and len(question.sweep) != 1:
         hint = Advice(Set("say which values to try, as in {}", "sweep", {"N": "1..50"}))
         raise DiceError("usage", "solving needs a sweep of exactly one parameter", hint)
+    if question.showing is not None and (
+        question.is_measured or question.builds or question.mode != "odds"
+    ):
+        raise DiceError("usage", "advice for a position needs one program and its exact odds")
+    if question.rerolls_left is not None and (
+        question.showing is None or question.rerolls_left < 0
+    ):
+        hint = Advice(Set("give the dice on the table with {}", "showing", "1,1,3,4,6"))
+        raise DiceError(
+            "usage", "the rerolls left are 0 or more, and go with the dice showing", hint
+        )
     if question.is_measured and question.mode != "odds":
         instead = "a roll" if question.mode == "roll" else "a sample"
         raise DiceError("usage", f"a sweep or a measure needs exact odds, not {instead}")

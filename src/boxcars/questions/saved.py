@@ -86,4 +86,11 @@ def _encoded(question: Question, suffix: str) -> bytes:
         return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
     import tomli_w
 
-    return tomli_w.dumps(fields, multiline_strings=True).encode()
+    return tomli_w.dumps(_without_nulls(fields), multiline_strings=True).encode()
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has none, and a null counts as left out."""
+    if isinstance(value, dict):
+        return {name: _without_nulls(x) for name, x in value.items() if x is not None}
+    return [_without_nulls(x) for x in value if x is not None] if isinstance(value, list) else value

@@ -17,12 +17,14 @@ from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.sampler import chunks
 from boxcars.engine.sampler.tally import Sampler, Seed, Tally
+from boxcars.engine.tasks import WorkersLost
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import read_number
 from boxcars.questions import context
 from boxcars.questions.builds import subjects
 from boxcars.questions.question import Progress, Question
 from boxcars.questions.subject import Subject, answer_about
+from boxcars.questions.tasks import Stop
 from boxcars.report import fit
 from boxcars.report.answer import Answer, Result
 from boxcars.report.intervals import wilson
@@ -64,14 +66,15 @@ def _answer(
         partial(_on_worker, msgspec.json.encode(question)) if executor else _Rolling(wanted, budget)
     )
     sample = _Sample(len(wanted), question.times, precision)
-    notes = sample.gather(job, seed, budget, executor, progress)
+    stop = sample.gather(job, seed, budget, executor, progress)
     results = [
         _result(subject, output, tally, odds)
         for (subject, output), tally, odds in zip(wanted, sample.tallies, exact, strict=True)
     ]
     return answer_about(
         about,
-        notes=notes,
+        notes=[stop.note] if stop else sample.notes(),
+        stopped_by=stop and stop.cause,
         outputs=results,
         seed=seed,
         working=working and context.steps(working),
@@ -110,7 +113,7 @@ def _exact(subject: Subject, output: Output) -> Odds:
 def _result(subject: Subject, output: Output, tally: Tally, exact: Odds | None) -> Result:
     odds = Odds(Distribution(dict(tally)), output.label, yes_no=output.yes_no, sampled=bool(tally))
     check = fit.check(odds, exact) if exact else None
-    return Result(output.label, output.reading, odds, output.yes_no, subject.build, check)
+    return subject.result(output, odds, check)
 
 
 class _Rolling:
@@ -162,8 +165,8 @@ class _Sample:
         budget: Budget,
         executor: Executor | None,
         progress: Progress | None,
-    ) -> list[str]:
-        """Roll until there is enough, and give a note if it ends before that."""
+    ) -> Stop | None:
+        """Roll until there is enough, or tell why it ends before that."""
         clock = budget
         if self._is_size_ours and budget.seconds < math.inf:
             clock = Budget(max(budget.seconds_left * _SHARE_FOR_ROLLING, 1e-3), budget.memory)
@@ -175,16 +178,20 @@ class _Sample:
                         progress(self.rolls, self._goal())
                     if self.rolls >= self._goal():
                         break
-        except KeyboardInterrupt:
-            if not (progress and self.rolls):
+        except (KeyboardInterrupt, WorkersLost) as problem:
+            if not (self.rolls and (progress or isinstance(problem, WorkersLost))):
                 raise
-            return [f"Stopped by Ctrl-C after {words.plural(self.rolls, 'roll')}."]
+            return Stop.of(problem, words.plural(self.rolls, "roll"))
         except DiceError as error:
             if error.kind != "limit" or clock.seconds_left > 0:
                 raise
             if not (self._is_size_ours and self.rolls):
                 raise self._out_of_time(budget) from None
-            return [Advice(_MORE_TIME, lead=f"Only {self.rolls:,} rolls fitted in the time limit.")]
+            lead = f"Only {self.rolls:,} rolls fitted in the time limit."
+            return Stop("limit", Advice(_MORE_TIME, lead=lead))
+        return None
+
+    def notes(self) -> list[str]:
         if self._precision and self._margin() > self._precision:
             reached = words.percent(self._margin())
             return [f"After {words.plural(self.rolls, 'roll')}, the precision is only {reached}."]

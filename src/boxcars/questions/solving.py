@@ -25,17 +25,21 @@ class Search:
         self._as_given = goal
         self._builds = builds
         self._unsolved = set(range(builds))
+        self._starts_above: dict[int, bool] = {}
         self.enough: int | None = None
         """Once every build is solved, how many tasks are worth doing."""
 
     def see(self, task: int, figures: list[Figure]) -> None:
-        if len(figures) != 1:
+        if len(figures) != 1 or figures[0].odds:
             raise DiceError(
                 "usage", "solving takes one measure", Advice(Set("choose it with {}", "measure"))
             )
         self._check_goal(figures[0])
         place, build = divmod(task, self._builds)
-        if figures[0].value + tie(figures[0].doubt) >= self._goal:
+        # A curve that starts above the goal is solved where it falls below it.
+        value = figures[0].value
+        reaches = value is not None and value + tie(figures[0].doubt) >= self._goal
+        if self._starts_above.setdefault(build, reaches) != reaches:
             self._unsolved.discard(build)
         if not self._unsolved and self.enough is None:
             # Go on as far again, to show what lies beyond; a generous range then costs little.
@@ -44,11 +48,17 @@ class Search:
     def solution(self, axis: Axis, series: Series) -> Solution:
         """A measure need not rise steadily, so the values are tried in order."""
         points = [Point(at, value) for at, value in zip(axis.values, series.values, strict=True)]
-        for before, point in zip([None, *points], points, strict=False):
-            if point.value is not None and point.value + series.tie >= self._goal:
-                return Solution(series.build, True, point.at, point.value, before, self._goal)
+        reach = [x.value is not None and x.value + series.tie >= self._goal for x in points]
+        if True in reach:
+            first = reach.index(True)
+            point, before = points[first], points[first - 1] if first else None
+            falls = next((i for i in range(first, len(points)) if not reach[i]), None)
+            ends = (
+                points[falls - 1 : falls + 1] if falls and points[falls].value is not None else ()
+            )
+            return Solution(series.build, True, point.at, point.value, before, self._goal, *ends)
         answered = [point for point in points if point.value is not None]
-        best = max(answered, key=lambda point: point.value or 0)
+        best = max(answered or points, key=lambda point: point.value or 0)
         return Solution(series.build, False, best.at, best.value, None, self._goal)
 
     def _check_goal(self, figure: Figure) -> None:

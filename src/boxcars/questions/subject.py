@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec import structs
@@ -11,15 +11,17 @@ from msgspec import structs
 from boxcars.advice import about
 from boxcars.core.distribution import Distribution
 from boxcars.engine import exact
+from boxcars.engine.exact import Solved
 from boxcars.errors import DiceError
 from boxcars.languages.loading import Loader
 from boxcars.questions import context
 from boxcars.questions.context import Context
 from boxcars.questions.question import Question
-from boxcars.report.answer import Answer
+from boxcars.report.answer import Answer, Check, Exhibit, Result
 from boxcars.report.captions import Captions
+from boxcars.report.odds import Odds
 from boxcars.tree.program import Output, Program
-from boxcars.tree.values import Number
+from boxcars.tree.values import Word
 
 
 class Subject(ABC):
@@ -35,6 +37,8 @@ class Subject(ABC):
     waits: Collection[str] = ()
     """The labels of outputs for which lower is better."""
     captions: Captions | None = None
+    words: Sequence[Word] = ()
+    menus: Mapping[str, Mapping[str, Any]] = {}
     summary: Callable[[], str] | None = None
     """The answer in a sentence, if the subject has words of its own for it."""
 
@@ -57,6 +61,15 @@ class Subject(ABC):
     @abstractmethod
     def working(self) -> list[str]: ...
 
+    def exhibits(self, explain: bool) -> list[Exhibit]:
+        """What it has to show beside the odds that were asked of it."""
+        return []
+
+    def result(self, output: Output, odds: Odds, check: Check | None = None) -> Result:
+        caption = self.captions.outputs.get(output.label) if self.captions else None
+        more = self.build, check, output.sides, caption
+        return Result(output.label, output.reading, odds, output.yes_no, *more)
+
     @property
     def main_outputs(self) -> Sequence[Output]:
         """What is measured when the question does not say."""
@@ -66,7 +79,9 @@ class Subject(ABC):
     def context(self) -> Context:
         settings = (self.settings, self.brief_settings)
         notes = [*self.notes]
-        return Context(self.build, self.language, self.dialect, *settings, notes, self.captions)
+        return Context(
+            self.build, self.language, self.dialect, *settings, notes, self.captions, self.menus
+        )
 
     def blame(self, error: DiceError) -> DiceError:
         """The error, told where it arose."""
@@ -89,17 +104,18 @@ class Written(Subject):
         own = question.build(build)
         self.build, self._budget, self._tail = build, loader.budget, question.tail
         self._text = (question.program if own.program is None else own.program) or ""
-        dialect = own.dialect or question.dialect
         self._whole = self._wanted = loader.load(
             self._text,
             language=own.language or question.language,
-            dialect=dialect,
-            params={name: _number(name, value) for name, value in params.items()},
+            dialect=own.dialect or question.dialect,
+            params={name: given(value) for name, value in params.items()},
             wanted=question.wants,
         )
         self.language = self._whole.language
+        self.words, self.menus = self._whole.words, self._whole.menus
+        self._solved: dict[Output, Solved] = {}
         self.notes = [about(self._text, note) for note in self._whole.notes]
-        self.dialect = dialect if self.language == "notation" else None
+        self.dialect = self._whole.dialect
         self.settings = self.brief_settings = dict(self._whole.parameters)
         if question.outputs:
             for label in question.outputs:
@@ -123,14 +139,27 @@ class Written(Subject):
 
     def odds(self, output: Output) -> Distribution:
         try:
-            node = self._whole.closed(output, self._budget)
-            odds = output.odds() if output.odds else exact.odds(node, self._budget, tail=self._tail)
+            odds = self.solved(output).odds
         except DiceError as error:
             raise error.at(source=self._text) from None
         if odds.is_certain and self.language == "notation" and self._rolls_dice(output):
             note = f"{output.label} rolls dice, yet has only one outcome. Was it read as you meant?"
             self.notes.append(note)
         return odds
+
+    def solved(self, output: Output) -> Solved:
+        if output not in self._solved:
+            self._solved[output] = exact.solved(self._whole, output, self._budget, self._tail)
+        return self._solved[output]
+
+    def exhibits(self, explain: bool) -> list[Exhibit]:
+        games = {output.label: found.game for output, found in self._solved.items() if found.game}
+        if not (explain and games):
+            return []
+        from boxcars.engine.working.policies import policies
+        from boxcars.report.strategies import Strategy
+
+        return [Strategy(self.build, {label: policies(game) for label, game in games.items()})]
 
     def _rolls_dice(self, output: Output) -> bool:
         needed, is_pure = set(output.node.facts.free), output.node.facts.is_pure
@@ -145,7 +174,10 @@ class Written(Subject):
 
         outputs = self._wanted.outputs
         return context.steps(
-            [(output.label, explain(self._whole, output, self._budget)) for output in outputs]
+            [
+                (output.label, explain(self._whole, output, self._budget, self.solved(output)))
+                for output in outputs
+            ]
         )
 
     def blame(self, error: DiceError) -> DiceError:
@@ -159,10 +191,10 @@ def answer_about(subjects: Sequence[Subject], **parts: Any) -> Answer:
     )
 
 
-def _number(name: str, given: object) -> Number:
-    from boxcars.languages.numbers import read_number
+def given(value: object) -> object:
+    """A parameter's value, with any dice from Python as their tree."""
+    if type(value).__module__.startswith("boxcars.dice."):
+        from boxcars.dice.parsing import rolled
 
-    try:
-        return read_number(given)
-    except DiceError as error:
-        raise DiceError(error.kind, f"{name}: {error.message}", error.hint) from None
+        return rolled(value)
+    return value

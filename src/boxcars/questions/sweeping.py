@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import closing
 from typing import Any
 
 from msgspec import structs
@@ -20,18 +18,15 @@ from boxcars.questions import context
 from boxcars.questions.axes import axis, check_points
 from boxcars.questions.builds import builds_of
 from boxcars.questions.context import Context
-from boxcars.questions.measures import Figure
-from boxcars.questions.points import Measured, Task, measure_all
+from boxcars.questions.points import Measured, measure_all
 from boxcars.questions.question import Progress, Question
+from boxcars.questions.series import Found, series_of
 from boxcars.questions.solving import Search
+from boxcars.questions.tasks import gathered
 from boxcars.report import phrases
-from boxcars.report.answer import Answer, Axis, Series, Sweep
-from boxcars.report.odds import Accuracy
+from boxcars.report.answer import Answer, Axis, Sweep
+from boxcars.report.captions import Captions
 
-Found = Measured | DiceError | None
-"""What a task gave; None if the budget ran out before it."""
-
-_ACCURACIES: list[Accuracy] = ["exact", "cut", "approximate"]
 _MOST_NOTES = 3
 
 
@@ -46,7 +41,16 @@ def sweep(
     check_points(math.prod(len(each.values) for each in axes) * len(builds))
     tasks = [(build, point) for point in _points(axes) for build in builds]
     search = None if question.solve is None else Search(question.solve, len(builds))
-    found, notes = _gather(measure_all(question, tasks, budget, executor), tasks, search, progress)
+
+    def enough(so_far: list[Measured | DiceError]) -> int | None:
+        if search and isinstance(latest := so_far[-1], Measured):
+            search.see(len(so_far) - 1, latest.figures)
+        return search.enough if search else None
+
+    done, stop = gathered(
+        measure_all(question, tasks, budget, executor), len(tasks), progress, enough
+    )
+    found: list[Found] = [*done]
     # A search speaks only of the values that it tried. Any other sweep shows its gaps.
     if search and len(found) < len(tasks):
         tried = max(len(found) // len(builds), 1)
@@ -55,47 +59,24 @@ def sweep(
 
     columns = {build: found[place :: len(builds)] for place, build in enumerate(builds)}
     contexts = [_context(build, axes, column) for build, column in columns.items()]
-    series = [each for build, column in columns.items() for each in _series(build, column)]
+    captions = contexts[0].captions
+    axes = [structs.replace(x, caption=captions and captions.parameter(x.name)) for x in axes]
+    series = [x for build, column in columns.items() for x in series_of(build, column, captions)]
     solutions = [search.solution(axes[0], each) for each in series] if search else []
-    swept = Sweep(axes, series)
-    return context.answer(contexts, notes, sweep=swept, solutions=solutions, partial=bool(notes))
+    notes = [*_overruled(question, axes), *([stop.note] if stop else [])]
+    parts = {"sweep": Sweep(axes, series), "solutions": solutions}
+    return context.answer(contexts, notes, **parts, stopped_by=stop and stop.cause)
+
+
+def _overruled(question: Question, axes: list[Axis]) -> Iterator[str]:
+    for each in axes:
+        if any(each.name in build.params for build in question.builds.values()):
+            yield f"The sweep takes the place of each build's own {each.title}."
 
 
 def _points(axes: list[Axis]) -> Iterator[dict[str, Any]]:
     for values in itertools.product(*(each.values for each in axes)):
         yield {each.name: value for each, value in zip(axes, values, strict=True)}
-
-
-def _gather(
-    results: Generator[Measured | DiceError, None, None],
-    tasks: list[Task],
-    search: Search | None,
-    progress: Progress | None,
-) -> tuple[list[Found], list[str]]:
-    """What the tasks give, and notes on why any were not done.
-
-    Someone who watches the `progress` may end it with Ctrl-C.
-    """
-    wanted = len(tasks)
-    found: list[Found] = []
-    with closing(results):
-        while len(found) < wanted:
-            try:
-                found.append(result := next(results))
-            except KeyboardInterrupt:
-                if not (progress and found):
-                    raise
-                return found, ["Stopped by Ctrl-C."]
-            except DiceError as error:
-                if error.kind != "limit" or not found:
-                    raise
-                return found, [_as_note("The sweep was cut short", error)]
-            if search and isinstance(result, Measured):
-                search.see(len(found) - 1, result.figures)
-                wanted = min(search.enough or wanted, wanted)
-            if progress:
-                progress(len(found), wanted)
-    return found, []
 
 
 def _first_answered(build: str | None, column: list[Found]) -> Measured:
@@ -109,44 +90,6 @@ def _first_answered(build: str | None, column: list[Found]) -> Measured:
     raise context.blame(build, column[0] if isinstance(column[0], DiceError) else late)
 
 
-def _series(build: str | None, column: list[Found]) -> Iterator[Series]:
-    for figures in _lined_up(column):
-        known = [figure for figure in figures if figure]
-        first, last = known[0], known[-1]
-        name = " to ".join(dict.fromkeys([first.measure, last.measure]))
-        accuracy = max((figure.accuracy for figure in known), key=_ACCURACIES.index)
-        values = [figure.value if figure else None for figure in figures]
-        yield Series(
-            build,
-            name,
-            accuracy,
-            values,
-            first.is_chance,
-            first.lower_wins,
-            left_out=max(figure.left_out for figure in known),
-            doubt=max(figure.doubt for figure in known),
-            is_partial=any(figure.is_partial for figure in known),
-        )
-
-
-def _lined_up(column: list[Found]) -> Iterable[list[Figure | None]]:
-    """The figures of each measure, from point to point.
-
-    A program's labels may change with its parameters, so its figures line up by position. Where
-    outputs come and go, or a calculator's main output changes, they line up by name.
-    """
-    answered = {at: found for at, found in enumerate(column) if isinstance(found, Measured)}
-    is_program = all(found.context.language for found in answered.values())
-    by_position = is_program and len({len(found.figures) for found in answered.values()}) == 1
-    lines: dict[object, list[Figure | None]] = defaultdict(lambda: [None] * len(column))
-    for at, found in answered.items():
-        seen: Counter[str] = Counter()
-        for position, figure in enumerate(found.figures):
-            seen[figure.measure] += 1
-            lines[position if by_position else (figure.measure, seen[figure.measure])][at] = figure
-    return lines.values()
-
-
 def _context(build: str | None, axes: list[Axis], column: list[Found]) -> Context:
     first = _first_answered(build, column).context
     swept = [each.name for each in axes]
@@ -154,11 +97,11 @@ def _context(build: str | None, axes: list[Axis], column: list[Found]) -> Contex
         {name: value for name, value in each.items() if name not in swept}
         for each in (first.settings, first.brief_settings)
     )
-    notes = _notes(axes, column)
+    notes = _notes(axes, column, first.captions)
     return structs.replace(first, settings=settings, brief_settings=brief, notes=notes)
 
 
-def _notes(axes: list[Axis], column: list[Found]) -> list[str]:
+def _notes(axes: list[Axis], column: list[Found], captions: Captions | None) -> list[str]:
     """The notes that hold everywhere, then the first few refusals and notes that do not."""
     notes: dict[str, list[dict[str, Any]]] = {}
     refusals: dict[str, list[dict[str, Any]]] = {}
@@ -172,7 +115,7 @@ def _notes(axes: list[Axis], column: list[Found]) -> list[str]:
     general = [note for note, points in notes.items() if len(points) == answered]
     local = [(note, points) for note, points in notes.items() if len(points) < answered]
     shown = [*refusals.items()][:_MOST_NOTES] + local[:_MOST_NOTES]
-    return general + [prefixed(f"At {_place(points)}: ", note) for note, points in shown]
+    return general + [prefixed(f"At {_place(points, captions)}: ", note) for note, points in shown]
 
 
 def _as_note(lead: str, error: DiceError) -> str:
@@ -180,6 +123,6 @@ def _as_note(lead: str, error: DiceError) -> str:
     return Advice(hint, lead=f"{lead}: {error.message}.", source=error.source)
 
 
-def _place(points: list[dict[str, Any]]) -> str:
-    first = phrases.settings(points[0])
+def _place(points: list[dict[str, Any]], captions: Captions | None) -> str:
+    first = phrases.settings(points[0], captions)
     return f"{first} and {words.plural(len(points) - 1, 'other point')}" if points[1:] else first

@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 
-from boxcars.errors import Fix
+from boxcars.errors import Fix, StoppedBy
 from boxcars.report import render
+from boxcars.report.captions import Caption, Captions
 from boxcars.report.odds import TRIFLE, Accuracy, Odds
+from boxcars.report.outcomes import as_typed
+from boxcars.tree.program import Side
 from boxcars.tree.values import Number, Value
 
 if TYPE_CHECKING:
@@ -37,6 +40,9 @@ class Result(Struct, frozen=True):
     yes_no: bool = False
     build: str | None = None
     check: Check | None = None
+    sides: tuple[Side, Side] | None = None
+    """If its outcomes are pairs that belong in a grid."""
+    caption: Caption | None = None
 
     def __repr__(self) -> str:
         return f"<Result {self.label!r}{f' of {self.build!r}' if self.build else ''}>"
@@ -79,6 +85,17 @@ class Roll(Struct, frozen=True):
 class Axis(Struct, frozen=True):
     name: str
     values: Sequence[Any]
+    caption: Caption | None = None
+
+    @property
+    def title(self) -> str:
+        return self.caption.label if self.caption else self.name
+
+    def say(self, value: Any) -> str:
+        return self.caption.say(value) if self.caption else as_typed(value)
+
+    def at(self, value: Any) -> str:
+        return f"{self.title}{' ' if self.caption else '='}{self.say(value)}"
 
 
 class Series(Struct, frozen=True):
@@ -89,7 +106,6 @@ class Series(Struct, frozen=True):
     accuracy: Accuracy
     values: Sequence[Number | None]
     is_chance: bool = False
-    """Otherwise it is a mean."""
     lower_wins: bool = False
     """True of a wait, where the build with the least is the best."""
     left_out: Fraction = Fraction(0)
@@ -98,6 +114,13 @@ class Series(Struct, frozen=True):
     """How far a value may be off."""
     is_partial: bool = False
     """Whether what was cut may well move a mean."""
+    statistic: str = "mean"
+    """What it is if it is no chance: a mean, a spread or a median."""
+    is_share: bool = False
+    """Whether it is the chance of one result, so that it and its like add up to 1."""
+    is_zero_exact: bool = True
+    title: str | None = None
+    """The measure in a player's words, if they differ."""
 
     @property
     def tie(self) -> Fraction:
@@ -130,6 +153,9 @@ class Solution(Struct, frozen=True):
     value: Number | None
     before: Point | None = None
     goal: Fraction | None = None
+    boundary: Point | None = None
+    """Where the measure falls again: the last value that still reaches the goal."""
+    after: Point | None = None
 
 
 class Exhibit:
@@ -148,7 +174,7 @@ class Exhibit:
         return {}
 
     def rows(self) -> Iterable[Sequence[str | Number | None]]:
-        """Its CSV, header first, for an answer that has no outputs, rolls or sweep."""
+        """Its CSV, header first, which takes the place of the answer's own if it has any rows."""
         return ()
 
 
@@ -173,7 +199,8 @@ class Answer:
         main_output: str | None = None,
         brief_settings: Mapping[str, Any] | None = None,
         exhibits: Sequence[Exhibit] = (),
-        partial: bool = False,
+        stopped_by: StoppedBy | None = None,
+        captions: Captions | None = None,
     ) -> None:
         self.language = language
         self.dialect = dialect
@@ -193,8 +220,14 @@ class Answer:
         self.main_output = main_output
         """A calculator's main output: it is shown in full, and the others in brief."""
         self.exhibits = list(exhibits)
-        self.partial = partial
+        self.stopped_by = stopped_by
+        self._captions = captions
+        self._menus: Mapping[str, Mapping[str, Any]] = {}
+
+    @property
+    def partial(self) -> bool:
         """Whether the work was stopped before its end. A note says why."""
+        return self.stopped_by is not None
 
     @property
     def summary(self) -> str:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
+
+from boxcars.core import words
+from boxcars.report.outcomes import as_typed
+from boxcars.tree.values import Number
 
 
 class Caption(Struct, frozen=True):
@@ -18,9 +22,24 @@ class Caption(Struct, frozen=True):
     names: Mapping[Any, str] = {}
     """The values that have a name of their own."""
 
+    def say(self, value: Any) -> str:
+        if isinstance(value, Hashable) and value in self.names:
+            return self.names[value]
+        if isinstance(value, bool) or not isinstance(value, Number):
+            return {True: "yes", False: "no"}[value] if isinstance(value, bool) else as_typed(value)
+        return words.percent(value) if self.is_chance else as_typed(value) + self.suffix
+
 
 class Captions(Struct, frozen=True):
     """By name. A program has none: its names are the user's own."""
 
     parameters: Mapping[str, Caption] = {}
     outputs: Mapping[str, Caption] = {}
+
+    def parameter(self, name: str) -> Caption | None:
+        """Of a name, or of a path such as `then.1.ap`."""
+        *path, last = name.split(".")
+        caption = self.parameters.get(last)
+        if caption and path and path[-1].isdigit():
+            return structs.replace(caption, label=f"{caption.label} of attack {int(path[-1]) + 1}")
+        return caption

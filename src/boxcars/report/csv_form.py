@@ -5,10 +5,12 @@ from __future__ import annotations
 import csv
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product, repeat
 from typing import Any
+
+from msgspec import structs
 
 from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
@@ -23,7 +25,7 @@ from boxcars.report.outcomes import as_typed, in_full
 from boxcars.report.rows import running
 from boxcars.report.statistics import as_float, probabilities
 from boxcars.report.style import harmless
-from boxcars.tree.values import Number, Value, in_order
+from boxcars.tree.values import Number, Value, are_ranked, in_order
 
 Rows = Iterator[Sequence[Any]]
 
@@ -34,10 +36,12 @@ _BYTES_PER_CELL = 30
 
 def csv_text(answer: Answer, view: str, fractions: bool, budget: Budget | None = None) -> str:
     budget = budget or Budget()
-    if answer.sweep:
+    rows: Iterable[Sequence[Any]]
+    if shown := [[*map(_cell, row)] for each in answer.exhibits for row in each.rows()]:
+        rows = shown
+    elif answer.sweep:
         rows = _sweep(answer.sweep)
-    elif answer.exhibits and not (answer.outputs or answer.rolls):
-        rows = ([*map(_cell, row)] for each in answer.exhibits for row in each.rows())
+        rows = zip(*rows, strict=True) if view == "transposed" else rows
     elif view == "summary" and not answer.rolls:
         charge_table(answer, budget)
         rows = _summary(answer.outputs)
@@ -116,6 +120,8 @@ def _outcomes(results: Sequence[Result], view: str, fractions: bool) -> Rows:
         weights = running(odds, odds._outcomes, odds._counts, view)
         columns: list[Any] = [repeat(_text(result.build or ""))] * has_builds
         columns += [repeat(_text(result.label)), map(_outcome, odds), _chances(weights, odds.total)]
+        if view != "exactly" and not are_ranked(odds):
+            columns[-1] = repeat("")
         if fractions:
             is_exact = odds.accuracy != "approximate"
             total = repeat(digits(odds.total))
@@ -136,11 +142,13 @@ def _exact(sample: Odds, exact: Odds, view: str) -> list[Any]:
 
 def _summary(results: Sequence[Result]) -> Rows:
     has_builds = any(result.build is not None for result in results)
+    is_cut = any(result.odds.left_out for result in results)
     names = ["mean", "stdev", "mean_deviation", "median", "lowest", "highest"]
-    yield [*["build"] * has_builds, "output", *names]
+    yield [*["build"] * has_builds, "output", *names, *["left_out"] * is_cut]
     for result in results:
         found = figures(result.odds)
         cells = [_number(getattr(found, name, None)) for name in names]
+        cells += [_number(result.odds.left_out)] * is_cut
         yield [*[_text(result.build or "")] * has_builds, _text(result.label), *cells]
 
 
@@ -165,8 +173,9 @@ def _rolls(rolls: Sequence[Roll]) -> Rows:
 
 def _sweep(sweep: Sweep) -> Rows:
     """A column for each axis, then one for each series."""
-    names = [*(axis.name for axis in sweep.axes), *phrases.series_names(sweep.series)]
+    series = [structs.replace(each, title=None) for each in sweep.series]  # scripts read these
+    names = [*(axis.name for axis in sweep.axes), *phrases.series_names(series)]
     yield [_text(name) for name in names]
     for i, point in enumerate(product(*(axis.values for axis in sweep.axes))):
         at = (_number(x) if isinstance(x, int | Fraction) else _text(as_typed(x)) for x in point)
-        yield [*at, *(_number(series.values[i]) for series in sweep.series)]
+        yield [*at, *(_number(each.values[i]) for each in series)]

@@ -13,10 +13,11 @@ _UNLIKELY = Fraction(1, 10**6)
 
 
 class Figures(Struct, frozen=True):
-    mean: Fraction
+    mean: Fraction | None
+    """This and the spreads are None where the cut would decide them."""
     mean_is_exact: bool
-    stdev: Fraction
-    mean_deviation: Fraction
+    stdev: Fraction | None
+    mean_deviation: Fraction | None
     median: Number
     lowest: Number
     highest: Number
@@ -30,10 +31,10 @@ def figures(odds: Odds) -> Figures | None:
     true_mean = odds._distribution.true_mean
     is_exact = true_mean is not None or (odds.accuracy == "exact" and found.mean_is_exact)
     return Figures(
-        mean(odds) or Fraction(0),
+        average := mean(odds),
         is_exact,
-        found.stdev,
-        found.mean_deviation,
+        None if average is None else found.stdev,
+        None if average is None else found.mean_deviation,
         found.outcomes[min(odds._place_reaching(Fraction(1, 2)), len(found.outcomes) - 1)],
         found.outcomes[0],
         found.outcomes[-1],
@@ -49,10 +50,19 @@ def is_partial(odds: Odds) -> bool:
     return left_out > _UNLIKELY or left_out * reach > _UNLIKELY * (1 + abs(found.mean))
 
 
+def is_mean_unknown(odds: Odds) -> bool:
+    """Whether the mean of what is listed says more about the cut than about the roll."""
+    found = odds._statistics
+    if not (found and is_partial(odds)) or odds._distribution.true_mean is not None:
+        return False
+    reach = found.outcomes[-1] - found.outcomes[0]
+    return odds.left_out <= _UNLIKELY or 10 * odds.left_out * reach > 1 + abs(found.mean)
+
+
 def mean(odds: Odds) -> Fraction | None:
-    """The mean alone, which is quicker to find than all the figures."""
+    """The mean alone, if there is one to give. It is quicker to find than all the figures."""
     known, found = odds._distribution.true_mean, odds._statistics
-    if known is not None or not found:
+    if known is not None or not found or is_mean_unknown(odds):
         return known
     has_cancelled = found.outcomes[0] < 0 < found.outcomes[-1] and not is_partial(odds)
     return Fraction(0) if has_cancelled and abs(found.mean) <= mean_doubt(odds) else found.mean

@@ -11,7 +11,7 @@ import msgspec
 from boxcars.advice import BATCH, FrontEnd, worded
 from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
-from boxcars.report.answer import Answer, Check, Result, Roll, Solution, Sweep
+from boxcars.report.answer import Answer, Check, Point, Result, Roll, Solution, Sweep
 from boxcars.report.costs import charge_listing
 from boxcars.report.errors import fixes_data
 from boxcars.report.figures import figures
@@ -64,9 +64,10 @@ def answer_data(
     elif answer.outputs or not answer.exhibits:
         data["outputs"] = [_output(result, fractions) for result in answer.outputs]
     for exhibit in answer.exhibits:
-        data |= exhibit.fields()
+        for name, field in exhibit.fields().items():  # each build may add to a list
+            data[name] = data[name] + field if name in data else field
     if answer.partial:
-        data["partial"] = True
+        data |= {"partial": True, "stopped_by": answer.stopped_by}
     if answer.solutions:
         data["solutions"] = [_solution(solution) for solution in answer.solutions]
     if answer.dialect is not None:
@@ -110,6 +111,8 @@ def _output(result: Result, fractions: bool) -> Json:
     if result.yes_no:
         data["yes_no"] = True
     data |= _chances(odds) | {"left_out": float(odds.left_out)}
+    if error := odds._distribution.error:
+        data["error_bound"] = error
     if fractions and odds.accuracy in ("exact", "cut"):
         data["weights"] = [digits(weight) for weight in odds._counts]
         data["total"] = digits(odds.total)
@@ -136,7 +139,7 @@ def _statistics(odds: Odds) -> Json:
         return {"mean": None, "stdev": None, "mean_deviation": None}
     return {
         "mean": as_float(found.mean),
-        **({"mean_fraction": digits(found.mean)} if found.mean_is_exact else {}),
+        **({"mean_fraction": digits(found.mean or 0)} if found.mean_is_exact else {}),
         "stdev": as_float(found.stdev),
         "mean_deviation": as_float(found.mean_deviation),
     }
@@ -179,6 +182,7 @@ def _sweep(sweep: Sweep) -> Json:
                 "accuracy": series.accuracy,
                 "left_out": float(series.left_out),
                 "is_chance": series.is_chance,
+                "statistic": "chance" if series.is_chance else series.statistic,
                 "values": [as_float(value) for value in series.values],
             }
             for series in sweep.series
@@ -187,20 +191,24 @@ def _sweep(sweep: Sweep) -> Json:
 
 
 def _solution(solution: Solution) -> Json:
-    before = solution.before
     return {
         "build": solution.build,
         "reached": solution.reached,
         "at": _setting(solution.at),
         "value": as_float(solution.value),
-        "before": before and {"at": _setting(before.at), "value": as_float(before.value)},
+        "before": _point(solution.before),
+        "boundary": _point(solution.boundary),
     }
+
+
+def _point(point: Point | None) -> Json | None:
+    return {"at": _setting(point.at), "value": as_float(point.value)} if point else None
 
 
 def _setting(value: Any) -> Any:
     """Plain data that can be sent back as a parameter and mean the same: 0.25, but "1/3"."""
     match value:
-        case None | bool() | str() | float():
+        case None | bool() | float():
             return value
         case int() if -_SAFE <= value <= _SAFE:
             return value

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
-from boxcars import limits
 from boxcars.advice import COMMAND, Advice, FrontEnd, Set, worded
 from boxcars.core import words
 from boxcars.report import odds_tables, phrases
 from boxcars.report.answer import Answer, Roll
 from boxcars.report.blocks import Block, Paragraph, Section, Steps, Table, Verbatim
+from boxcars.report.caveats import caveats
 from boxcars.report.errors import corrected
-from boxcars.report.figures import is_partial
 from boxcars.report.phrases import Named
 from boxcars.report.rows import share_a_scale
 from boxcars.report.style import shortened
@@ -29,19 +27,23 @@ def blocks(
 ) -> list[Section]:
     """The whole answer: its opening, its tables, its notes and its working."""
     notes: Section = [Paragraph(note, "note") for note in answer.notes]
-    notes += [Paragraph(f"{fix.label}: {text}", "aside") for fix, text in corrected(answer.fixes)]
+    notes += [
+        Paragraph(f"{fix.label}: {text}", "aside")
+        for fix, text in corrected(answer.fixes)
+        if not any(text in note for note in answer.notes)
+    ]
     working: Section = [Steps(answer.working)] if answer.working else []
     more = [section for exhibit in answer.exhibits for section in exhibit.sections()]
     if answer.rolls:
         sections = [_rolls(answer.rolls), *more, notes, working]
     elif _is_one_chance(answer):
         line = Paragraph(yes_no(answer.outputs[0], fractions), "lead")
-        sections = [[line, *_dialect(answer), *_caveats(answer), *notes], *more, working]
+        sections = [[line, *_dialect(answer), *caveats(answer), *notes], *more, working]
     else:
         *tables, last = body(answer, view, fractions) + more or [[]]
         if last and not isinstance(last[-1], Paragraph):
             tables, last = [*tables, last], []
-        sections = [[*_opening(answer)], *tables, [*last, *_caveats(answer), *notes], working]
+        sections = [[*_opening(answer)], *tables, [*last, *caveats(answer), *notes], working]
     return [[in_words_of(front_end, block) for block in section] for section in sections if section]
 
 
@@ -81,11 +83,13 @@ def _opening(answer: Answer) -> Iterator[Block]:
                 lead = "Read as" if len(answer.outputs) == 1 else f"{name} is read as"
                 yield Paragraph(f"{lead}: {phrases.brief(result.reading, 400)}", "aside")
     yield from _dialect(answer)
-    if settings := phrases.settings(answer._brief_settings):
+    if settings := phrases.settings(answer._brief_settings, answer._captions):
         yield Paragraph(f"Settings: {shortened(settings, _LONGEST_ASIDE)}", "aside")
 
 
 def _dialect(answer: Answer) -> Iterator[Block]:
+    if answer.language == "anydice":
+        yield Paragraph("Language: AnyDice", "aside")
     if answer.dialect not in (None, "default"):
         yield Paragraph(f"Dialect: {answer.dialect}", "aside")
 
@@ -106,7 +110,14 @@ def _outputs(named: Named, view: str, fractions: bool, may_share: bool = True) -
         return [*in_brief(named, fractions), [Paragraph(advice, "aside")]]
     sections: list[Section] = []
     empty = [name for name, result in named if not result.odds and not result.yes_no]
-    amounts = [pair for pair in named if pair[1].odds and not pair[1].yes_no]
+    for name, result in named:
+        if result.sides:
+            from boxcars.report.grids import grid
+
+            sections.append(
+                [Paragraph(name, "heading")] * (len(named) > 1) + grid(result, fractions)
+            )
+    amounts = [(name, x) for name, x in named if x.odds and not (x.yes_no or x.sides)]
     tables = -(-len(amounts) // _MOST_SIDE_BY_SIDE)
     for i in range(tables):
         group = amounts[i * len(amounts) // tables : (i + 1) * len(amounts) // tables]
@@ -156,50 +167,6 @@ def _calculator(answer: Answer, view: str, fractions: bool) -> list[Section]:
             [Paragraph(Advice(Set("To see one in full, name it with {}.", "outputs")), "aside")]
         )
     return sections
-
-
-def _caveats(answer: Answer) -> Iterator[Block]:
-    """How far the figures can be trusted, if they are not exact."""
-    named = phrases.named(answer.outputs)
-    distributions = [result.odds._distribution for result in answer.outputs]
-    for name, result in named:
-        if result.check:
-            yield Paragraph(f"{name}: " * (len(named) > 1) + result.check.verdict)
-    if samples := max((result.odds.samples or 0 for result in answer.outputs), default=0):
-        seed = "" if answer.seed is None else f"; the seed {answer.seed} repeats them"
-        yield Paragraph(f"Sampled from {words.plural(samples, 'roll')}{seed}.", "aside")
-    if cut := [(name, result) for name, result in named if result.odds.left_out]:
-        yield _left_out(cut, is_alone=len(named) == 1)
-    is_approximate = any(result.odds.accuracy == "approximate" for result in answer.outputs)
-    series = answer.sweep.series if answer.sweep else ()
-    if most := max((one.left_out for one in series), default=None):
-        is_weighty = any(one.is_partial for one in series)
-        yield _cut_short(f"up to {_little(most)} is left out at each point", is_weighty)
-    if is_approximate or any(one.accuracy == "approximate" for one in series):
-        error = max((distribution.error for distribution in distributions), default=0)
-        bound = f", which moves no chance by more than {words.number(error)}" if error else ""
-        if answer.dialect and error >= limits.POWER_ERROR:
-            bound = ", so two irrational numbers that should be equal may not be"
-        yield Paragraph(f"Approximate: numbers were rounded along the way{bound}.", "aside")
-
-
-def _left_out(cut: Named, is_alone: bool) -> Paragraph:
-    name, result = max(cut, key=lambda pair: pair[1].odds.left_out)
-    most = result.odds.left_out
-    whose = "" if is_alone else f" of {name}" if len(cut) == 1 else " of each endless output"
-    is_weighty = any(result.odds and is_partial(result.odds) for _, result in cut)
-    return _cut_short(f"{'up to ' * (len(cut) > 1)}{_little(most)} is left out{whose}", is_weighty)
-
-
-def _little(chance: Fraction) -> str:
-    return words.number(chance) if chance < 1e-6 else words.percent(chance)
-
-
-def _cut_short(how_much: str, is_weighty: bool) -> Paragraph:
-    text = f"Cut short: a chance of {how_much}."
-    if is_weighty:
-        return Paragraph(f"{text} That may hide much of the true mean and spread.", "note")
-    return Paragraph(text, "aside")
 
 
 def _rolls(rolls: Sequence[Roll]) -> Section:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
@@ -101,6 +102,16 @@ class Odds(Mapping[Any, Fraction]):
         known = self._distribution.true_mean
         return self._exact_statistics().mean if known is None else known
 
+    def median(self) -> Any:
+        """The lowest outcome that at least half of all rolls reach no further than."""
+        return self.quantile(Fraction(1, 2))
+
+    def mode(self) -> Any:
+        """The likeliest outcome, or the first of several that tie."""
+        if not self:
+            raise DiceError("value", "there are no outcomes to take statistics of")
+        return self._outcomes[self._counts.index(max(self._counts))]
+
     def variance(self) -> Fraction:
         return self._exact_statistics().variance
 
@@ -161,9 +172,12 @@ class Odds(Mapping[Any, Fraction]):
 
     def _answer(self) -> Answer:
         from boxcars.report.answer import Answer, Result
+        from boxcars.report.caveats import warnings_about
 
         result = Result(self._label, self._label, self, self._yes_no)
-        return Answer(None, summary="", outputs=[result])
+        answer = Answer(None, summary="", outputs=[result])
+        answer.notes += warnings_about(answer)
+        return answer
 
     # What follows is private to the package: its views read it, but users cannot rely on it.
 
@@ -228,11 +242,15 @@ class Odds(Mapping[Any, Fraction]):
             raise DiceError("value", "only sampled odds have intervals", "use .simulate()")
 
     def _place(self, bisect: Callable[[list[Any], Any], int], outcome: Value) -> int:
+        if isinstance(outcome, str) and str in self._distribution.kinds:
+            message = "these labels have no order, so they are compared alphabetically"
+            warnings.warn(f"{message}; give the die an order=", stacklevel=3)
         try:
             return bisect(self._outcomes, _as_written(outcome))
         except TypeError:
             message = f"these outcomes cannot all be compared with {describe(outcome)}"
-            raise DiceError("value", message) from None
+            hint = "put the texts in order first" if isinstance(outcome, str) else None
+            raise DiceError("value", message, hint) from None
 
 
 def _as_written(value: Any) -> Any:

@@ -27,7 +27,7 @@ def alone(result: Result, view: str, fractions: bool) -> list[Section]:
     listed = rows_of([odds, result.check.exact] if result.check else [odds])
     view = view if listed.is_ordered else "exactly"
     weights, places = listed.column(0, view), _places(listed, view)
-    columns = {"Result": [row.label(view) for row in listed.rows]}
+    columns = {"Result": [row.label(view, result.caption) for row in listed.rows]}
     columns[TITLES[view]] = _cells(listed, 0, view, places, blank=False)
     if fractions and _has_fractions(odds):
         columns["Fraction"] = [phrases.fraction(weight, odds.total) for weight in weights]
@@ -41,7 +41,7 @@ def alone(result: Result, view: str, fractions: bool) -> list[Section]:
     table = Table(
         list(columns),
         list(zip(*columns.values(), strict=True)),
-        ">" if listed.is_ordered else "<",
+        ">" if listed.is_numeric else "<",
         [weight / longest for weight in weights],
     )
     return [[table], [*_statistics_line(odds), *_asides(listed, view, fractions)]]
@@ -52,12 +52,12 @@ def side_by_side(
 ) -> list[Section]:
     listed = rows_of([result.odds for result in results])
     view = view if listed.is_ordered else "exactly"
-    labels = [row.label(view) for row in listed.rows]
+    labels = [row.label(view, results[0].caption) for row in listed.rows]
     body = list(zip(labels, *_columns(listed, view, fractions), strict=True))
     found = [statistics(result.odds) for result in results]
-    footer = list(zip(STATISTICS, *found, strict=True)) if listed.is_ordered else []
+    footer = list(zip(STATISTICS, *found, strict=True)) if listed.is_numeric else []
     corner = "Result" if view == "exactly" else TITLES[view]
-    table = Table([corner, *names], body, ">" if listed.is_ordered else "<", footer=footer)
+    table = Table([corner, *names], body, ">" if listed.is_numeric else "<", footer=footer)
     return [[table], [*_asides(listed, view, fractions)]]
 
 
@@ -75,7 +75,10 @@ def statistics(odds: Odds) -> list[str]:
     found = figures(odds)
     if found is None:
         return [""] * len(STATISTICS)
-    spreads = map(words.decimal, (found.mean, found.stdev, found.mean_deviation))
+    spreads = (
+        "unknown" if x is None else words.decimal(x)
+        for x in (found.mean, found.stdev, found.mean_deviation)
+    )
     return [*spreads, in_short(found.median), phrases.extent(odds, found)]
 
 

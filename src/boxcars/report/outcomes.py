@@ -29,7 +29,8 @@ def in_short(value: Value) -> str:
     >>> in_short(6**10000), in_short(Bag(range(1000)))
     ('3.25465e7781', '{0, 1, 2, 3, 4, 5, 6, 7, 8, 9,...3, 14, 15, 16, 17, 18, ...}')
     """
-    return shortened(_written(value, _short_number, LONGEST // 3, 0), LONGEST)
+    text = shortened(_written(value, _short_number, LONGEST // 3, 0), LONGEST)
+    return '""' if isinstance(value, str) and not text else text
 
 
 def as_typed(value: Value) -> str:

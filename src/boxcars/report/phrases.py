@@ -11,9 +11,10 @@ from typing import Any
 from boxcars.core import words
 from boxcars.core.digits import digits
 from boxcars.report.answer import Result, Series
+from boxcars.report.captions import Captions
 from boxcars.report.figures import Figures
 from boxcars.report.intervals import wilson
-from boxcars.report.odds import Odds
+from boxcars.report.odds import TRIFLE, Odds
 from boxcars.report.outcomes import LONGEST, as_typed, in_short
 from boxcars.report.style import shortened
 from boxcars.tree.values import Number
@@ -40,13 +41,14 @@ def series_names(series: Sequence[Series]) -> list[str]:
 
 
 def measure_name(series: Series) -> str:
-    return series.measure if series.is_chance else f"mean {series.measure}"
+    title = series.title or series.measure
+    return title if series.is_chance else f"{series.statistic} {title}"
 
 
 def measured(series: Series, value: Number) -> str:
-    if series.is_chance and series.doubt and not value:
-        return f"at most {words.percent(series.doubt)}"
-    return words.percent(value) if series.is_chance else words.number(value)
+    if series.is_chance and not value and not series.is_zero_exact:
+        return _at_most(series.doubt)
+    return words.spoken_chance(value) if series.is_chance else words.number(value)
 
 
 def brief(text: str, most: int = LONGEST) -> str:
@@ -76,7 +78,7 @@ def chance_of_yes(odds: Odds) -> str:
         return f"{words.percent(weight, total)} ({count}; {interval})"
     doubt = _doubt(odds)
     if doubt and not weight:
-        return f"at most {words.percent(doubt)}"
+        return _at_most(doubt)
     if doubt * 100 * total > weight and odds.left_out:
         return f"{words.percent(weight, total)} to {words.percent(Fraction(weight, total) + doubt)}"
     if doubt and weight == total:
@@ -126,25 +128,36 @@ def extent(odds: Odds, found: Figures) -> str:
     return f"{listed} (cut)" if odds._distribution.is_cut else listed
 
 
-def settings(values: Mapping[str, Any]) -> str:
+def settings(values: Mapping[str, Any], captions: Captions | None = None) -> str:
     """Those that are absent or off go without saying.
 
     >>> settings({"chance": Fraction(1, 4), "luck": None, "rote": True, "then": [{"ap": 1}]})
     'chance=0.25, rote, then=(ap=1)'
     """
     return ", ".join(
-        name if value is True else f"{name}={_setting(value)}"
+        _setting(name, value, captions)
         for name, value in values.items()
         if value is not False and value not in (None, [], (), {})
     )
 
 
-def _setting(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return f"({settings(value)})"
-    if isinstance(value, list | tuple):
-        return " ".join(map(_setting, value))
-    return as_typed(value)
+def _setting(name: str, value: Any, captions: Captions | None) -> str:
+    caption = captions.parameter(name) if captions else None
+    if value is True:
+        return caption.label if caption else name
+    parts = (
+        f"({settings(x, captions)})"
+        if isinstance(x, Mapping)
+        else caption.say(x)
+        if caption
+        else as_typed(x)
+        for x in (value if isinstance(value, list | tuple) else [value])
+    )
+    return f"{caption.label} {' '.join(parts)}" if caption else f"{name}={' '.join(parts)}"
+
+
+def _at_most(doubt: Fraction) -> str:
+    return words.spoken_chance(doubt) if doubt < TRIFLE else f"at most {words.percent(doubt)}"
 
 
 def _doubt(odds: Odds) -> Fraction:

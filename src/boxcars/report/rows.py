@@ -12,10 +12,11 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from boxcars.report.captions import Caption
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import in_short
 from boxcars.report.statistics import reaching
-from boxcars.tree.values import Value, in_order
+from boxcars.tree.values import Value, Word, are_ranked, in_order
 
 Tail = Literal["less", "more"]
 
@@ -38,7 +39,9 @@ class Row(Struct, frozen=True):
     tail: Tail | None = None
     """Which tail it is, if it is one that was folded."""
 
-    def label(self, view: str = "exactly") -> str:
+    def label(self, view: str = "exactly", caption: Caption | None = None) -> str:
+        if caption and self.low is self.high and self.low in caption.names:
+            return f"{in_short(self.low)} {caption.names[self.low]}"
         if self.low is self.high or view == "at-least":
             return in_short(self.low)
         if view == "at-most":
@@ -60,6 +63,10 @@ class Rows(Struct, frozen=True):
     """Where each group starts, if all have the same width."""
     unlisted: int = 0
     """How many outcomes have no row."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.is_ordered and not isinstance(self.rows[0].low, Word)
 
     @property
     def width(self) -> int | None:
@@ -92,13 +99,14 @@ def running(odds: Odds, outcomes: Sequence[Value], weights: Sequence[int], view:
     return sums
 
 
-def rows_of(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Rows:
+def rows_of(rolls: Sequence[Odds], most: int = MOST_ROWS, even: bool = False) -> Rows:
+    """With `even`, even outcomes that lie far apart are grouped in ranges of one width."""
     listed = [odds for odds in rolls if odds]
     if not listed or not all(odds._distribution.is_numeric for odds in listed):
         return _likeliest(rolls, most + most // 2)
     marks = _marks(listed)
     is_grouped = len(marks) > most
-    ranges = _ranges(listed, marks, most // 2) if is_grouped else None
+    ranges = _ranges(listed, marks, most // 2, even) if is_grouped else None
     starts = ranges or (marks[:: -(-len(marks) // (most // 2))] if is_grouped else marks)
     high = ranges[-1] + ranges.step - 1 if ranges else marks[-1]
     spans = [_spans(odds, starts, high) for odds in rolls]
@@ -118,7 +126,10 @@ def rows_of(rolls: Sequence[Odds], most: int = MOST_ROWS) -> Rows:
 def share_a_scale(rolls: Sequence[Odds]) -> bool:
     """Whether one list of rows serves them all, without crushing any into a row or two."""
     if not all(odds._distribution.is_numeric for odds in rolls):
-        return len(set().union(*(odds._distribution.weights for odds in rolls))) <= MOST_ROWS
+        outcomes = [odds._distribution.weights for odds in rolls]
+        if any(Word in odds._distribution.kinds for odds in rolls):  # only like texts compare
+            return all(not outcomes[0].keys().isdisjoint(others) for others in outcomes)
+        return len(set().union(*outcomes)) <= MOST_ROWS
     marks = _marks(rolls)
     reaches = (last - first for first, last in map(_core, rolls))
     return len(marks) <= MOST_ROWS or 10 * min(reaches) >= marks[-1] - marks[0]
@@ -144,14 +155,14 @@ def _marks(rolls: Sequence[Odds]) -> list[Value]:
     return lists[0] if len(lists) == 1 else sorted(dict.fromkeys(chain(*lists)))
 
 
-def _ranges(rolls: Sequence[Odds], marks: list[Value], most: int) -> range | None:
+def _ranges(rolls: Sequence[Odds], marks: list[Value], most: int, even: bool) -> range | None:
     """The starts of ranges of one round width, if the outcomes are whole and close together."""
     if not all(odds._distribution.is_whole for odds in rolls):
         return None
     # A width that is not a multiple of the outcomes' spacing would draw a false ripple.
     spacing = math.gcd(*set(map(sub, marks[1:], marks)))
     span = marks[-1] - marks[0] + spacing
-    if span > _SPARSE * spacing * len(marks):
+    if span > _SPARSE * spacing * len(marks) and not (even and span < 2**63):
         return None
     widths = (spacing * step * 10**power for power in count() for step in (1, 2, 5))
     width = next(width for width in widths if width * most >= span)
@@ -190,4 +201,7 @@ def _likeliest(rolls: Sequence[Odds], most: int) -> Rows:
     outcomes = in_order(kept)
     weights = [[odds._distribution.weights.get(x, 0) for x in outcomes] for odds in rolls]
     rows = [Row(outcome, outcome) for outcome in outcomes]
-    return Rows(rolls, rows, weights, is_ordered=False, unlisted=len(best) - len(kept))
+    is_scale = (
+        bool(kept) and isinstance(kept[0], Word) and are_ranked(best) and len(kept) == len(best)
+    )
+    return Rows(rolls, rows, weights, is_ordered=is_scale, unlisted=len(best) - len(kept))

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from boxcars.core import words
 from boxcars.report import phrases
-from boxcars.report.answer import Answer, Result, Roll, Sweep
-from boxcars.report.figures import is_partial, mean
+from boxcars.report.answer import Answer, Result, Roll
+from boxcars.report.figures import is_mean_unknown, is_partial, mean
 from boxcars.report.odds import Odds
 from boxcars.report.outcomes import in_short
 
@@ -20,8 +18,7 @@ def summary(answer: Answer) -> str:
     if answer.sweep:
         from boxcars.report.trends import sweep_summary
 
-        series = [replace(x, measure=_spoken(x.measure, answer)) for x in answer.sweep.series]
-        return sweep_summary(Sweep(answer.sweep.axes, series), answer.solutions)
+        return sweep_summary(answer.sweep, answer.solutions)
     if answer.rolls:
         return _rolled(answer.rolls)
     results = [result for result in answer.outputs if result.label == answer.main_output]
@@ -39,7 +36,8 @@ def summary(answer: Answer) -> str:
 
 def _spoken(label: str, answer: Answer) -> str:
     """A calculator's `rounds_to_kill` is read as words. A program's labels are the user's own."""
-    return label if answer.language else label.replace("_", " ")
+    caption = answer._captions and answer._captions.outputs.get(label)
+    return caption.label if caption else label
 
 
 def _one(name: str, result: Result) -> str:
@@ -54,6 +52,8 @@ def _one(name: str, result: Result) -> str:
         return f"{name} averaged {words.number(average)} in {rolls}."
     if len(odds) == 1 and odds.accuracy == "exact":
         return f"{name} is always {in_short(next(iter(odds)))}."
+    if is_mean_unknown(odds):
+        return f"{name} has no mean that can be given."
     if average is None:
         return f"{name} {_likeliest(odds)}."
     is_unsure = is_partial(odds) and odds._distribution.true_mean is None
@@ -78,7 +78,9 @@ def _several(names: Sequence[str], results: Sequence[Result], answer: Answer) ->
     known = [value for value in values if value is not None]
     if len(known) < len(results):
         return f"The odds of {words.plural(len(results), 'output')}."
-    say = words.percent if results[0].yes_no else words.number
+    is_sure = all(result.odds.accuracy == "exact" for result in results)
+    say = words.spoken_chance if is_sure else _near_chance
+    say = say if results[0].yes_no else words.number
     label = phrases.brief(_spoken(results[0].label, answer))
     is_shared = len({result.label for result in results}) == 1 and label not in names
     if results[0].yes_no:
@@ -92,6 +94,11 @@ def _several(names: Sequence[str], results: Sequence[Result], answer: Answer) ->
     if len(figures) <= _FEW:
         return f"{lead} {words.listed(figures)}."
     return f"{lead} between {figures[-1]} and {figures[0]}."
+
+
+def _near_chance(value: words.Real) -> str:
+    """What a sample or a cut does not show may still happen."""
+    return words.spoken_chance(value) if value else "about 0%"
 
 
 def _rolled(rolls: Sequence[Roll]) -> str:

@@ -8,7 +8,6 @@ from boxcars.core import words
 from boxcars.report import phrases
 from boxcars.report.answer import Series, Solution, Sweep
 from boxcars.report.blocks import Paragraph, Section, Table
-from boxcars.report.outcomes import as_typed
 
 _MOST_ACROSS = 10
 _AROUND_SOLUTION = 3
@@ -37,13 +36,13 @@ def _curves(sweep: Sweep, solutions: Sequence[Solution], flipped: bool) -> Secti
     [axis] = sweep.axes
     shown = _near(axis.values, solutions)
     names, places = phrases.series_names(sweep.series), _places(sweep.series)
-    lines = [[axis.name, *(as_typed(axis.values[i]) for i in shown)]]
+    lines = [[axis.title, *(axis.say(axis.values[i]) for i in shown)]]
     measures = list(dict.fromkeys(series.measure for series in sweep.series))
     named = zip(names, sweep.series, strict=True)
     for name, series in sorted(named, key=lambda pair: measures.index(pair[1].measure)):
         cells = _cells(series, places)
         lines.append([name, *(cells[i] for i in shown)])
-    if (len(shown) <= _MOST_ACROSS) != flipped:
+    if (len(shown) <= max(_MOST_ACROSS, len(lines))) != flipped:
         return [Table(lines[0], lines[1:], "<")]
     header, *rows = zip(*lines, strict=True)
     return [Table(header, rows, bars=_bars(sweep.series, shown))]
@@ -56,13 +55,14 @@ def _square(sweep: Sweep, series: Series, view: str) -> Table:
     rows: list[Sequence[str]] = [cells[i : i + width] for i in range(0, len(cells), width)]
     if (width > max(len(down.values), _MOST_ACROSS)) != (view == "transposed"):
         down, across, rows = across, down, list(zip(*rows, strict=True))
-    header = [f"{down.name} \\ {across.name}", *map(as_typed, across.values)]
-    return Table(header, [[as_typed(at), *row] for at, row in zip(down.values, rows, strict=True)])
+    header = [f"{down.title} \\ {across.title}", *map(across.say, across.values)]
+    return Table(header, [[down.say(at), *row] for at, row in zip(down.values, rows, strict=True)])
 
 
 def _near(values: Sequence[object], solutions: Sequence[Solution]) -> Sequence[int]:
     """Which points to show: all of them, unless a long search was solved."""
-    found = [values.index(solution.at) for solution in solutions if solution.at in values]
+    points = [point.at for each in solutions for point in (each, each.boundary) if point]
+    found = [values.index(at) for at in points if at in values]
     if not found or len(values) <= _MOST_ACROSS:
         return range(len(values))
     return [i for i in range(len(values)) if any(abs(i - at) <= _AROUND_SOLUTION for at in found)]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, product
 from typing import Any
 
 from boxcars.core import words
 from boxcars.report.answer import Axis, Series, Solution, Sweep
-from boxcars.report.outcomes import as_typed
 from boxcars.report.phrases import brief, measured
 from boxcars.tree.values import Number
 
@@ -23,24 +24,30 @@ def sweep_summary(sweep: Sweep, solutions: Sequence[Solution]) -> str:
     if solutions:
         by_build = {series.build: series for series in sweep.series}
         return " ".join(_solved(sweep.axes[0], by_build[one.build], one) for one in solutions)
+    answered = [series for series in sweep.series if any(x is not None for x in series.values)]
     by_measure: dict[str, list[Series]] = {}
-    for series in sweep.series:
-        if any(value is not None for value in series.values):
-            by_measure.setdefault(_subject(series), []).append(series)
+    for series in answered:
+        by_measure.setdefault(_subject(series), []).append(series)
     rivals = list(by_measure.values())
-    if len(rivals) > 1 and len({series.build for series in sweep.series}) == len(sweep.series):
-        # Builds that are different programs give one measure under different names.
-        rivals = [list(sweep.series)] if len({s.is_chance for s in sweep.series}) == 1 else rivals
+    is_one_each = len({series.build for series in answered}) == len(answered)
+    if is_one_each and len({(series.is_chance, series.statistic) for series in answered}) == 1:
+        rivals = [answered]  # builds that are different programs give one measure different names
     sentences = (
         _trend(sweep.axes, group[0]) if len(group) == 1 else _race(sweep.axes, group)
         for group in rivals[:_MOST_MEASURES]
     )
+    if not rivals and any(series.is_partial for series in sweep.series):
+        return "There is no mean to give: it depends on where the roll is cut, and may be infinite."
     return " ".join(sentences) or "No point could be answered."
+
+
+def _kind(series: Series) -> str:
+    return "chance" if series.is_chance else series.statistic
 
 
 def _subject(series: Series) -> str:
     verb = "rolling " if series.measure.startswith(tuple("<=>!")) else ""
-    return f"the {'chance' if series.is_chance else 'mean'} of {verb}{brief(series.measure)}"
+    return f"the {_kind(series)} of {verb}{brief(series.title or series.measure)}"
 
 
 def _sentence(text: str) -> str:
@@ -48,7 +55,7 @@ def _sentence(text: str) -> str:
 
 
 def _at(axes: Sequence[Axis], point: Sequence[Any]) -> str:
-    return words.listed(f"{axis.name}={as_typed(x)}" for axis, x in zip(axes, point, strict=True))
+    return words.listed(axis.at(x) for axis, x in zip(axes, point, strict=True))
 
 
 def _solved(axis: Axis, series: Series, solution: Solution) -> str:
@@ -57,18 +64,31 @@ def _solved(axis: Axis, series: Series, solution: Solution) -> str:
 
     whose = f"with {brief(series.build)}, " if series.build else ""
     goal = "the goal" if solution.goal is None else measured(series, solution.goal)
-    place = f"{axis.name}={as_typed(solution.at)} ({say(solution.value)})"
+    place = f"{axis.at(solution.at)} ({say(solution.value)})"
     if not solution.reached:
-        ends = f"{axis.name}={as_typed(axis.values[0])} to {as_typed(axis.values[-1])}"
-        text = f"{_subject(series)} does not reach {goal} for {ends}; it is highest at {place}"
-        return _sentence(whose + text)
+        known = [i for i, value in enumerate(series.values) if value is not None]
+        where = (
+            _where([axis], known)
+            or f" for {axis.at(axis.values[0])} to {axis.say(axis.values[-1])}"
+        )
+        return _sentence(
+            f"{whose}{_subject(series)} does not reach {goal}{where}; it is highest at {place}"
+        )
     text = f"{whose}{_subject(series)} first reaches {goal} at {place}"
     if before := solution.before:
-        text += f"; {as_typed(before.at)} gives {say(before.value)}"
+        text += f"; {axis.say(before.at)} gives {say(before.value)}"
     else:
         text += ", the first value tried"
-    if series.is_chance and solution.value != 1 and 1 in series.values:
-        text += f". It is certain at {as_typed(axis.values[series.values.index(1)])}"
+    if (last := solution.boundary) and (after := solution.after):
+        text += f". The last to reach it is {axis.at(last.at)} ({say(last.value)})"
+        text += f"; {axis.say(after.at)} gives {say(after.value)}"
+    elif (
+        series.is_chance
+        and solution.value != 1
+        and 1 in series.values
+        and series.accuracy == "exact"
+    ):
+        text += f". It is certain at {axis.say(axis.values[series.values.index(1)])}"
     return _sentence(text)
 
 
@@ -84,30 +104,52 @@ def _apart(series: Series, value: Number, goal: Number | None) -> str:
     return f"just under {measured(series, goal or 0)}"
 
 
+def _where(axes: Sequence[Axis], places: Sequence[int]) -> str:
+    """Which points a claim is about, unless it is about all."""
+    points = math.prod(len(axis.values) for axis in axes)
+    if len(places) in (0, points):
+        return ""
+    if len(axes) == 1 and places[-1] - places[0] == len(places) - 1:
+        return f" {_stretch(axes[0], places)}, with no answer elsewhere"
+    return f" at the {len(places):,} of {points:,} points that have an answer"
+
+
 def _trend(axes: Sequence[Axis], series: Series) -> str:
-    points = product(*(axis.values for axis in axes))
-    known = [(x, at) for x, at in zip(series.values, points, strict=True) if x is not None]
-    values = [value for value, _ in known]
     subject = _subject(series) + (f" with {brief(series.build)}" if series.build else "")
+    return _sentence(f"{subject} {_movement(axes, series)}")
+
+
+def _movement(axes: Sequence[Axis], series: Series) -> str:
+    points = list(product(*(axis.values for axis in axes)))
+    known = {place: value for place, value in enumerate(series.values) if value is not None}
+    values, where = list(known.values()), _where(axes, list(known))
+    listed = " as far as it is listed" * series.is_partial
     if max(values) - min(values) <= 2 * series.tie:
-        where = " throughout" if len(values) > 1 else ""
-        return _sentence(f"{subject} is {measured(series, values[0])}{where}")
+        return (
+            f"is {measured(series, values[0])}{listed}{where or ' throughout' * (len(values) > 1)}"
+        )
     rising = sorted(values)
     if len(axes) == 1 and values in (rising, rising[::-1]):
-        verb, ends = "rises" if values == rising else "falls", (known[0], known[-1])
+        verb, ends = "rises" if values == rising else "falls", (min(known), max(known))
     else:
-        verb, ends = "varies", (known[values.index(rising[0])], known[values.index(rising[-1])])
-    start, end = (f"{measured(series, value)} at {_at(axes, at)}" for value, at in ends)
-    return _sentence(f"{subject} {verb} from {start} to {end}")
+        verb, ends = (
+            "varies",
+            (min(known, key=known.__getitem__), max(known, key=known.__getitem__)),
+        )
+    start, end = (f"{measured(series, known[i])} at {_at(axes, points[i])}" for i in ends)
+    gaps = f"; {len(points) - len(known):,} of {len(points):,} points have no answer"
+    return f"{verb} from {start} to {end}{listed}{gaps if where else ''}"
 
 
 def _race(axes: Sequence[Axis], rivals: Sequence[Series]) -> str:
     """Which build does best, and where that changes."""
     is_shared = len({series.measure for series in rivals}) == 1
-    kind = "the chance" if rivals[0].is_chance else "the mean"
-    subject = _subject(rivals[0]) if is_shared else kind
+    subject = _subject(rivals[0]) if is_shared else f"the {_kind(rivals[0])}"
     top = ("low" if rivals[0].lower_wins else "high") + ("er" if len(rivals) == 2 else "est")
     leaders = [_leaders(rivals, place) for place in range(len(rivals[0].values))]
+    places = [place for place, names in enumerate(leaders) if names]
+    if not places:
+        return "There is no point at which every build could be answered."
 
     def lead(names: Leaders) -> str:
         if len(names) == len(rivals):
@@ -115,19 +157,20 @@ def _race(axes: Sequence[Axis], rivals: Sequence[Series]) -> str:
         many = f"{len(names)} builds"
         return f"{top} with {words.listed(names) if len(names) <= _MOST_NAMED else many}"
 
-    distinct = set(filter(None, leaders))
-    if not distinct:
-        return "There is no point at which every build could be answered."
-    if len(distinct) == 1:
-        return _sentence(f"{subject} is {lead(distinct.pop())}" + " throughout" * bool(axes))
-    places = [place for place, names in enumerate(leaders) if names]
-    stretches = [(names, list(run)) for names, run in groupby(places, leaders.__getitem__)]
-    if len(axes) == 1 and len(stretches) <= _MOST_STRETCHES:
+    counts, is_whole = Counter(filter(None, leaders)), len(places) == len(leaders)
+    if len(counts) == 1 and is_whole:
+        if lead(leaders[0]) == "level" and axes:
+            return _sentence(f"the builds are level: {subject} {_movement(axes, rivals[0])}")
+        return _sentence(f"{subject} is {lead(leaders[0])}" + " throughout" * bool(axes))
+    rest = "" if is_whole else "; elsewhere not every build has an answer"
+    runs = [(names, list(run)) for names, run in groupby(range(len(leaders)), leaders.__getitem__)]
+    if len(axes) == 1 and len(stretches := [run for run in runs if run[0]]) <= _MOST_STRETCHES:
         parts = [f"{lead(names)} {_stretch(axes[0], run)}" for names, run in stretches]
-        return _sentence(f"{subject} is {', '.join(parts[:-1])}, and {parts[-1]}")
-    commonest = max(sorted(distinct), key=leaders.count)
-    count = f"{leaders.count(commonest):,} of {len(places):,} points"
-    return _sentence(f"the lead changes: {subject} is {lead(commonest)} at {count}")
+        return _sentence(f"{subject} is {words.listed(parts)}{rest}")
+    parts = [f"{lead(names)} at {n:,}" for names, n in counts.most_common(_MOST_NAMED)]
+    never_behind = set.intersection(*map(set, counts))
+    change = "" if never_behind else "the lead changes: "
+    return _sentence(f"{change}{subject} is {words.listed(parts)} of {len(leaders):,} points{rest}")
 
 
 def _leaders(rivals: Sequence[Series], place: int) -> Leaders:
@@ -142,5 +185,5 @@ def _leaders(rivals: Sequence[Series], place: int) -> Leaders:
 
 
 def _stretch(axis: Axis, places: Sequence[int]) -> str:
-    first, last = as_typed(axis.values[places[0]]), as_typed(axis.values[places[-1]])
-    return f"at {axis.name}={first}" if first == last else f"at {axis.name}={first} to {last}"
+    first, last = axis.values[places[0]], axis.values[places[-1]]
+    return f"at {axis.at(first)}" + f" to {axis.say(last)}" * (len(places) > 1)

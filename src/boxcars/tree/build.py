@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from itertools import pairwise
 
-from boxcars.tree import operators
+from boxcars.errors import DiceError
+from boxcars.tree import operators, powers
 from boxcars.tree.nodes import (
     NOWHERE,
     Accumulate,
     Const,
     Each,
+    Fail,
     If,
     Let,
     Node,
@@ -20,13 +25,31 @@ from boxcars.tree.nodes import (
     Var,
 )
 from boxcars.tree.operators import Operator
-from boxcars.tree.values import AGAIN, EMPTY
+from boxcars.tree.values import AGAIN, EMPTY, Value, describe
 
 FACE = Var("<face>")
 """The die in hand, which every `test` here is written about. No user can type its name."""
 
 
 def op(operator: Operator, *args: Node, origin: Origin = NOWHERE) -> Op:
+    return Op(operator, args, origin=origin)
+
+
+def folded(operator: Operator, *args: Node, origin: Origin = NOWHERE) -> Node:
+    """An operation, done at once if its arguments are constants.
+
+    One that fails is left in the tree, since its branch may never run. So is a power that must
+    be rounded, since the answer has to say so.
+    """
+    values = [arg.value for arg in args if isinstance(arg, Const)]
+    if len(values) == len(args):
+        try:
+            is_power = operator is operators.POWER
+            value, is_exact = powers.power(*values) if is_power else (operator(*values), True)
+            if is_exact:
+                return Const(value)
+        except DiceError:
+            pass
     return Op(operator, args, origin=origin)
 
 
@@ -63,3 +86,52 @@ def exploding(die: Node, test: Node, origin: Origin = NOWHERE) -> Node:
 def adding(pool: Node, test: Node, extra: Node, origin: Origin = NOWHERE) -> Node:
     """The pool, with the extra dice rolled for each die that passes the test."""
     return each(pool, If(test, Union((FACE, extra)), FACE), origin)
+
+
+def nth(pool: Node, place: Node, origin: Origin = NOWHERE) -> Node:
+    """The die at this place, from 1 for the highest."""
+    rest = op(operators.DROP_HIGHEST, pool, folded(operators.PLACES_ABOVE, place, origin=origin))
+    top = op(operators.HIGHEST, op(operators.FILLED, rest, origin=origin), Const(1))
+    return op(operators.SUM, top, origin=origin)
+
+
+def symbols(pool: Node, wanted: Collection[str], origin: Origin = NOWHERE) -> Node:
+    """How many of the words on the faces are among these."""
+    counter = Operator("symbols", partial(_symbols_on, frozenset(wanted)))
+    return score(pool, op(counter, FACE), origin)
+
+
+def _symbols_on(wanted: frozenset[str], face: Value) -> int:
+    return sum(word in wanted for word in face.split()) if isinstance(face, str) else 0
+
+
+def bands(
+    roll: Node, texts: Sequence[Node], bars: Sequence[Node], origin: Origin = NOWHERE
+) -> Node:
+    """The text after the last bar that the roll reaches, or else the first text."""
+    if not all(isinstance(bar, Const) for bar in bars):
+        return op(_BANDS, roll, *bars, *texts, origin=origin)
+    try:
+        _check_rising([bar.value for bar in bars if isinstance(bar, Const)])
+    except DiceError as error:
+        return Fail(error.message, origin=origin)
+    rolled, node = Var("<banded>"), texts[0]
+    for bar, text in zip(bars, texts[1:], strict=True):
+        node = If(op(operators.AT_LEAST, rolled, bar, origin=origin), text, node)
+    return Let(rolled.name, roll, node, origin=origin)
+
+
+def _check_rising(bars: Sequence[Value]) -> None:
+    for low, high in pairwise(map(operators.number, bars)):
+        if low >= high:
+            order = f"{describe(high)} can follow {describe(low)}"
+            raise DiceError("value", f"thresholds must rise, but {order}")
+
+
+def _band(roll: Value, *rest: Value) -> Value:
+    bars, texts = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+    _check_rising(bars)
+    return texts[bisect_right(bars, operators.number(roll))]
+
+
+_BANDS = Operator("bands", _band)

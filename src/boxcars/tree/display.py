@@ -12,6 +12,8 @@ Order = Literal["thrown", "rising", "falling"]
 # The roles that the roller knows.
 TERM = "term"
 """Its throws are shown together."""
+CALL = "call"
+"""The terms that it reaches are shown where it stands."""
 CONDITION = "condition"
 """A `Retry` whose discarded tries are not shown."""
 WORTH = "worth"
@@ -20,6 +22,11 @@ ADJUSTED = "adjusted"
 """The body of an `Each` that changes what a die shows."""
 REROLLED = "rerolled"
 """The body of an `Each` that throws a die again."""
+
+
+def written(variable: str) -> str:
+    """A name as the user knows it. What follows a # only tells it from others of that name."""
+    return variable.partition("#")[0]
 
 
 class Display(Origin, frozen=True):

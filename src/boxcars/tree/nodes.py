@@ -239,6 +239,8 @@ class Draw(Node, frozen=True):
 
     pool: Node
     count: Node
+    needs_all: bool = False
+    """Whether too few is an error."""
 
 
 class Repeat(Node, frozen=True):
@@ -320,6 +322,30 @@ class Native(Node, frozen=True):
 
     function: Callable[..., Value]
     args: tuple[Node, ...]
+
+
+class Best(Node, frozen=True):
+    """The option with the highest mean, or the first of several, given the names that they use."""
+
+    options: tuple[Node, ...]
+    wants_least: bool = False
+    REPEATED = ("options",)
+
+
+class Rerolls(Node, frozen=True):
+    """The `score` of like dice, after the rerolls that make its mean highest.
+
+    There are up to `times` rerolls, each of at most `most` dice. The score sees the bag as `name`.
+    """
+
+    name: str
+    count: Node
+    times: Node
+    most: Node | None
+    die: Node
+    score: Node
+    SEE_NAME = ("score",)
+    REPEATED = ("die", "score")
 
 
 class Chain(Node, frozen=True):

@@ -15,9 +15,12 @@ from boxcars.errors import DiceError
 from boxcars.tree import powers
 from boxcars.tree.values import (
     EMPTY,
+    Bag,
     Number,
     Pair,
     Value,
+    Word,
+    are_ranked,
     describe,
     elements,
     simplest,
@@ -25,6 +28,7 @@ from boxcars.tree.values import (
 )
 
 _FEW = 50
+_AS_NUMBER = 'test it with ==, as in if x == "hit" then 1 else 0'
 
 
 class Operator:
@@ -50,8 +54,16 @@ class Operator:
         except ZeroDivisionError:
             raise DiceError("value", "this can divide by zero") from None
         except TypeError:
-            given = " and ".join(map(describe, values[:3]))
-            raise DiceError("value", f"cannot apply '{self.name}' to {given}") from None
+            raise self._misapplied(values) from None
+
+    def _misapplied(self, values: tuple[Value, ...]) -> DiceError:
+        given = " and ".join(map(describe, values[:3]))
+        if not any(isinstance(value, Word) for value in values):
+            return DiceError("value", f"cannot apply '{self.name}' to {given}")
+        if self.name in ("min", "max", *COMPARISONS):
+            return _unordered(values)
+        message = f"a text is not a number, so '{self.name}' cannot take {given}"
+        return DiceError("value", message, _AS_NUMBER)
 
 
 class Fold(Operator):
@@ -79,7 +91,8 @@ class Fold(Operator):
 
 def number(value: Value) -> Value:
     if not isinstance(value, Number):
-        raise DiceError("value", f"expected one number here, but got {describe(value)}")
+        hint = _AS_NUMBER if isinstance(value, Word) else None
+        raise DiceError("value", f"expected one number here, but got {describe(value)}", hint)
     return value
 
 
@@ -93,6 +106,12 @@ def whole(value: Value, what: str) -> int:
 def how_many(value: Value, what: str = "the number of dice") -> int:
     if whole(value, what) < 0:
         raise DiceError("value", f"{what} cannot be negative, but it can be {describe(value)}")
+    return value  # type: ignore[no-any-return]
+
+
+def place(value: Value, what: str) -> int:
+    if whole(value, what) < 1:
+        raise DiceError("value", f"{what} must be 1 or more, but it can be {describe(value)}")
     return value  # type: ignore[no-any-return]
 
 
@@ -116,6 +135,30 @@ def one_value(size: int) -> None:
         raise DiceError("value", f"expected one number here, but got {got}")
 
 
+def enough_to_draw(size: int, count: int) -> None:
+    if count > size:
+        raise DiceError("value", f"there can be too few to draw: {describe(count)} from {size}")
+
+
+def no_total() -> DiceError:
+    hint = 'count them, as in count(p == "hit") or symbols(p, "s")'
+    return DiceError("value", "dice that show texts have no total", hint)
+
+
+def _unordered(values: Sequence[Value]) -> DiceError:
+    given = " and ".join(map(describe, [*dict.fromkeys(values)][:3]))
+    hint = 'put texts on one scale, worst first, as in order "miss" < "hit"'
+    return DiceError("value", f"there is no order for {given}", hint)
+
+
+def _sorted(pool: Value) -> tuple[Value, ...]:
+    """The atoms, where their order matters."""
+    atoms = elements(pool)
+    if len(atoms) > 1 and isinstance(atoms[-1], Word) and not are_ranked(atoms):
+        raise _unordered(atoms)
+    return atoms
+
+
 def _filled(pool: Value) -> Value:
     if not elements(pool):
         raise DiceError("value", "expected at least one value here, but got an empty collection")
@@ -126,6 +169,8 @@ def _filled(pool: Value) -> Value:
 
 
 def _checked(result: Value) -> Value:
+    if isinstance(result, str):
+        raise TypeError  # Python joins and repeats strings
     if isinstance(result, Number):
         limits.check_number_bits(result.numerator.bit_length() + result.denominator.bit_length())
     return simplest(result)
@@ -163,25 +208,29 @@ def _multiply(*factors: Value) -> Value:
 
 def _sum(pool: Value) -> Value:
     atoms = elements(pool)
+    if atoms and isinstance(atoms[-1], Word):
+        if len(atoms) > 1:
+            raise no_total()
+        return atoms[0]
     return _in_halves(_add, atoms) if _may_grow(atoms) else simplest(sum(atoms))
 
 
 def _highest(pool: Value, count: Value) -> Value:
-    atoms = elements(pool)
+    atoms = _sorted(pool)
     return sorted_bag(atoms[max(len(atoms) - how_many(count, "the number to keep"), 0) :])
 
 
 def _lowest(pool: Value, count: Value) -> Value:
-    return sorted_bag(elements(pool)[: how_many(count, "the number to keep")])
+    return sorted_bag(_sorted(pool)[: how_many(count, "the number to keep")])
 
 
 def _drop_highest(pool: Value, count: Value) -> Value:
-    atoms = elements(pool)
+    atoms = _sorted(pool)
     return sorted_bag(atoms[: max(len(atoms) - how_many(count, "the number to drop"), 0)])
 
 
 def _drop_lowest(pool: Value, count: Value) -> Value:
-    return sorted_bag(elements(pool)[how_many(count, "the number to drop") :])
+    return sorted_bag(_sorted(pool)[how_many(count, "the number to drop") :])
 
 
 def _copies_of_end(pool: Value, end: int) -> Value:
@@ -195,6 +244,9 @@ def _median(pool: Value) -> Value:
 
 
 def _minus(pool: Value, removed: Value) -> Value:
+    if type(pool) is Bag and type(removed) is not Bag and removed in pool:  # as one card is dealt
+        at = pool.index(removed)
+        return sorted_bag(pool[:at] + pool[at + 1 :])
     return sorted_bag(list((Counter(elements(pool)) - Counter(elements(removed))).elements()))
 
 
@@ -207,6 +259,22 @@ def _longest_run(pool: Value) -> int:
     shown = enumerate(dict.fromkeys(elements(pool)))
     runs = groupby(face - place for place, face in shown)
     return max((len(list(run)) for _, run in runs), default=0)
+
+
+def _largest_set_face(pool: Value) -> Value:
+    counts = Counter(elements(_filled(pool)))
+    most = max(counts.values())
+    return _sorted(sorted_bag([face for face, count in counts.items() if count == most]))[-1]
+
+
+def _sets(pool: Value, size: Value) -> int:
+    least = place(size, "the size of a set")
+    return sum(count >= least for count in Counter(elements(pool)).values())
+
+
+def _wins(pool: Value, other: Value) -> int:
+    pairs = zip(reversed(_sorted(pool)), reversed(_sorted(other)), strict=False)
+    return sum(GREATER(ours, theirs) for ours, theirs in pairs)
 
 
 def _paired(first: Value, second: Value) -> Pair:
@@ -278,6 +346,11 @@ LARGEST_SET = Operator(
     "largest_set", lambda pool: max(Counter(elements(pool)).values(), default=0), pools=1
 )
 LONGEST_RUN = Operator("longest_run", _longest_run, pools=1)
+LARGEST_SET_FACE = Operator("largest_set_face", _largest_set_face, pools=1)
+SETS = Operator("sets", _sets, pools=1)
+WINS = Operator("wins", _wins, pools=2)
+PLACES_ABOVE = Operator("places_above", lambda n: place(n, "the place of a die") - 1)
+IS_WHOLE = Operator("is_whole", lambda value: int(isinstance(value, int)))
 RANGE = Operator("range", _range)
 
 PAIR = Operator("pair", _paired)

@@ -1,16 +1,16 @@
 """What a roll can give.
 
-An atom is an `int`, a `Fraction` that is not whole, or from Python any hashable label.
-A bag of one is its atom, and bags do not nest. Pairs and texts cannot go in a bag.
+An atom is an `int`, a `Fraction` that is not whole, a `Word`, or from Python any hashable label.
+A bag of one is its atom, and bags do not nest. Pairs and Troll's texts cannot go in a bag.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -47,6 +47,50 @@ class Text(Struct, frozen=True):
 
     def __str__(self) -> str:
         return "\n".join(line.rstrip(" ") for line in self.lines)
+
+
+class Word(str):
+    """A result in words. It is above or below only the words of its own scale."""
+
+    scale: Mapping[str, int]
+    """The rank of each word on it. Empty if the word is on none."""
+    first: int
+    """Where it, or its scale, comes among the words of the program."""
+
+    def __new__(cls, text: str, scale: Mapping[str, int] | None = None, first: int = 0) -> Self:
+        word = super().__new__(cls, text)
+        like = (text.scale, text.first) if isinstance(text, Word) else (scale or {}, first)
+        word.scale, word.first = like
+        return word
+
+    def _above(self, other: object) -> int:
+        if not isinstance(other, str) or other not in self.scale:
+            raise TypeError(f"{self!r} and {other!r} are not on one scale")
+        return self.scale[self] - self.scale[other]
+
+    def __lt__(self, other: object) -> bool:
+        return self._above(other) < 0
+
+    def __le__(self, other: object) -> bool:
+        return self._above(other) <= 0
+
+    def __gt__(self, other: object) -> bool:
+        return self._above(other) > 0
+
+    def __ge__(self, other: object) -> bool:
+        return self._above(other) >= 0
+
+
+def scale_of(texts: Iterable[str], first: int = 0) -> dict[str, Word]:
+    """Words that rise in this order."""
+    scale = {text: rank for rank, text in enumerate(texts)}
+    return {text: Word(text, scale, first) for text in scale}
+
+
+def are_ranked(atoms: Collection[Value]) -> bool:
+    """Whether any words among these atoms can be sorted with all the others."""
+    word = next((atom for atom in atoms if isinstance(atom, Word)), None)
+    return word is None or all(atom in word.scale for atom in atoms)
 
 
 class Signal(Enum):
@@ -100,6 +144,8 @@ def _rank(value: Value) -> tuple[Any, ...]:
             return 0, [(0, value)]
         case Bag():
             return 0, [(0, x) if isinstance(x, Number) else (1, _rank(x)) for x in value]
+        case Word():
+            return 1, "", value.first, value.scale.get(value, 0), str(value)
         case Text() | str():
             return 1, str(value)
         case Pair(first, second):
@@ -123,6 +169,8 @@ def describe(value: Value) -> str:
             return "a pair"
         case Text():
             return "a text"
+        case Word():
+            return f'"{value[:60]}"'
         case int() | Fraction():
             is_short = max(abs(value.numerator), value.denominator).bit_length() < 100
             return str(value) if is_short else "a very long number"

@@ -73,7 +73,7 @@ def check_arithmetic(steps):
         ("p = 6d10; count(p >= 8) > count(p == 1)", "count(p >= 8) runs from 0 to 6", "%"),
         ("count 7<5d10", "5 x 0.3", "1.5"),
         ("sum accumulate x := d10 until x<9", "2/10 x average", "6.875"),
-        ('if 4<d6 then "hit" else "miss"', "likeliest is miss: 4/6", "2/6, or 33.33%"),
+        ('if 4<d6 then "hit" else "miss"', 'likeliest is "miss": 4/6', "2/6, or 33.33%"),
         ("output 2d2", "2 x 1.5 = 3", "3"),
     ],
 )

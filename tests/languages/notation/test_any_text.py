@@ -9,9 +9,10 @@ from boxcars.core.budget import Budget
 from boxcars.engine import roller
 from boxcars.errors import DiceError
 from boxcars.languages.loading import DIALECTS, highlight, load
-from boxcars.languages.notation import dialects, parser
+from boxcars.languages.notation import dialects, operands, parser
+from boxcars.languages.notation.functions import FUNCTIONS
 from boxcars.languages.notation.source import Source
-from boxcars.languages.notation.syntax import EFFECTS, FUNCTIONS, KEYWORDS
+from boxcars.languages.notation.syntax import EFFECTS, KEYWORDS
 
 SOUND = [
     "a = 4d6r1kh3; if a >= 12 then {2d8+N}kh1 else d{1..3:2, 5} given a > 4",
@@ -68,7 +69,9 @@ def test_highlighting_knows_the_kinds_of_token():
 def test_the_shortcut_for_sums_changes_nothing(dialect, monkeypatch):
     def parsed(text):
         try:
-            return repr(parser.Parser(Source(text), dialects.DIALECTS[dialect], Budget()).script())
+            return repr(
+                parser.Parser(Source(text), dialects.DIALECTS[dialect], Budget(), {}).whole()
+            )
         except DiceError as error:
             return error.message, error.span
 
@@ -76,5 +79,5 @@ def test_the_shortcut_for_sums_changes_nothing(dialect, monkeypatch):
     pieces = ["d6", "2d10", "3", "+", "+", "-", " ", "*", "^", ">=", "not ", "kh", "count(", ")"]
     texts = ["".join(rng.choices(pieces, k=rng.randint(2, 7))) + "+1" for _ in range(1500)]
     quickly = list(map(parsed, texts))
-    monkeypatch.setattr(parser, "_PLAIN_ADDEND", re.compile("(?!)"))
+    monkeypatch.setattr(operands, "_PLAIN_ADDEND", re.compile("(?!)"))
     assert list(map(parsed, texts)) == quickly

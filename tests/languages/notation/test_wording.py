@@ -30,7 +30,7 @@ def test_labels(text, labels):
         ("d10!>=9", "the total of d10 (exploding on 9 or more)", False),
         ("d6 > 2 and d8 < 3", "chance that d6 is more than 2 and d8 is less than 3", True),
         ("chance(0.3)", "chance that an event of chance 0.3 happens", True),
-        ("a = d6; a given a != 2", "a, given that a is not 2", False),
+        ("a = d6; a given a != 2", "a, given that a is not 2, where a is one roll of d6", False),
     ],
 )
 def test_readings(text, reading, yes_no):

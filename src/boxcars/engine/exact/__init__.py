@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
 from boxcars import limits
 from boxcars.advice import SIMULATE, Advice
@@ -12,7 +13,11 @@ from boxcars.engine.exact import tails, unrolled
 from boxcars.engine.exact.evaluator import Evaluator, Settings
 from boxcars.errors import DiceError
 from boxcars.tree.nodes import Node
+from boxcars.tree.program import Output, Program
 from boxcars.tree.values import Value, in_order
+
+if TYPE_CHECKING:
+    from boxcars.engine.exact.game import Game
 
 _LAZY_MODULES = (
     "boxcars.core.explosions",
@@ -37,11 +42,27 @@ def odds(
     `fast`, every pool is listed: that is the definition which the fast methods are tested against.
     """
     settings = Settings(budget, tail * tails.FIRST_SHARE, fast, rounds=depth, calls=depth)
-    result = tails.within(tail, node, settings)
+    return _solved(node, tail, settings).odds
+
+
+class Solved(NamedTuple):
+    odds: Distribution
+    game: Game | None = None
+    """The choices that were made on the way, if any."""
+
+
+def solved(program: Program, output: Output, budget: Budget, tail: float = limits.TAIL) -> Solved:
+    if output.odds:
+        return Solved(output.odds())
+    return _solved(program.closed(output, budget), tail, Settings(budget, tail * tails.FIRST_SHARE))
+
+
+def _solved(node: Node, tail: float, settings: Settings) -> Solved:
+    result, evaluator = tails.within(tail, node, settings)
     if result.error > limits.ROUNDING_ERROR:
         message = f"rounding could move a chance here by more than {limits.ROUNDING_ERROR:g}"
         raise DiceError("limit", message, Advice(SIMULATE))
-    return result
+    return Solved(result, vars(evaluator).get("game"))
 
 
 def possible_elements(node: Node, budget: Budget) -> list[Value]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial, reduce
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from boxcars.core import rounding
 from boxcars.core.chains import Chain, Step
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
-from boxcars.engine.exact import arithmetic, unrolled
+from boxcars.engine.exact import arithmetic, rewrites, unrolled
 from boxcars.engine.exact.evaluator import CALLS_LEFT, Endless, Evaluator, binding
 from boxcars.engine.exact.pure import Scope
 from boxcars.engine.exact.traits import traits
@@ -48,13 +47,15 @@ class _Caller:
         self.evaluator, self.budget, self.calls_left = evaluator, evaluator.budget, calls_left
 
     def call(self, function: Function, args: list[Distribution]) -> Distribution:
-        evaluator, (is_recursive, rolls) = self.evaluator, traits(self.evaluator, function)
+        evaluator, (is_recursive, rolls, chooses) = self.evaluator, traits(self.evaluator, function)
         if evaluator.settings.rounds is None and not is_recursive:
             return self.run(
                 function, function.body, [binding(arg) for arg in args], self.calls_left
             )
-        self._check_depth(rolls)
         cases = arithmetic.together([evaluator.reader.listed(arg) for arg in args], self.budget)
+        if chooses:
+            return bind(cases, lambda values: evaluator.game.odds(function, values), self.budget)
+        self._check_depth(rolls)
         return bind(cases, lambda values: self._recursive(function, values, rolls), self.budget)
 
     def _is_recursive(self, function: Function) -> bool:
@@ -116,19 +117,16 @@ class _Caller:
 
     def _jumping(self, function: Function) -> Node:
         """The body, giving a `_Jump` in place of each tail call of a recursive function."""
-        changed: dict[Node, Node] = {}
-        for node in reversed(list(_tail_positions(function.body))):
+
+        def jumped(node: Node) -> Node | None:
             match node:
                 case nodes.Call(callee, args) if self._is_recursive(callee):
-                    changed[node] = nodes.Op(_jump_to(callee), args, origin=node.origin)
+                    return nodes.Op(_jump_to(callee), args, origin=node.origin)
                 case nodes.Op(operators.ADD) if self.evaluator.settings.adds_later:
-                    changed[node] = self._adding_later(node)
-                case nodes.Let(body=body) if body in changed:
-                    changed[node] = node.replace(body=changed[body])
-                case nodes.If(_, yes, no) if yes in changed or no in changed:
-                    yes, no = changed.get(yes, yes), changed.get(no, no)
-                    changed[node] = node.replace(then=yes, otherwise=no)
-        return changed.get(function.body, function.body)
+                    return self._adding_later(node)
+            return None
+
+        return rewrites.with_results(function.body, jumped)
 
     def _adding_later(self, total: nodes.Op) -> Node:
         calls, others = [], []
@@ -206,14 +204,3 @@ def _with_added(added: Value, outcome: Value) -> Value:
     if _is_jump(outcome):
         return _Jump(outcome.function, outcome.args, operators.ADD(added, outcome.added or 0))
     return operators.ADD(added, operators.number(outcome))
-
-
-def _tail_positions(body: Node) -> Iterator[Node]:
-    """The nodes whose result is the result of the body, each before its children."""
-    waiting = [body]
-    while waiting:
-        yield (node := waiting.pop())
-        if isinstance(node, nodes.Let):
-            waiting.append(node.body)
-        elif isinstance(node, nodes.If):
-            waiting += [node.then, node.otherwise]

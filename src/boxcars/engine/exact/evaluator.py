@@ -7,7 +7,8 @@ use it. It is forced, which means taken value by value, only where its uses part
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Self, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from msgspec import Struct, structs
 
@@ -23,6 +24,9 @@ from boxcars.tree import nodes, operators
 from boxcars.tree.nodes import Node
 from boxcars.tree.values import AGAIN, Value
 
+if TYPE_CHECKING:
+    from boxcars.engine.exact.game import Game
+
 T = TypeVar("T")
 
 CALLS_LEFT = "<calls left>"
@@ -30,6 +34,7 @@ CALLS_LEFT = "<calls left>"
 
 _NESTING = 30  # evaluations on Python's stack at once
 _POOL_NESTING = 16
+_FEW_FACES = 100
 
 
 class Settings(Struct, frozen=True):
@@ -43,6 +48,8 @@ class Settings(Struct, frozen=True):
     """The depth at which calls are cut, if they are."""
     adds_later: bool = False
     """Whether a call that is only added to counts as a tail call."""
+    plays_well: bool = True
+    """Otherwise every choice takes its first option, and no die is thrown again."""
 
     def changed(self, **fields: Any) -> Self:
         return structs.replace(self, **fields)
@@ -74,9 +81,20 @@ class Evaluator:
         """How many evaluations are under way."""
         return len(self._open)
 
-    def run(self, node: Node) -> Distribution:
+    @cached_property
+    def game(self) -> Game:
+        """The choices that have been met, each solved once."""
+        from boxcars.engine.exact.game import Game
+
+        return Game(self)
+
+    @property
+    def outermost(self) -> Scope:
+        return {} if self.settings.calls is None else {CALLS_LEFT: self.settings.calls}
+
+    def run(self, node: Node, names: Scope | None = None) -> Distribution:
         """The odds of a whole tree, however deep it or its calls go."""
-        scope: Scope = {} if self.settings.calls is None else {CALLS_LEFT: self.settings.calls}
+        scope = self.outermost | (names or {})
         while True:
             key, task = self._open.popitem() if self._open else (None, (node, scope))
             self._nesting = 0
@@ -131,7 +149,8 @@ class Evaluator:
         if key in self._failed:
             raise self._failed[key]
         if key in self._open:
-            error = DiceError("value", "this call never ends: it needs its own result")
+            hint = "cap it with a count that runs down, as in f(left - 1)"
+            error = DiceError("value", "this call never ends: it needs its own result", hint)
             raise Endless(node.origin.blame(error))
         self._open[key] = node, scope
         self._nesting += 1
@@ -168,7 +187,13 @@ class Evaluator:
                 return scope[name]  # type: ignore[no-any-return]
             case nodes.Let(name, value, body):
                 inner = {used: scope[used] for used in _names_for(body, scope)}
-                inner[name] = binding(self.odds(value, scope))
+                rolled = self.odds(value, scope)
+                is_alone = Distribution not in map(type, inner.values())
+                if is_alone and name in body.facts.shared and not unrolled.has_pools(rolled):
+                    plain = self.plain_function(name, body, inner)
+                    if plain and rolled.size <= _FEW_FACES:
+                        return rolled.map(plain)
+                inner[name] = binding(rolled)
                 return self.odds(body, inner)
             case nodes.If(test, then, otherwise):
                 holds = self.values(test, scope).map(bool)
@@ -187,13 +212,17 @@ class Evaluator:
                 return unrolled.joined([self.odds(part, scope) for part in parts])
             case nodes.Each():
                 return self._each(node, scope)
-            case nodes.Draw(pool, count):
+            case nodes.Draw(pool, count, needs_all):
                 pools, counts = self.odds(pool, scope), self.values(count, scope)
-                return bind(counts, lambda n: self.reader.drawn(pools, n), self.budget)
+                return bind(counts, lambda n: self.reader.drawn(pools, n, needs_all), self.budget)
             case nodes.Retry():
                 return self._retry(node, scope)
             case nodes.Native():
                 return self._native(node, scope)
+            case nodes.Best():
+                return self.game.odds(node, tuple(scope[name] for name in sorted(node.facts.free)))
+            case nodes.Rerolls():
+                return self.game.after_rerolls(node, scope)
             case nodes.Accumulate() | nodes.Chain():
                 from boxcars.engine.exact import loops
 

@@ -15,7 +15,7 @@ from boxcars.engine.exact import unrolled
 from boxcars.engine.exact.unrolled import Derived, Dice, Hand, Joined, Mapped, Rounds, Unrolled
 from boxcars.tree import operators as ops
 from boxcars.tree.operators import Operator
-from boxcars.tree.values import EMPTY, Bag, Value, bag, elements, in_order, sorted_bag
+from boxcars.tree.values import EMPTY, Bag, Value, are_ranked, bag, elements, in_order, sorted_bag
 
 _ONE = Distribution.certain(1)
 
@@ -59,8 +59,11 @@ class Reader:
         """An operator on each tuple of arguments, some of which are unrolled pools."""
         return bind(cases, lambda args: self._applied(operator, *args), self.budget)
 
-    def drawn(self, odds: Distribution, count: Value) -> Distribution:
+    def drawn(self, odds: Distribution, count: Value, needs_all: bool = False) -> Distribution:
         count = ops.how_many(count, "the number to draw")
+        if needs_all:
+            sizes = self.size(odds) if unrolled.has_pools(odds) else odds.map(ops.SIZE)
+            ops.enough_to_draw(min(sizes.weights, default=count), count)
         return bind(odds, lambda pool: self._drawn(pool, count), self.budget)
 
     def unfolded(self, pool: Rounds) -> Joined:
@@ -88,6 +91,11 @@ class Reader:
         return bind(odds, read, self.budget)
 
     def _total_of(self, pool: Unrolled) -> Distribution:
+        if pool.has_words:
+            alone = Distribution.certain(pool)
+            if not isinstance(pool, Derived | Mapped) and self.size(alone).lowest > 1:
+                raise ops.no_total()
+            return self.listed(alone).map(ops.SUM)
         match pool:
             case Dice():
                 return sums.compound(pool.counts, self.total(pool.die), self.budget)
@@ -150,6 +158,10 @@ class Reader:
         pool, *rest = args
         if not any(map(_is_pool, args)):
             return Distribution.certain(operator(*args))
+        if operator in ops.KEEPS and _is_pool(pool) and pool.has_words:
+            alone = Distribution.certain(pool)
+            if not are_ranked(unrolled.possible_atoms(alone)):
+                return self.listed(alone).map(lambda roll: operator(roll, *rest))
         if operator in ops.SELECTIONS and not any(map(_is_pool, rest)):
             operator(EMPTY, *rest)  # a bad argument is refused here, where its place is known
             return Distribution.certain(Derived(operator, pool, tuple(rest)))

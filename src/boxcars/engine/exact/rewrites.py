@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from boxcars.tree import operators as ops
 from boxcars.tree.nodes import Each, If, Let, Node, Op, Union, Var
 
@@ -51,6 +53,25 @@ def part_by_part(node: Node) -> Node:
         if first.operator in (ops.SUM, ops.SIZE):
             return _read(outer, Op(ops.ADD, parts, origin=first.origin))
     return names_first(node) if isinstance(pool, Let) else node
+
+
+def with_results(body: Node, change: Callable[[Node], Node | None]) -> Node:
+    """The body, with `change` of each node whose result is the body's own, unless that is None."""
+    results = [body]
+    for node in results:
+        if isinstance(node, Let | If):
+            results += [node.body] if isinstance(node, Let) else [node.then, node.otherwise]
+    changed: dict[Node, Node] = {}
+    for node in reversed(results):
+        match node:
+            case Let(body=inner) if inner in changed:
+                changed[node] = node.replace(body=changed[inner])
+            case If(_, yes, no) if yes in changed or no in changed:
+                yes, no = changed.get(yes, yes), changed.get(no, no)
+                changed[node] = node.replace(then=yes, otherwise=no)
+            case _ if not isinstance(node, Let | If) and (other := change(node)):
+                changed[node] = other
+    return changed.get(body, body)
 
 
 def _reading_of(node: Node) -> tuple[Reading, Node]:

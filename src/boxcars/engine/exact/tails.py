@@ -24,7 +24,14 @@ _WORK_TO_SHARPEN = 1.0
 _SHORT_TABLE = 200  # worth running again to make every listed chance exact
 
 
-def within(tail: float, node: Node, settings: Settings) -> Distribution:
+def within(tail: float, node: Node, settings: Settings) -> tuple[Distribution, Evaluator]:
+    result, last = settled(tail, node, settings)
+    is_done = settings.rounds is not None or not result.is_cut
+    return result if is_done else _sharpened(result, last, node, tail), last
+
+
+def settled(tail: float, node: Node, settings: Settings) -> tuple[Distribution, Evaluator]:
+    """Odds that leave out no more than the tail, and the evaluator that found them."""
     lacked = 1.0
     while True:
         evaluator = Evaluator(settings)
@@ -37,10 +44,8 @@ def within(tail: float, node: Node, settings: Settings) -> Distribution:
             cure = {"adds_later": is_first_cycle, "calls": None if is_first_cycle else _FIRST_DEPTH}
             settings = settings.changed(**cure)
             continue
-        if settings.rounds is not None or not result.is_cut:
-            return result
-        if (lacks := _lacking(result)) <= tail:
-            return _sharpened(result, evaluator, node, tail)
+        if settings.rounds is not None or (lacks := _lacking(result)) <= tail:
+            return result, evaluator
         settings = _further(settings, tail / lacks, is_stuck=lacks > 0.999 * lacked)
         lacked = lacks
 
@@ -53,7 +58,7 @@ def _listed(evaluator: Evaluator, node: Node) -> Distribution:
 
 
 def _lacking(result: Distribution) -> float:
-    return (result.total - result.mass) / result.total
+    return (result.total - result.mass) / result.total if result.is_cut else 0.0
 
 
 def _further(settings: Settings, excess: float, is_stuck: bool) -> Settings:

@@ -8,12 +8,13 @@ from boxcars.core.chain_solver import cycles
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.tree import nodes
-from boxcars.tree.nodes import Function
+from boxcars.tree.nodes import Function, Node
 
 
 class Traits(NamedTuple):
     is_recursive: bool
     rolls: bool
+    chooses: bool
 
 
 def traits(evaluator: Evaluator, function: Function) -> Traits:
@@ -25,24 +26,26 @@ def traits(evaluator: Evaluator, function: Function) -> Traits:
 
 def _learn(first: Function, known: dict[Function, Traits]) -> None:
     calls: dict[Function, Distribution] = {}
-    rolling: set[Function] = set()
+    kinds: dict[Function, set[type[Node]]] = {}
     waiting = [first]
     while waiting:
         if (function := waiting.pop()) not in calls and function not in known:
-            callees, rolls = _in_body_of(function)
+            callees, kinds[function] = _in_body_of(function)
             calls[function] = Distribution.equally(callees)
-            rolling.update([function] * rolls)
             waiting += callees
     for circle in cycles(calls):
         called = {callee for function in circle for callee in calls[function].weights}
-        rolls = not rolling.isdisjoint(circle) or any(f in known and known[f].rolls for f in called)
-        known.update(dict.fromkeys(circle, Traits(circle[0] in called, rolls)))
+        own = set().union(*(kinds[function] for function in circle))
+        below = [known[function] for function in called if function in known]
+        rolls = bool(own) or any(each.rolls for each in below)
+        chooses = nodes.Best in own or any(each.chooses for each in below)
+        known.update(dict.fromkeys(circle, Traits(circle[0] in called, rolls, chooses)))
 
 
-def _in_body_of(function: Function) -> tuple[list[Function], bool]:
-    """The functions that it calls, and whether it rolls dice itself."""
+def _in_body_of(function: Function) -> tuple[list[Function], set[type[Node]]]:
+    """The functions that it calls, and the kinds of its own nodes that roll or choose."""
     callees: list[Function] = []
-    rolls, seen, waiting = False, set(), [function.body]
+    kinds, seen, waiting = set(), set(), [function.body]
     while waiting:
         node = waiting.pop()
         if node in seen or node.facts.is_pure:
@@ -52,5 +55,5 @@ def _in_body_of(function: Function) -> tuple[list[Function], bool]:
         if isinstance(node, nodes.Call | nodes.Reduce):
             callees += [node.function] if isinstance(node, nodes.Call) else [node.each, node.join]
         elif not node.PURE:
-            rolls = True
-    return callees, rolls
+            kinds.add(type(node))
+    return callees, kinds

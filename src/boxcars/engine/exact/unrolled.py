@@ -15,17 +15,19 @@ from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
 from boxcars.errors import DiceError
 from boxcars.tree.operators import Operator
-from boxcars.tree.values import EMPTY, Pair, Text, Value, bag, elements
+from boxcars.tree.values import EMPTY, Bag, Pair, Text, Value, Word, bag, elements
 
 
 class Unrolled:
     inner: tuple[Distribution, ...] = ()
     """The distributions that it is made of."""
     nesting = 1
+    has_words = False
 
     def _made_of(self, *inner: Distribution) -> None:
         self.inner = inner
         self.nesting = 1 + max(map(nesting_of, inner))
+        self.has_words = any(map(has_words, inner))
 
 
 class Dice(Unrolled):
@@ -76,6 +78,7 @@ class Mapped(Unrolled):
     def __init__(self, source: Unrolled, table: dict[Value, Value]) -> None:
         self.source, self.table = source, table
         self._made_of(Distribution.certain(source))
+        self.has_words = has_words(Distribution.equally(table.values()))
 
 
 _KINDS = frozenset([Dice, Joined, Rounds, Hand, Derived, Mapped])
@@ -84,6 +87,13 @@ _NOT_IN_BAGS = frozenset([Pair, Text])
 
 def has_pools(odds: Distribution) -> bool:
     return not _KINDS.isdisjoint(odds.kinds)
+
+
+def has_words(odds: Distribution) -> bool:
+    if odds.is_numeric:
+        return False
+    ends = (x[-1] if type(x) is Bag and x else x for x in odds.weights)  # words are sorted last
+    return any(x.has_words if isinstance(x, Unrolled) else type(x) is Word for x in ends)
 
 
 def nesting_of(odds: Distribution) -> int:

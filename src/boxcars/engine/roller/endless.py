@@ -13,7 +13,7 @@ from boxcars.core.budget import Budget, meets_fixed_limit
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
 from boxcars.tree import operators
-from boxcars.tree.nodes import Accumulate, Chain, Const, If, Let, Node, Op, Retry
+from boxcars.tree.nodes import Accumulate, Chain, Const, Let, Node, Op, Retry
 from boxcars.tree.values import AGAIN, Value
 
 _SUSPICIOUS_ROUNDS = 2_000
@@ -77,17 +77,6 @@ def _stops(loop: Retry | Accumulate) -> Node:
     """A tree that gives 1 if a round of the loop is its last, otherwise 0."""
     if isinstance(loop, Accumulate):
         return Let(loop.name, loop.body, Op(operators.NOT, (loop.again,)))
-    done: dict[Node, Node] = {}
-    waiting = [loop.body]
-    while waiting:
-        node = waiting[-1]
-        results = {"body": node.body} if isinstance(node, Let) else {}
-        if isinstance(node, If):
-            results = {"then": node.then, "otherwise": node.otherwise}
-        if missing := [result for result in results.values() if result not in done]:
-            waiting += missing
-        elif results:
-            done[waiting.pop()] = node.replace(**{f: done[held] for f, held in results.items()})
-        else:
-            done[waiting.pop()] = Const(0 if isinstance(node, Const) and node.value is AGAIN else 1)
-    return done[loop.body]
+    from boxcars.engine.exact.rewrites import with_results
+
+    return with_results(loop.body, lambda x: Const(int(getattr(x, "value", None) is not AGAIN)))

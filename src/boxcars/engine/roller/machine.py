@@ -114,6 +114,12 @@ class Roller:
         self.budget.charge("this draw", seconds=2 * size * speeds.ENTRY)
         return bag(self.rng.sample(pool, size))
 
+    def choose(self, node: nodes.Best, option: Node) -> None:
+        """The player has taken this option."""
+
+    def throw_again(self, die: Value) -> None:
+        """The player has picked this die up."""
+
     # Dice
 
     def _uniform(self, node: Uniform) -> Value | Steps:
@@ -151,7 +157,10 @@ class Roller:
 
     def _draw(self, node: nodes.Draw) -> Steps:
         pool = elements((yield node.pool))
-        return self.draw(pool, operators.how_many((yield node.count), "the number to draw"), node)
+        count = operators.how_many((yield node.count), "the number to draw")
+        if node.needs_all:
+            operators.enough_to_draw(len(pool), count)
+        return self.draw(pool, count, node)
 
     # Values and choices
 
@@ -169,6 +178,29 @@ class Roller:
 
     def _fail(self, node: nodes.Fail) -> Value:
         raise DiceError("value", node.message)
+
+    def _best(self, node: nodes.Best) -> Steps:
+        from boxcars.engine.exact import player
+
+        option = node.options[player.choice(node, self._known(node), self.budget)]
+        self.choose(node, option)
+        return (yield option)
+
+    def _rerolls(self, node: nodes.Rerolls) -> Steps:
+        from boxcars.engine.exact import player
+
+        count, times = (yield node.count), (yield node.times)
+        sizes = map(self.hand_over, (count, times, (yield node.most) if node.most else count))
+        plan = player.plan(node, self._known(node), tuple(sizes), self.budget)
+        dice: list[Value] = []
+        for left in range(times, -1, -1):
+            while len(dice) < count:
+                dice.append((yield node.die))
+            for face in plan.best(tuple(dice), left).throw:
+                self.throw_again(dice.pop(dice.index(face)))
+            if len(dice) == count:
+                break
+        return (yield from self.evaluate_with(node.name, bag(dice), node.score))
 
     # Bags
 
@@ -282,6 +314,8 @@ _WAYS: dict[type[Node], Callable[[Roller, Any], Value | Steps]] = {
     nodes.Reduce: Roller._reduce,
     nodes.Native: Roller._native,
     nodes.Chain: Roller._chain,
+    nodes.Best: Roller._best,
+    nodes.Rerolls: Roller._rerolls,
 }
 
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
-from boxcars.tree.nodes import Node
-from boxcars.tree.values import Bag, Value
+from boxcars.tree.nodes import Node, Origin
+from boxcars.tree.values import Bag, Value, Word
 
 
 class Throw:
@@ -19,6 +19,8 @@ class Throw:
         self.face, self.die = face, die
         self.number = number
         """How many throws came before it."""
+        self.home: Origin | None = None
+        """The outermost term or call that it was thrown in."""
         self.counts_as = face
         self.marks: set[str] = set()
         self.followers: list[Throw] = []
@@ -41,7 +43,11 @@ class _Str(str, Traced):
     pass
 
 
-_TRACED: dict[type, type] = {int: _Int, Fraction: _Fraction, str: _Str}
+class _Word(Word, Traced):
+    pass
+
+
+_TRACED: dict[type, type] = {int: _Int, Fraction: _Fraction, str: _Str, Word: _Word}
 _PLAIN = {traced: kind for kind, traced in _TRACED.items()}
 
 

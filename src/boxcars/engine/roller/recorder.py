@@ -19,10 +19,11 @@ from boxcars.engine.roller.machine import Roller, Steps
 from boxcars.engine.roller.provenance import Throw, Traced, plain, throws_behind, traced, traces
 from boxcars.tree import display, nodes, operators
 from boxcars.tree.display import Display
-from boxcars.tree.nodes import If, Node, Var
+from boxcars.tree.nodes import If, Node, Origin, Var
 from boxcars.tree.operators import Operator
 from boxcars.tree.values import AGAIN, EMPTY, Value, bag, elements
 
+_LONGEST_OPTION = 24
 _SELECTORS = frozenset(
     [*operators.SELECTIONS, operators.MEDIAN, operators.NUMBER, operators.FILLED]
 )
@@ -52,6 +53,7 @@ class Recorder(Roller):
         super().__init__(rng, budget, names)
         self.record = Record()
         self._open_terms = 0
+        self._home: Origin | None = None
 
     def fork(self) -> Recorder:
         """A recorder that goes on from here and leaves this one as it is."""
@@ -65,17 +67,23 @@ class Recorder(Roller):
         origin = node.origin
         if isinstance(origin, Display) and origin.wording:
             self.record.statements.append(origin)
-        return self._term(node) if origin.role == display.TERM else super().begin(node)
+        is_shown = origin.role in (display.TERM, display.CALL)
+        return self._term(node) if is_shown else super().begin(node)
 
     def _term(self, node: Node) -> Steps:
-        first = len(self.record.loose)
-        self._open_terms += 1
+        first, thrown, outer = len(self.record.loose), len(self.record.throws), self._home
+        is_term = node.origin.role == display.TERM
+        self._open_terms += is_term
+        self._home = outer or node.origin
         result = super().begin(node)
         if type(result) is GeneratorType:
             result = yield from result
-        self._open_terms -= 1
-        if not self.record.is_full:
-            self.record.terms.append((node, self._claim(first)))
+        self._open_terms -= is_term
+        self._home = outer
+        own = self._claim(first)
+        is_empty = is_term and not outer and thrown == len(self.record.throws)
+        if (own or is_empty) and not self.record.is_full:
+            self.record.terms.append((node, own))
         return result
 
     def repeat(self, node: nodes.Repeat, times: int) -> Steps:
@@ -96,6 +104,7 @@ class Recorder(Roller):
         if self.record.is_full:
             return face
         throw = Throw(face, die, len(self.record.throws))
+        throw.home = self._home
         self.record.throws.append(throw)
         self.record.loose.append(throw)
         return traced(face, [throw])
@@ -153,6 +162,19 @@ class Recorder(Roller):
             for throw in record.throws[first:]:
                 throw.marks.add("rerolled")
         return result
+
+    def choose(self, node: nodes.Best, option: Node) -> None:
+        first = len(self.record.loose)
+        phrase = option.origin.phrase or ""
+        is_short = 0 < len(phrase) <= _LONGEST_OPTION
+        self.throw(
+            f"chose {phrase if is_short else f'option {node.options.index(option) + 1}'}", node
+        )
+        if choice := self._claim(first):
+            self.record.terms.append((node, choice))
+
+    def throw_again(self, die: Value) -> None:
+        _mark(die, "rerolled")
 
     def go_on(self, latest: Value) -> None:
         _mark(latest, "exploded")

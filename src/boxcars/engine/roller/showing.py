@@ -12,7 +12,7 @@ from boxcars import limits
 from boxcars.core.digits import digits
 from boxcars.engine.roller.provenance import Throw, plain, throws_behind
 from boxcars.engine.roller.recorder import Record
-from boxcars.tree.display import Display
+from boxcars.tree.display import CALL, Display
 from boxcars.tree.nodes import Chance, Draw, Node, Origin, Table, Uniform
 from boxcars.tree.operators import COMPARISONS
 from boxcars.tree.values import Bag, Number, Value, describe
@@ -66,7 +66,10 @@ def rolled(value: Value, record: Record) -> Rolled:
     if sum(t.face.bit_length() for t in record.throws if isinstance(t.face, int)) > _SHOWN_BITS:
         return Rolled(plain(value), "the dice are too long to show", ())
     dropped = throws_behind(record.left_out) - throws_behind([value, *record.used])
-    terms = [(origin, _term(origin, throws, dropped)) for origin, throws in _groups(record)]
+    terms = [
+        ((throws and throws[0].home) or origin, _term(origin, throws, dropped))
+        for origin, throws in _groups(record)
+    ]
     if record.statements:
         detail = _in_place(record.statements, terms)
     else:
@@ -80,7 +83,9 @@ def _groups(record: Record) -> Iterator[tuple[Origin, list[Throw]]]:
     groups.sort(key=lambda group: group[1][0].number if group[1] else len(record.throws))
     for node, run in groupby(groups, key=lambda group: group[0]):
         runs = [throws for _, throws in run]
-        if _is_lone_die(node):
+        if _is_lone_die(node) and all(
+            each.home in (None, node.origin) for some in runs for each in some
+        ):
             runs = [[throw for throws in runs for throw in throws]]
         yield from ((node.origin, throws) for throws in runs)
 
@@ -122,7 +127,10 @@ def _in_place(statements: list[Display], terms: list[tuple[Origin, Term]]) -> st
             dice[starts[place - 1]].append(str(term))
 
     def words(piece: Origin) -> str:
-        return " ".join(dice[piece.span.start] if piece.span else ()) or piece.phrase or ""
+        shown = dice[piece.span.start] if piece.span else []
+        if piece.role == CALL:
+            return " ".join([piece.phrase or "", *shown])
+        return " ".join(shown) or piece.phrase or ""
 
     return "".join(piece if isinstance(piece, str) else words(piece) for piece in pieces)
 
@@ -132,4 +140,4 @@ def _text(face: Value) -> str:
         return digits(face)
     if isinstance(face, Bag):
         return f"{{{', '.join(map(_text, face))}}}"
-    return face if isinstance(face, str) else describe(face)
+    return str(face) or '""' if isinstance(face, str) else describe(face)

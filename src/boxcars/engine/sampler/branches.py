@@ -9,9 +9,11 @@ import numpy as np
 
 from boxcars.engine.sampler.columns import Column
 from boxcars.engine.sampler.joining import Part, merged
-from boxcars.engine.sampler.operations import truth
+from boxcars.engine.sampler.keys import Mask
+from boxcars.engine.sampler.operations import by_cases, truth
 from boxcars.engine.sampler.walk import FEW, Names, Steps, Walk
-from boxcars.tree.nodes import Call, If
+from boxcars.tree.nodes import Best, Call, If, Node
+from boxcars.tree.values import Value
 
 
 class Attempts(Column):
@@ -43,11 +45,27 @@ def choose(walk: Walk, node: If, names: Names, rows: int) -> Steps:
     passed = int(np.count_nonzero(passes))
     if passed in (0, rows):
         return (yield node.then if passed else node.otherwise, names, rows)
+    return (yield from _parted(walk, [(node.then, passes), (node.otherwise, ~passes)], names, rows))
+
+
+def best(walk: Walk, node: Best, names: Names, rows: int) -> Steps:
+    from boxcars.engine.exact import player
+
+    def choice(*values: Value) -> int:
+        return player.choice(node, dict(zip(seen, values, strict=True)), walk.budget)
+
+    seen = sorted(node.facts.free)
+    taken = by_cases(choice, [names[name] for name in seen], rows, walk.budget).keys()
+    ways = [(option, taken == place) for place, option in enumerate(node.options)]
+    return (yield from _parted(walk, ways, names, rows))
+
+
+def _parted(walk: Walk, ways: Sequence[tuple[Node, Mask]], names: Names, rows: int) -> Steps:
     parts: list[Part] = []
-    for branch, taken in ((node.then, passes), (node.otherwise, ~passes)):
-        places = np.flatnonzero(taken)
-        column = yield branch, walk.narrowed(names, branch, places), len(places)
-        parts += accepted((places, column))
+    for branch, taken in ways:
+        if len(places := np.flatnonzero(taken)):
+            column = yield branch, walk.narrowed(names, branch, places), len(places)
+            parts += accepted((places, column))
     is_complete = sum(len(places) for places, _ in parts) == rows
     return merged(parts, rows) if is_complete else Attempts(parts, rows)
 

@@ -63,7 +63,7 @@ def _chance(walk: Walk, node: nodes.Chance, names: Names, rows: int) -> Steps:
 def _draw(walk: Walk, node: nodes.Draw, names: Names, rows: int) -> Steps:
     pool = yield node.pool, names, rows
     count = simplified((yield node.count, names, rows))
-    if not is_count(count):
+    if not is_count(count) or (node.needs_all and (count.array > pool.ragged().sizes).any()):
         return walk.finish(node, names, rows, pool=pool, count=count)
     return throws.draw(pool.ragged(), count.array, walk.rng, walk.budget)
 
@@ -131,4 +131,6 @@ METHODS: dict[type, Method] = {
     nodes.Chain: loops.chain,
     nodes.Fail: Walk.one_by_one,
     nodes.Reduce: Walk.one_by_one,
+    nodes.Best: branches.best,
+    nodes.Rerolls: Walk.one_by_one,
 }

@@ -11,6 +11,7 @@ from fractions import Fraction
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.engine import exact
+from boxcars.engine.exact import Solved
 from boxcars.engine.working import (
     averages,
     binomial,
@@ -61,15 +62,23 @@ _AVERAGES = Methods(
 )
 
 
-def explain(program: Program, output: Output, budget: Budget) -> list[str]:
+def explain(
+    program: Program, output: Output, budget: Budget, known: Solved | None = None
+) -> list[str]:
     """The steps, unnumbered. The last one gives the answer."""
-    return derive(program, output, budget)[0]
+    return derive(program, output, budget, known)[0]
 
 
-def derive(program: Program, output: Output, budget: Budget) -> tuple[list[str], Fraction | None]:
+def derive(
+    program: Program, output: Output, budget: Budget, known: Solved | None = None
+) -> tuple[list[str], Fraction | None]:
     """The steps and the figure that they reach: the chance of yes, or the average of numbers."""
     node, yes_no = program.closed(output, budget), output.yes_no
-    odds = output.odds() if output.odds else exact.odds(node, budget)
+    odds, game = known or exact.solved(program, output, budget)
+    if game:
+        from boxcars.engine.working.strategy import strategy
+
+        return strategy(node, odds, game, budget), odds.exact_mean()
     explainer = Explainer({node: odds}, budget, _CHANCES, _AVERAGES)
     if not odds.is_numeric:
         return fallback.likeliest(odds, program.show), None

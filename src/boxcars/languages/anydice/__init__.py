@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from boxcars.core.budget import Budget
 from boxcars.languages.anydice.parser import parse
 from boxcars.languages.anydice.syntax import Script
-from boxcars.languages.anydice.tokens import highlight
+from boxcars.languages.anydice.tokens import KEYWORDS, highlight
 from boxcars.tree.program import Program, Wanted
 from boxcars.tree.values import Number
 
-__all__ = ["highlight", "lower", "parse"]
+__all__ = ["KEYWORDS", "highlight", "lower", "parse"]
 
 
 def lower(script: Script, params: Mapping[str, Number], budget: Budget, wanted: Wanted) -> Program:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from boxcars.advice import Advice, Edit, remedies
 from boxcars.errors import DiceError, Span
 from boxcars.languages.anydice.syntax import Call
 from boxcars.languages.anydice.tokens import KEYWORDS
@@ -101,7 +102,10 @@ def for_unbound(span: Span, text: str) -> str | None:
         return "a Fudge die is written d{-1..1}"
     if len(name) == 1 and re.fullmatch("[a-z]{2}", after):
         return "a function's words are in small letters, and variables are all in capitals"
-    return _capital_d(name[-1] + after[:1])
+    from boxcars.languages.repairs import misspelt
+
+    assigned = re.findall(r"([A-Z_]{3,}) *:", text)
+    return _capital_d(name[-1] + after[:1]) or misspelt(text, span, assigned)
 
 
 def for_assignment(name: Token, after: Token) -> str:
@@ -148,8 +152,14 @@ def for_value(token: Token) -> str | None:
 def unknown_function(call: Call, text: str, patterns: Iterable[str]) -> DiceError:
     from difflib import get_close_matches
 
-    pattern = call.pattern[:200]
-    close = [f"did you mean [{x}]?" for x in get_close_matches(pattern, patterns, 1, 0.75)]
-    hints = [*close, "define it with function: before the statement that calls it runs"]
-    hint = _capital_d(text[slice(*call.span)]) or hints[0]
+    from boxcars.languages.repairs import misspelt
+
+    pattern, edits = call.pattern[:200], []
+    hint = "define it with function: before the statement that calls it runs"
+    for close in get_close_matches(pattern, patterns, 1, 0.75):
+        hint = f"did you mean [{close}]?"
+        for word in re.compile("[a-z]+").finditer(text, *call.span):
+            if word[0] in pattern.split() and word[0] not in close.split():
+                edits += remedies(misspelt(text, Span(*word.span()), close.split()), Edit)
+    hint = _capital_d(text[slice(*call.span)]) or Advice(hint, *edits)
     return DiceError("value", f"there is no function [{pattern}]", hint, call.span)

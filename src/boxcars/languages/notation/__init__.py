@@ -1,40 +1,104 @@
-"""Everyday dice notation, as typed in Roll20, Foundry VTT and Avrae. See `docs/notation.md`."""
+"""Everyday dice notation, and its dialects."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from boxcars.core.budget import Budget
+from boxcars.errors import DiceError
 from boxcars.languages.notation import statements
 from boxcars.languages.notation.dialects import DIALECTS, Dialect
 from boxcars.languages.notation.parser import Parser
 from boxcars.languages.notation.source import Source
-from boxcars.languages.notation.syntax import Script
-from boxcars.tree.program import Program, Wanted
-from boxcars.tree.values import Number
+from boxcars.languages.notation.syntax import RESERVED, SOFT_KEYWORDS, Script
+from boxcars.tree.program import Given, Program, Wanted
 
 if TYPE_CHECKING:
+    from boxcars.languages.notation.pasted.paste import Paste
     from boxcars.languages.scanner import Token
 
-__all__ = ["DIALECTS", "highlight", "lower", "parse"]
+__all__ = ["DIALECTS", "KEYWORDS", "Parsed", "bearing", "highlight", "lower", "parse"]
+
+KEYWORDS = RESERVED | SOFT_KEYWORDS
+
+Bearing = tuple[tuple[str, object], ...]
+
+_MAY_BE_MISREAD = r"\d,\d{3}|\d[<>]=?@\{"
+"""Text that parses as it stands, and yet was hardly meant that way."""
+_MOST_PROSE = 200
 
 
 class Parsed(Struct, frozen=True):
     script: Script
     source: Source
     dialect: Dialect
+    paste: Paste | None = None
+    """How the text was rewritten, if it was."""
+    is_last_resort: bool = False
+    """Whether it is no notation as it stands, so that another language comes first."""
 
 
-def parse(text: str, budget: Budget, dialect: str = "default") -> Parsed:
-    source, rules = Source(text), DIALECTS[dialect]
-    return Parsed(Parser(source, rules, budget).script(), source, rules)
+def bearing(text: str, params: Mapping[str, Given]) -> Bearing:
+    """What parsing needs of the parameters. A number's value matters only in a query."""
+    has_queries = "?{" in text
+    return tuple(
+        (name, x if isinstance(x, str) or has_queries else "" if isinstance(x, Struct) else None)
+        for name, x in params.items()
+    )
 
 
-def lower(parsed: Parsed, params: Mapping[str, Number], budget: Budget, wanted: Wanted) -> Program:
-    return statements.lower(parsed.script, parsed.source, parsed.dialect, params, budget)
+def parse(text: str, budget: Budget, dialect: str = "default", given: Bearing = ()) -> Parsed:
+    source, rules, params = Source(text), DIALECTS[dialect], dict(given)
+    as_written: Parsed | DiceError
+    try:
+        as_written = Parsed(Parser(source, rules, budget, params).whole(), source, rules)
+        is_suspect = ("," in text or "@{" in text) and re.search(_MAY_BE_MISREAD, text)
+        if not (as_written.script.ignored or is_suspect):
+            return as_written
+    except DiceError as error:
+        if error.kind != "syntax":
+            raise
+        as_written = error
+    from boxcars.languages.notation import pasted
+
+    paste = pasted.unwrapped(text, rules, params)
+    if paste.source.text != source.text or paste.dialect is not rules:
+        script = Parser(paste.source, paste.dialect, budget, params).whole()
+        return Parsed(script, paste.source, paste.dialect, paste, isinstance(as_written, DiceError))
+    if isinstance(as_written, DiceError):
+        raise as_written
+    return as_written
+
+
+def lower(parsed: Parsed, params: Mapping[str, Given], budget: Budget, wanted: Wanted) -> Program:
+    program = statements.lower(parsed.script, parsed.source, parsed.dialect, params, budget)
+    program = structs.replace(program, dialect=parsed.dialect.name)
+    if parsed.paste:
+        return _telling_of(parsed.paste, program)
+    if parsed.dialect.name == "default" and parsed.source.text.startswith("/"):
+        from boxcars.languages.notation.pasted.bots import as_dice_maiden
+
+        return structs.replace(program, notes=(*as_dice_maiden(parsed.source.text), *program.notes))
+    return program
+
+
+def _telling_of(paste: Paste, program: Program) -> Program:
+    outputs = list(program.outputs)
+    if prose := " ... ".join(filter(None, paste.prose)):
+        prose = prose if len(prose) <= _MOST_PROSE else f"{prose[:_MOST_PROSE]}..."
+        reading = f"{outputs[0].reading}; left out as prose: {prose}"
+        outputs[0] = structs.replace(outputs[0], reading=reading)
+    return structs.replace(
+        program,
+        outputs=tuple(outputs),
+        parameters={**paste.parameters, **program.parameters},
+        notes=(*paste.notes, *program.notes),
+        menus=paste.menus,
+    )
 
 
 def highlight(text: str) -> list[Token]:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from boxcars.advice import Advice, Set
 from boxcars.languages.notation.cursor import TERM, Cursor
+from boxcars.languages.notation.source import Source
+from boxcars.languages.notation.syntax import Part
 
 _ADVANTAGE = "advantage is 2d20kh1, and disadvantage is 2d20kl1"
 UNKNOWN_NAMES = {
@@ -13,7 +17,9 @@ UNKNOWN_NAMES = {
     "advantage": _ADVANTAGE,
     "disadvantage": _ADVANTAGE,
 }
+FUNCTIONS_OR_RULE = "docs/notation.md lists the functions; or define a rule, as in twice(x) = 2 * x"
 _BY_WHAT_FOLLOWS = {
+    "by": "`by` takes exactly two sides, and stands only in an output",
     "[": "if this is AnyDice, put `output` in front",
     "'": "a label takes double quotes, and so does a whole roll in the Windows command prompt",
     "&": "write `and`",
@@ -30,6 +36,15 @@ _BY_WHAT_FOLLOWS = {
 }
 
 
+def nearest(source: Source, part: Part, known: Iterable[str]) -> Advice | None:
+    """The fix for a word that is a slip of the fingers away from one of these."""
+    from boxcars.languages.repairs import near
+
+    for word in near(source.words(part), known):
+        return Advice(f"did you mean {word}?", source.edit(f"Write {word}", part, word))
+    return None
+
+
 def for_an_operand(cursor: Cursor) -> str | None:
     before = cursor.text[: cursor.place].rstrip()
     if before.endswith("%"):
@@ -41,10 +56,16 @@ def for_an_operand(cursor: Cursor) -> str | None:
 
 def after_a_roll(cursor: Cursor) -> str | None:
     before, word = cursor.text[: cursor.place], cursor.word()
+    here = Part(cursor.place, cursor.place)
+    if before.rstrip().endswith('"'):
+        colon = Part(len(before.rstrip()), cursor.place)
+        edit = cursor.source.edit("Add the colon", colon, ": ")
+        return Advice('a label ends with a colon, as in "Sword": 2d6', edit)
     if cursor.at_decimal_point():
         return "dice and their modifiers take whole numbers"
     if before.rstrip().endswith(("x", "X")) and cursor.peek().isdigit():
-        return "to multiply, write *"
+        cross = Part(len(before.rstrip()) - 1, len(before.rstrip()))
+        return Advice("to multiply, write *", cursor.source.edit("Multiply", cross, "*"))
     if before.strip().lower() == "roll":
         return Advice("leave out the word roll", Set("throw the dice with {}", "roll"))
     if TERM.match(cursor.text, cursor.place):
@@ -52,7 +73,7 @@ def after_a_roll(cursor: Cursor) -> str | None:
     if hint := _BY_WHAT_FOLLOWS.get(word.lower() or cursor.peek()):
         return hint
     if word and before.endswith(" "):
-        return "start free text with #"
+        return Advice("start free text with #", cursor.source.edit("Make it a comment", here, "# "))
     if word or cursor.peek() == "(":
-        return "to multiply, write *"
+        return Advice("to multiply, write *", cursor.source.edit("Multiply", here, "*"))
     return "a dice term has no spaces inside, as in 4d6kh3" if cursor.peek().isdigit() else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from boxcars.advice import Advice
 from boxcars.errors import DiceError
 from boxcars.languages.notation import syntax
 from boxcars.languages.notation.context import Context
@@ -29,8 +30,13 @@ def _check_scoring(modifiers: list[Modifier], context: Context) -> None:
                 "to let failures cancel successes, write 5d10cs>=8f1" if found is counts else None
             )
             raise context.refusal(found[1], f"a term can have only one {what}", hint)
+    advantages, is_foundry = having(modifiers, syntax.ADVANTAGES), context.dialect.name == "foundry"
+    if len(advantages) > 1:
+        raise context.refusal(advantages[1], "a term can have only one adv or dis")
+    if len(counts + penalties + margins) > 1 and having(counts, frozenset(["count sets"])):
+        raise context.refusal(counts[0], "a count of sets takes no penalty or margin")
     for penalty in penalties:
-        if not counts and (penalty.effect == "cancel" or penalty.number is None):
+        if not counts and (penalty.effect == "cancel" or not (penalty.number or is_foundry)):
             message = f"'{penalty.key}' takes away from a count of successes, and there is none"
             raise context.refusal(penalty, message, "add a count, as in 5d10>=8f1")
 
@@ -46,7 +52,7 @@ def _check_group(group: Group, context: Context) -> None:
 
 
 def _check_tests_can_pass(term: Dice, context: Context) -> None:
-    modifiers = having(term.modifiers, syntax.REROLLS | syntax.EXPLOSIONS)
+    modifiers = having(term.modifiers, syntax.REROLLS | syntax.EXPLOSIONS - syntax.TAKE_AN_AMOUNT)
     faces = plain_faces(term.die) if modifiers else None
     for modifier in modifiers:
         context.budget.tick()
@@ -67,7 +73,8 @@ def _idle(term: Dice, modifier: Modifier, target: Numeral, context: Context) -> 
     elif written:
         hint = f"to compare the total, write {before}{modifier.key} {written} {number}"
     else:
-        hint = f"to multiply, write {before}*{number}" if modifier.key == "x" else ""
+        times = context.source.edit("Multiply", modifier, f"*{number}")
+        hint = Advice(f"to multiply, write {before}*{number}", times) if modifier.key == "x" else ""
     outcome = "is rerolled" if modifier.effect in syntax.REROLLS else "explodes"
     message = f"no face matches '{quote(modifier)}', so nothing ever {outcome}"
     return context.refusal(modifier, message, hint or None)

@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
+from boxcars.languages.notation import syntax
 from boxcars.languages.notation.dialects import Dialect
 from boxcars.languages.notation.faces import Stretch
+from boxcars.languages.notation.scales import vocabulary
 from boxcars.languages.notation.source import Source
 from boxcars.languages.notation.syntax import Expr, Part
-from boxcars.tree import operators, powers
-from boxcars.tree.nodes import NOWHERE, Const, Node, Op, Origin, Union
-from boxcars.tree.operators import Operator
+from boxcars.tree import operators
+from boxcars.tree.build import folded
+from boxcars.tree.nodes import Const, Node, Op, Origin, Union
 
 ZERO, ONE = Const(0), Const(1)
 WHOLE_HINT = "it must be a whole number, 0 or more: try floor(...) or max(0, ...)"
+
+
+class Die(Struct, frozen=True):
+    node: Node
+    ends: Callable[[], tuple[Node, Node]] = lambda: (ZERO, ZERO)
+    """Its lowest and highest faces, which a modifier may match by default."""
+    faces: list[Stretch] | None = None
+    """None if they are rolled or are texts, or if the die is faulty."""
 
 
 class Meaning(Struct, frozen=True):
@@ -25,17 +37,44 @@ class Meaning(Struct, frozen=True):
     yes_no: bool = False
     faces: list[Stretch] | None = None
     """The faces, if this is a pool of several dice and they are known."""
+    is_one_total: bool = False
+    """Whether a group takes this pool as one total, as it does a named `2d6 + d8`."""
+    die: Die | None = None
+    """If this is one plain die, or the name of a die."""
 
 
 class Context:
-    def __init__(self, source: Source, dialect: Dialect, budget: Budget) -> None:
+    def __init__(
+        self, source: Source, dialect: Dialect, budget: Budget, script: syntax.Script
+    ) -> None:
         self.source, self.dialect, self.budget = source, dialect, budget
+        self.words = vocabulary(script, source) if script.texts else {}
+        self.faces_in_words = script.faces
         self.meanings: dict[Expr, Meaning] = {}
         self.has_fractions = False
-        """Until this is true, every value is whole and needs no rounding."""
+        """Until this is true, every number is whole and needs no rounding."""
 
     def total(self, expr: Expr) -> Node:
         return self.meanings[expr].total
+
+    def test(self, expr: Expr) -> Node:
+        """The total, where 0 is false and any other number true."""
+        meaning = self.meanings[expr]
+        if meaning.yes_no or not self.words:
+            return meaning.total
+        return folded(operators.NUMBER, meaning.total, origin=self.origin(expr))
+
+    def dice(self, expr: Expr) -> Node:
+        """The dice of what must be a pool."""
+        for sign, addend in syntax.addends(expr):
+            if self.meanings[addend].pool is None or sign == "-":
+                what = "is subtracted" if self.meanings[addend].pool else "is a number"
+                message = f"a pool of dice is needed here, but {self.source.quote(addend)!r} {what}"
+                hint = (
+                    "a pool is a dice term with no count or brackets, such as 3d6, or a sum of them"
+                )
+                raise self.refusal(addend, message, hint)
+        return self.meanings[expr].pool or ZERO
 
     def origin(self, part: Part, hint: str | None = None) -> Origin:
         return Origin(self.source.span(part.start, part.end), None, self.source.quote(part), hint)
@@ -45,24 +84,6 @@ class Context:
 
     def refusal(self, part: Part, message: str, hint: str | None = None) -> DiceError:
         return self.source.error("value", message, hint, part)
-
-
-def folded(operator: Operator, *args: Node, origin: Origin = NOWHERE) -> Node:
-    """An operation, done at once if its arguments are constants.
-
-    One that fails is left in the tree, since its branch may never run. So is a power that must
-    be rounded, since the answer has to say so.
-    """
-    values = [arg.value for arg in args if isinstance(arg, Const)]
-    if len(values) == len(args):
-        try:
-            is_power = operator is operators.POWER
-            value, is_exact = powers.power(*values) if is_power else (operator(*values), True)
-            if is_exact:
-                return Const(value)
-        except DiceError:
-            pass
-    return Op(operator, args, origin=origin)
 
 
 def joined(pools: list[Node]) -> Node:

@@ -7,6 +7,7 @@ Notation has no separate stage for tokens, because spaces matter and letters run
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 
 from boxcars import limits
@@ -14,15 +15,16 @@ from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.languages.notation.dialects import Dialect
 from boxcars.languages.notation.source import Source
-from boxcars.languages.notation.syntax import FUNCTIONS, KEYWORDS, Name, Numeral, Part
+from boxcars.languages.notation.syntax import RESERVED, Name, Numeral, Part, Quoted, Script
 from boxcars.languages.scanner import integer
 from boxcars.tree.values import simplest
 
-DIE = r"[dDzZ](?:[0-9(]|\[\[)|[dD][%{fF]|d[A-Z]"
+DIE = r"[dDzZ](?:[0-9(]|\[\[|@)|[dD][%{fF]|d[A-Z]"
 """How a die starts."""
 TERM = re.compile(rf"([0-9]++ *+|[A-Z](?=d))?(?:{DIE})")
-"""How a dice term starts, unless its count is in brackets."""
+"""How a dice term starts, unless its count is in brackets or from a sheet."""
 AT_NAME = r"@\{([^{}\n]+)\}|@(\w+(?:\.\w+)*)"
+_HYPHENATED_NAME = r"@\{([^{}\n]+)\}|@(\w+(?:(?:\.|-(?!@))\w+)*)"
 COMMANDS = ("/roll ", "/r ", "/gmroll ", "/gr ", "!roll ", "!r ")
 
 _DIGITS = re.compile(r"[0-9]*")
@@ -30,9 +32,14 @@ _WORD = re.compile(r"\w*")
 
 
 class Cursor:
-    def __init__(self, source: Source, dialect: Dialect, budget: Budget) -> None:
+    def __init__(
+        self, source: Source, dialect: Dialect, budget: Budget, params: Mapping[str, object]
+    ) -> None:
         self.source, self.text = source, source.text
         self.dialect, self.budget = dialect, budget
+        self.params = params
+        self.script = Script([], [])
+        self.defined: set[str] = set()
         self.place = 0
         self.nesting = 0
         self.open_brackets = 0
@@ -80,11 +87,12 @@ class Cursor:
         self.place = len(self.text) if end < 0 else end
         self.comments[start] = self.text[start : self.place].strip()
 
-    def skip_command(self) -> None:
+    def skip_command(self) -> bool:
         """Pass the `/roll` of a chat message."""
         self.skip_spaces()
-        if self.peek(8).lower().startswith(COMMANDS):
+        if has_one := self.peek(8).lower().startswith(COMMANDS):
             self.place = self.text.index(" ", self.place)
+        return has_one
 
     def word(self) -> str:
         """The word that starts here, if any. It is not taken."""
@@ -95,14 +103,42 @@ class Cursor:
         found = pattern.match(self.text, self.place)
         return found.group() if found else ""
 
+    def from_sheet(self) -> Name | None:
+        """A name that starts with @."""
+        start = self.place
+        if self.peek() != "@" or not (found := re.compile(AT_NAME).match(self.text, start)):
+            return None
+        if self.dialect.hyphens_join_names:
+            longer = re.compile(_HYPHENATED_NAME).match(self.text, start) or found
+            # `@level-1` has always subtracted, where `level` is what has a value.
+            found = longer if longer[2] in self.params or found[2] not in self.params else found
+        self.place = found.end()
+        return Name(start, self.place, found[1] or found[2])
+
+    def quoted(self) -> Quoted | None:
+        start = self.place
+        if not self.accept('"'):
+            return None
+        end = self.text.find('"', self.place)
+        if end < 0 or "\n" in self.text[start:end]:
+            hint = 'a label or a text is on one line, as in "Sword": 2d6'
+            raise self.source.error(
+                "syntax", "this text is not closed", hint, Part(start, start + 1)
+            )
+        self.place = end + 1
+        return Quoted(start, self.place, self.text[start + 1 : end])
+
+    def result_in_words(self) -> Quoted | None:
+        if quoted := self.quoted():
+            self.script.texts.append(quoted.text)
+        return quoted
+
     def name(self) -> Name | None:
         start = self.place
-        if self.peek() == "@" and (found := re.compile(AT_NAME).match(self.text, start)):
-            self.place = found.end()
-            return Name(start, self.place, found[1] or found[2])
+        if name := self.from_sheet():
+            return name
         word = self.word()
-        is_reserved = word.lower() in KEYWORDS or word.lower() in FUNCTIONS
-        if not word or is_reserved or TERM.match(self.text, start):
+        if not word or word.lower() in RESERVED or TERM.match(self.text, start):
             return None
         self.place += len(word)
         return Name(start, self.place, word)

@@ -6,15 +6,19 @@ from typing import Literal
 
 from msgspec import Struct
 
+from boxcars.advice import Advice, Set
+from boxcars.errors import Fix
+
 
 class Dialect(Struct, frozen=True):
     name: str
+    title: str = "notation"
     signs: dict[str, str] = {}
     """Comparison signs that stand for others."""
     effects: dict[str, str] = {}
     """Modifier keys that have another effect than usual."""
-    capped_keys: tuple[str, ...] = ("x", "xo")
-    """Keys for which `x2=6` is Foundry's capped form, which is not supported."""
+    has_caps: bool = False
+    """`x2=6` explodes on 6, at most twice."""
     bare_test: Literal["by rule", "counts", "compares"] = "by rule"
     percentile: range = range(1, 101)
     one_member_group: Literal["dice", "dice, each with the rest", "total"] = "dice"
@@ -32,12 +36,16 @@ class Dialect(Struct, frozen=True):
     remainder_follows_dividend: bool = False
     truncates_outputs: bool = False
     allows_trailing_text: bool = False
+    hyphens_join_names: bool = False
+    has_dice_without_sides: bool = False
+    brackets_take_modifiers: bool = False
 
 
 _ALL = (
     Dialect("default"),
     Dialect(
         "roll20",
+        "Roll20",
         signs={">": ">=", "<": "<="},
         effects={"cs": "mark success", "cf": "mark failure"},
         bare_test="counts",
@@ -45,13 +53,16 @@ _ALL = (
         rerolls_first=True,
         refuses_idle_tests=False,
         rounds_counts=True,
+        has_dice_without_sides=True,
         remainder_follows_dividend=True,
         allows_trailing_text=True,
     ),
     Dialect(
         "foundry",
+        "Foundry",
         effects={"r": "reroll once"},
-        capped_keys=("x", "xo", "r", "rr"),
+        has_caps=True,
+        hyphens_join_names=True,
         bare_test="compares",
         one_member_group="total",
         joins_rerolls=False,
@@ -60,10 +71,12 @@ _ALL = (
     ),
     Dialect(
         "avrae",
+        "Avrae",
         effects={"k": "keep"},
         bare_test="compares",
         percentile=range(0, 100, 10),
         joins_keeps=True,
+        brackets_take_modifiers=True,
         explodes_on_unequal=False,
         refuses_idle_tests=False,
         truncates_outputs=True,
@@ -71,3 +84,9 @@ _ALL = (
     ),
 )
 DIALECTS = {dialect.name: dialect for dialect in _ALL}
+
+
+def in_dialect(name: str, lead: str) -> Advice:
+    """A note that offers another dialect's reading."""
+    fix = Fix(f"Read it as {DIALECTS[name].title} does", {"dialect": name})
+    return Advice(Set("for that, choose {}", "dialect", name), fix, lead=lead)

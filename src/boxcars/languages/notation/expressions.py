@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from msgspec import structs
 
-from boxcars.languages.notation import syntax
+from boxcars.languages.notation import dice, syntax
 from boxcars.languages.notation.context import (
     ONE,
-    WHOLE_HINT,
     ZERO,
     Context,
     Meaning,
-    folded,
     joined,
 )
+from boxcars.languages.notation.functions import FUNCTIONS, Use
 from boxcars.languages.notation.modifiers import TermLowering
-from boxcars.tree import build, display, operators
-from boxcars.tree.nodes import Chance, Const, If, Node, Repeat
+from boxcars.tree import build, operators
+from boxcars.tree.build import folded
+from boxcars.tree.nodes import Const, If, Node
+from boxcars.tree.operators import Operator
 
 _OPERATORS = {
     "+": operators.ADD,
@@ -27,32 +26,27 @@ _OPERATORS = {
     "//": operators.FLOOR_DIVIDE,
     "%": operators.MODULO,
     "^": operators.POWER,
-    "floor": operators.FLOOR,
-    "ceil": operators.CEIL,
-    "round": operators.ROUND,
-    "abs": operators.ABS,
-    "min": operators.MIN,
-    "max": operators.MAX,
-    "highest": operators.HIGHEST,
-    "lowest": operators.LOWEST,
 }
 
 
-def meaning_of(
-    expr: syntax.Expr, context: Context, look_up: Callable[[syntax.Name], Meaning]
-) -> Meaning:
+def meaning_of(expr: syntax.Expr, context: Context) -> Meaning:
+    """Of anything but a name, a block or a call of a rule, which need a scope."""
     match expr:
         case syntax.Dice() | syntax.Group():
             return TermLowering(expr, context).meaning()
-        case syntax.Name():
-            return look_up(expr)
+        case syntax.Quoted(text=text):
+            return Meaning(Const(context.words[text]))
+        case syntax.Listed(is_deck=is_deck):
+            return context.pool(dice.deck(expr, context), expr) if is_deck else Meaning(ZERO)
+        case syntax.Bracket(inner=syntax.Conditional() as inner):
+            return context.meanings[inner]  # an `if` needs its brackets, so they keep its dice
         case syntax.Bracket(inner=inner):
             return Meaning(context.total(inner), yes_no=context.meanings[inner].yes_no)
         case syntax.Series():
             return _logic(expr, context) if expr.signs[0].isalpha() else _series(expr, context)
         case syntax.Comparison():
-            sides = context.total(expr.left), context.total(expr.right)
-            node = folded(operators.COMPARISONS[expr.sign], *sides, origin=context.origin(expr))
+            test, target = _test(expr.sign, expr.right, context)
+            node = folded(test, context.total(expr.left), *target, origin=context.origin(expr))
             return Meaning(node, yes_no=True)
         case syntax.Prefix():
             return _prefix(expr, context)
@@ -63,14 +57,30 @@ def meaning_of(
         case syntax.Count():
             return _count(expr, context)
     assert isinstance(expr, syntax.Call)
-    return _call(expr, context)
+    function = FUNCTIONS[expr.function]
+    assert function.lower
+    result = function.lower(Use(expr, context))
+    if isinstance(result, Meaning):
+        return result
+    return context.pool(result, expr) if function.gives_dice else Meaning(result)
+
+
+def _test(sign: str, target: syntax.Expr, context: Context) -> tuple[Operator, list[Node]]:
+    """An operator, and what it takes after the value that it tests."""
+    if sign != "in":
+        return operators.COMPARISONS[sign], [context.total(target)]
+    if not isinstance(target, syntax.Listed):
+        raise context.refusal(target, "`in` takes one set of fixed values", "as in d20 in {1, 20}")
+    return dice.membership(target, context), []
 
 
 def _prefix(expr: syntax.Prefix, context: Context) -> Meaning:
     operand = context.total(expr.operand)
     if expr.sign == "not":
-        return Meaning(folded(operators.NOT, operand), yes_no=True)
-    return Meaning(folded(operators.NEGATE, operand) if expr.sign == "-" else operand)
+        return Meaning(folded(operators.NOT, context.test(expr.operand)), yes_no=True)
+    if expr.sign == "+":
+        return Meaning(operand)
+    return Meaning(folded(operators.NEGATE, operand, origin=context.origin(expr)))
 
 
 def _infix(expr: syntax.Infix, context: Context) -> Meaning:
@@ -87,25 +97,35 @@ def _series(expr: syntax.Series, context: Context) -> Meaning:
         folded(operators.NEGATE, context.total(operand)) if sign == "-" else context.total(operand)
         for sign, operand in zip(expr.signs, expr.operands, strict=True)
     ]
-    return Meaning(folded(_OPERATORS[expr.signs[0]], *operands, origin=context.origin(expr)))
+    total = folded(_OPERATORS[expr.signs[0]], *operands, origin=context.origin(expr))
+    pools = [pool for operand in expr.operands if (pool := context.meanings[operand].pool)]
+    if len(pools) < len(operands) or set(expr.signs) != {"+"}:
+        return Meaning(total)
+    if context.words:
+        return structs.replace(context.pool(joined(pools), expr), is_one_total=True)
+    return Meaning(total, joined(pools), is_one_total=True)
 
 
 def _logic(expr: syntax.Series, context: Context) -> Meaning:
-    *earlier, last = (context.meanings[operand] for operand in expr.operands)
-    node = last.total if last.yes_no else folded(operators.UNEQUAL, last.total, ZERO)
-    for meaning in reversed(earlier):
+    *earlier, last = expr.operands
+    node = context.test(last)
+    node = node if context.meanings[last].yes_no else folded(operators.UNEQUAL, node, ZERO)
+    for operand in reversed(earlier):
         context.budget.tick()
         branches = (node, ZERO) if expr.signs[0] == "and" else (ONE, node)
-        node = _choice(meaning.total, *branches)
+        node = _choice(context.test(operand), *branches)
     return Meaning(node, yes_no=True)
 
 
 def _conditional(expr: syntax.Conditional, context: Context) -> Meaning:
-    node = context.total(expr.otherwise)
-    for test, result in zip(reversed(expr.tests), reversed(expr.results), strict=True):
+    last = context.meanings[expr.otherwise]
+    total, pool = last.total, last.pool
+    for written, result in zip(reversed(expr.tests), reversed(expr.results), strict=True):
         context.budget.tick()
-        node = _choice(context.total(test), context.total(result), node)
-    return Meaning(node)
+        test, then = context.test(written), context.meanings[result]
+        total = _choice(test, then.total, total)
+        pool = pool and then.pool and _choice(test, then.pool, pool)
+    return Meaning(total, pool, is_one_total=True)
 
 
 def _choice(test: Node, then: Node, otherwise: Node) -> Node:
@@ -114,42 +134,11 @@ def _choice(test: Node, then: Node, otherwise: Node) -> Node:
     return If(test, then, otherwise)
 
 
-def _call(call: syntax.Call, context: Context) -> Meaning:
-    args = [context.total(arg) for arg in call.args]
-    if call.function == "sum":
-        return Meaning(args[0])
-    if call.function == "chance":
-        origin = context.origin(call, "write 25% as 0.25 or 1/4")
-        node = Chance(args[0], origin=structs.replace(origin, role=display.TERM))
-        return Meaning(node, yes_no=True)
-    if call.function == "repeat":
-        return context.pool(Repeat(*args, origin=context.origin(call, WHOLE_HINT)), call)
-    operator = _OPERATORS[call.function]
-    if call.function in syntax.POOL_FUNCTIONS:
-        pool, amount = _pool(call.args[0], context), args[1] if len(args) > 1 else ONE
-        kept = build.op(operator, pool, amount, origin=context.origin(call, WHOLE_HINT))
-        return context.pool(kept, call)
-    return Meaning(folded(operator, *args, origin=context.origin(call)))
-
-
 def _count(expr: syntax.Count, context: Context) -> Meaning:
-    pool, sign = _pool(expr.pool, context), operators.COMPARISONS[expr.sign]
+    pool, origin = context.dice(expr.pool), context.origin(expr)
+    test, target = _test(expr.sign, expr.target, context)
 
-    def passing(target: Node) -> Node:
-        return build.score(pool, build.op(sign, build.FACE, target), context.origin(expr))
+    def passing(*target: Node) -> Node:
+        return build.score(pool, build.op(test, build.FACE, *target, origin=origin), origin)
 
-    return Meaning(build.once("<target>", context.total(expr.target), passing))
-
-
-def _pool(expr: syntax.Expr, context: Context) -> Node:
-    """The dice of a pool, or of a sum of pools."""
-    pools = []
-    for sign, addend in syntax.addends(expr):
-        pool = context.meanings[addend].pool
-        if pool is None or sign == "-":
-            what = "is a number" if pool is None else "is subtracted"
-            message = f"a pool of dice is needed here, but {context.source.quote(addend)!r} {what}"
-            hint = "a pool is a dice term with no count or brackets, such as 3d6, or a sum of them"
-            raise context.refusal(addend, message, hint)
-        pools.append(pool)
-    return joined(pools)
+    return Meaning(build.once("<target>", target[0], passing) if target else passing())

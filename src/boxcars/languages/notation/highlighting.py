@@ -6,13 +6,18 @@ import re
 
 from boxcars.languages.notation import syntax
 from boxcars.languages.notation.cursor import AT_NAME, COMMANDS, DIE
+from boxcars.languages.notation.functions import FUNCTIONS
 from boxcars.languages.notation.source import Source
 from boxcars.languages.scanner import Token, scan
 
 _KEY = "|".join(map(re.escape, sorted(syntax.EFFECTS, key=len, reverse=True)))
 _MODIFIERS = rf"(?i:(?!else)(?:{_KEY})(?:[<>=]=?-?)?[0-9]*)*+"
 _SIDES = r"(?:[0-9]+|%|[fF](?:\.[12])?|[A-Z])?"
-_WORDS = "|".join([*sorted(syntax.KEYWORDS), *syntax.FUNCTIONS])
+_WORDS = "|".join([*sorted(syntax.RESERVED)])
+_NEW_WORDS = (
+    rf"(?:{'|'.join(FUNCTIONS)})(?=\()|die(?=\ +\w+\ *=)|order(?=\ *\")"
+    r"|(?:deck|in)(?=\ *\{)|(?<=\ )by(?=\ +[^-+*/<>=\ ])"
+)
 _TOKEN = re.compile(
     rf"""
       (?P<space>[ \n]+)
@@ -21,8 +26,8 @@ _TOKEN = re.compile(
     | (?P<dice>(?:[0-9]++|[A-Z](?=d))?(?={DIE}).{_SIDES}{_MODIFIERS}
         | (?<=[)}}])(?=[a-z!])(?!else)(?={_KEY}){_MODIFIERS})
     | (?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
-    | (?P<keyword>(?i:{_WORDS})\b)
-    | (?P<name>\w+|{AT_NAME})
+    | (?P<keyword>(?i:{_WORDS})\b|{_NEW_WORDS})
+    | (?P<name>\w+|{AT_NAME}|\?\{{[^{{}}\n]*\}})
     | (?P<operator>\.\.|[-+*/%^<>=!(){{}}[\],;:])
     | (?P<error>.)
     """,

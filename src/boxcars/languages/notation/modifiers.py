@@ -11,17 +11,30 @@ from boxcars.languages.notation.context import (
     WHOLE_HINT,
     ZERO,
     Context,
+    Die,
     Meaning,
-    folded,
     joined,
 )
-from boxcars.languages.notation.dice import Die, lower_die
+from boxcars.languages.notation.dice import lower_die
 from boxcars.languages.notation.faces import verdicts
 from boxcars.languages.notation.syntax import Dice, Expr, Group, Modifier, Part, having
 from boxcars.tree import build, display, operators
-from boxcars.tree.build import FACE, op
+from boxcars.tree.build import FACE, folded, op
 from boxcars.tree.display import Display
-from boxcars.tree.nodes import Const, Fail, If, Let, Node, Origin, Repeat, Union, Var
+from boxcars.tree.nodes import (
+    Call,
+    Const,
+    Draw,
+    Fail,
+    Function,
+    If,
+    Let,
+    Node,
+    Origin,
+    Repeat,
+    Union,
+    Var,
+)
 from boxcars.tree.values import EMPTY
 
 Step = list[Modifier]
@@ -34,8 +47,10 @@ _BY_RANK = {
     "drop lowest": operators.DROP_LOWEST,
 }
 _NOT_STEPS = syntax.SCORING | syntax.SORTS | syntax.MARKS
+_CRITICALS = syntax.MARKS - {"mark sets"}
 _POOL = Var("<pool>")
 _MINUS_ONE = Const(-1)
+_MOST_THROWS = 5
 
 
 class TermLowering:
@@ -62,7 +77,7 @@ class TermLowering:
         is_single = isinstance(count, Const) and count.value == 1
         if is_single and not term.modifiers:
             die = self._shown(self.die.node)
-            return Meaning(die, die)
+            return Meaning(die, die, die=None if self._rolled else self.die)
         pool = self._thrown(count, self._steps())
         if having(term.modifiers, syntax.SCORING):
             return Meaning(self._shown(self._scored(pool)))
@@ -72,11 +87,16 @@ class TermLowering:
         die = self.die.node
         if endless := next(filter(self._never_ends, steps), None):
             die, steps = self._endless(endless), []
+        if steps and steps[0][0].effect in syntax.ADVANTAGES:
+            [advantage], *later = steps
+            return self._after(later, self._with_advantage(count, advantage))
         if self.context.dialect.rerolls_first:
             while steps and steps[0][0].effect in syntax.REROLLS:
                 die = self._added = self._rerolled(die, steps.pop(0))
         # The first reroll or explosion meets plain dice, which has a simpler shape.
-        if steps and steps[0][0].effect == "reroll":
+        if steps and steps[0][0].cap:
+            pass
+        elif steps and steps[0][0].effect == "reroll":
             die = self._rerolled(die, steps.pop(0))
         elif steps and steps[0][0].effect in ("explode", "compound"):
             step = steps.pop(0)
@@ -85,6 +105,29 @@ class TermLowering:
         return self._after(
             steps, Repeat(count, die, origin=self.context.origin(self.term, WHOLE_HINT))
         )
+
+    def _with_advantage(self, count: Node, modifier: Modifier) -> Node:
+        """The best or the worst of several throws of the whole term."""
+        origin, is_best = self._origin([modifier], WHOLE_HINT), modifier.effect == "advantage"
+        throws = folded(operators.ADD, self._number(modifier), ONE)
+        keep = operators.HIGHEST if is_best else operators.LOWEST
+        if isinstance(count, Const) and count.value == 1:
+            return op(keep, Repeat(throws, self.die.node, origin=origin), ONE)
+        if not (isinstance(throws, Const) and throws.value in range(1, _MOST_THROWS + 1)):
+            message = f"several dice can be thrown again from 0 to {_MOST_THROWS - 1} times"
+            raise self.context.refusal(modifier, message)
+        first, second = Var("<first throw>"), Var("<second throw>")
+        sign = operators.AT_LEAST if is_best else operators.AT_MOST
+        better = If(op(sign, op(operators.SUM, first), op(operators.SUM, second)), first, second)
+
+        def kept(dice: Node) -> Node:
+            throw = Repeat(dice, self.die.node, origin=origin)
+            node: Node = throw
+            for _ in range(throws.value - 1):
+                node = Let(first.name, node, Let(second.name, throw, better))
+            return node
+
+        return build.once("<count>", count, kept)
 
     def _group(self, group: Group) -> Meaning:
         pool, rest = self._members(group)
@@ -109,10 +152,16 @@ class TermLowering:
     def _members(self, group: Group) -> tuple[Node, Node | None]:
         """The pool of a group, and the rest that a lone member adds to its dice."""
         pools, rest = [], []
-        if len(group.members) == 1 and self.context.dialect.one_member_group != "total":
+        way = self.context.dialect.one_member_group
+        if self.context.source.text[group.start] == "(":  # Avrae passes a keep on to one term
+            is_term = isinstance(group.members[0], Dice) and "," not in self.context.source.words(
+                group
+            )
+            way = "dice" if is_term else "total"
+        if len(group.members) == 1 and way != "total":
             for sign, addend in syntax.addends(group.members[0]):
                 meaning = self.context.meanings[addend]
-                if sign == "+" and meaning.pool:
+                if sign == "+" and meaning.pool and not meaning.is_one_total:
                     pools.append(meaning.pool)
                 else:
                     rest.append(
@@ -132,6 +181,7 @@ class TermLowering:
         modifiers = [m for m in self.term.modifiers if m.effect not in _NOT_STEPS]
         if self.context.dialect.rerolls_first:
             modifiers.sort(key=syntax.rerolls_then_explosions)
+        modifiers.sort(key=lambda modifier: modifier.effect not in syntax.ADVANTAGES)
         return [list(step) for _, step in groupby(modifiers, self._kinship)]
 
     def _kinship(self, modifier: Modifier) -> object:
@@ -147,7 +197,9 @@ class TermLowering:
         for step in steps:
             self.context.budget.tick()
             effect = step[0].effect
-            if effect in syntax.REROLLS:
+            if step[0].cap:
+                pool = self._capped(pool, step[0], self._once(step[0].cap))
+            elif effect in syntax.REROLLS:
                 pool = self._rerolled_pool(pool, step)
             elif effect in syntax.RANKED_REROLLS:
                 pool = self._rerolled_by_rank(pool, step)
@@ -172,6 +224,22 @@ class TermLowering:
             again = self._rerolled(again, step)
         return build.each(pool, If(self._test(step), again, FACE))
 
+    def _capped(self, pool: Node, modifier: Modifier, cap: Node) -> Node:
+        """Matching dice use up the cap in the order of their throws, which is a random one."""
+        fresh, left, chosen = Var("<fresh>"), Var("<left>"), Var("<chosen>")
+        test, is_reroll = self._test([modifier]), modifier.effect in syntax.REROLLS
+        outside = sorted((test.facts.free | self.die.node.facts.free) - {FACE.name})
+        rounds = Function(modifier.key, (fresh.name, left.name, *outside))
+        added = build.each(chosen, self.die.node)
+        if not modifier.effect.endswith("once"):
+            fewer = op(operators.ADD, left, op(operators.NEGATE, op(operators.SIZE, chosen)))
+            added = Call(rounds, (added, fewer, *map(Var, outside)))
+        stay = op(operators.MINUS, fresh, chosen) if is_reroll else fresh
+        draw = Draw(build.matching(fresh, test), left, origin=self._origin([modifier], WHOLE_HINT))
+        goes_on = If(op(operators.ANY, chosen), Union((stay, added)), fresh)
+        rounds.body = Let(chosen.name, draw, goes_on)
+        return Call(rounds, (pool, cap, *map(Var, outside)))
+
     def _rerolled_by_rank(self, pool: Node, step: Step) -> Node:
         end = step[0].effect.removeprefix("reroll ")
         chosen, others = (
@@ -187,7 +255,10 @@ class TermLowering:
         return Let(_POOL.name, pool, Union((others, build.each(chosen, again))))
 
     def _exploded(self, pool: Node, step: Step) -> Node:
-        effect, test, extra = step[0].effect, self._test(step), self._added
+        effect, extra = step[0].effect, self._added
+        if effect == "add one always":
+            return Union((pool, If(self._number(step[0]), extra, Const(EMPTY))))
+        test = self._test(step)
         if effect == "add one":
             any_matches = op(operators.ANY, build.matching(_POOL, test))
             return Let(_POOL.name, pool, Union((_POOL, If(any_matches, extra, Const(EMPTY)))))
@@ -231,7 +302,9 @@ class TermLowering:
 
     def _never_ends(self, step: Step) -> bool:
         effect = step[0].effect
-        if not self.die.faces or not (effect == "reroll" or effect in syntax.ENDLESS_EXPLOSIONS):
+        if step[0].cap or not self.die.faces:
+            return False
+        if not (effect == "reroll" or effect in syntax.ENDLESS_EXPLOSIONS):
             return False
         targets = [(modifier.sign, self._number(modifier)) for modifier in step]
         known = {(sign, target.value) for sign, target in targets if isinstance(target, Const)}
@@ -252,6 +325,9 @@ class TermLowering:
         """The count, then the penalty, then the margin."""
         modifiers = self.term.modifiers
         counts, penalties = having(modifiers, syntax.COUNTS), having(modifiers, syntax.PENALTIES)
+        for sets in having(modifiers, frozenset(["count sets"])):
+            size = self._once(sets.number) if sets.number else Const(2)
+            return op(operators.SETS, pool, size, origin=self.context.origin(self.term))
         worth = self._counted(counts) if counts else FACE
         if penalties:
             worth = self._penalized(worth, penalties[0], counts)
@@ -272,6 +348,8 @@ class TermLowering:
         return op(operators.EQUAL, remainder, ONE if counts[0].effect == "count odd" else ZERO)
 
     def _penalized(self, worth: Node, penalty: Modifier, counts: Step) -> Node:
+        if penalty.number is None and not counts:
+            return If(op(operators.EQUAL, FACE, ONE), _MINUS_ONE, worth)
         if penalty.number is None:
             counts_failures = counts[0].effect == "count failures"
             return If(worth, _MINUS_ONE, ZERO) if counts_failures else If(worth, ONE, _MINUS_ONE)
@@ -290,9 +368,8 @@ class TermLowering:
             return self._once(modifier.number)
         if modifier.effect in syntax.TAKE_AN_AMOUNT:
             return ONE
-        return (
-            self.die.lowest if modifier.effect in syntax.MATCH_THE_LOWEST_FACE else self.die.highest
-        )
+        lowest, highest = self.die.ends()
+        return lowest if modifier.effect in syntax.MATCH_THE_LOWEST_FACE else highest
 
     def _test(self, step: Step) -> Node:
         tests = [op(operators.COMPARISONS[m.sign], FACE, self._number(m)) for m in step]
@@ -326,7 +403,7 @@ class TermLowering:
         for modifier in self.term.modifiers:
             if modifier.effect in syntax.SORTS:
                 order = "rising" if modifier.effect == "sort up" else "falling"
-            elif modifier.effect in syntax.MARKS and isinstance(n := self._number(modifier), Const):
+            elif modifier.effect in _CRITICALS and isinstance(n := self._number(modifier), Const):
                 mark = modifier.effect.replace("mark", "critical")
                 criticals.append((mark, modifier.sign, n.value))
         node, whole = self._bound(node), self.context.origin(self.term)

@@ -8,7 +8,7 @@ OR, AND, NOT, COMPARE, SUM, PRODUCT, NEGATE, POWER = range(1, 9)
 LEVELS = {
     "or": OR,
     "and": AND,
-    **dict.fromkeys(["<", "<=", ">", ">=", "==", "!="], COMPARE),
+    **dict.fromkeys(["<", "<=", ">", ">=", "==", "!=", "in"], COMPARE),
     **dict.fromkeys(["+", "-"], SUM),
     **dict.fromkeys(["*", "/", "//", "%"], PRODUCT),
     "^": POWER,
@@ -27,6 +27,10 @@ class Grouper:
     def level(self) -> int:
         """That of the latest operator which still waits, or 0."""
         return self._waiting[-1][0] if self._waiting else 0
+
+    @property
+    def sign(self) -> str | None:
+        return self._waiting[-1][1] if self._waiting else None
 
     @property
     def is_comparing(self) -> bool:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable, Iterable
 
+from boxcars.advice import Edit
 from boxcars.errors import DiceError, Kind, Span
 from boxcars.languages.notation.syntax import Part
 
@@ -26,34 +28,52 @@ _RESIZED = {
 _LONGEST_QUOTE = 60
 
 
+Rewrite = tuple[int, int, str]
+"""A stretch of the text, and what takes its place."""
+
+
 class Source:
     """All positions in the syntax tree are in `text`; `span` turns them into the user's."""
 
-    def __init__(self, original: str) -> None:
-        # For each replacement: where it starts and ends in `text`, then in the original.
-        self._replacements = [(0, 0, 0, 0)]
-        self.text = original
+    def __init__(self, original: str, place: Span | None = None) -> None:
+        """A text that is not part of the program has one `place` there, which stands for it all."""
+        self.text, self._place = original, place
+        # For each replacement in each rewriting: where it starts and ends after it, then before.
+        self._layers: list[list[tuple[int, int, int, int]]] = []
         if not (original.isascii() and original.replace("\n", "").isprintable()):
-            resized = re.sub("|".join(_RESIZED), self._replace, original)
-            self.text = resized.translate(str.maketrans(_PLAIN))
+            self.substitute("|".join(_RESIZED), lambda found: _RESIZED[found[0]])
+            self.text = self.text.translate(str.maketrans(_PLAIN))
 
-    def _replace(self, found: re.Match[str]) -> str:
-        plain = _RESIZED[found.group()]
-        _, last_end, _, last_original_end = self._replacements[-1]
-        start = last_end + found.start() - last_original_end
-        self._replacements.append((start, start + len(plain), *found.span()))
-        return plain
+    def rewrite(self, rewrites: Iterable[Rewrite]) -> None:
+        """Change stretches that do not overlap."""
+        pieces, layer = list[str](), [(0, 0, 0, 0)]
+        for start, end, new in sorted(rewrites):
+            _, last_end, _, last_old_end = layer[-1]
+            if new != self.text[start:end]:
+                pieces += self.text[last_old_end:start], new
+                new_start = last_end + start - last_old_end
+                layer.append((new_start, new_start + len(new), start, end))
+        if pieces:
+            self.text = "".join([*pieces, self.text[layer[-1][3] :]])
+            self._layers.append(layer)
 
-    def _original(self, place: int) -> int:
-        index = bisect_right(self._replacements, place, key=lambda replacement: replacement[0])
-        _, end, original_start, original_end = self._replacements[index - 1]
-        return original_start if place < end else original_end + place - end
+    def substitute(self, pattern: str, new: str | Callable[[re.Match[str]], str]) -> None:
+        self.rewrite(
+            (*found.span(), found.expand(new) if isinstance(new, str) else new(found))
+            for found in re.finditer(pattern, self.text)
+        )
 
     def span(self, start: int, end: int) -> Span:
-        if len(self._replacements) == 1:
-            return Span(start, end)
-        first = self._original(start)
-        return Span(first, self._original(end - 1) + 1 if end > start else first)
+        for layer in reversed(self._layers):
+            first = _before(layer, start).start
+            start, end = first, _before(layer, end - 1).end if end > start else first
+        return self._place or Span(start, end)
+
+    def edit(self, label: str, part: Part, replacement: str) -> Edit | None:
+        """An edit to offer, unless the user wrote something else than stands there now."""
+        span = self.span(part.start, part.end)
+        is_as_written = span.end - span.start == part.end - part.start and not self._place
+        return Edit(label, span, replacement) if is_as_written else None
 
     def words(self, part: Part) -> str:
         """What the user wrote for this part, on one line."""
@@ -69,9 +89,18 @@ class Source:
         return DiceError(kind, message, hint, self.span(part.start, part.end))
 
 
+def _before(layer: list[tuple[int, int, int, int]], place: int) -> Span:
+    """What the character at this place came from."""
+    index = bisect_right(layer, place, key=lambda replacement: replacement[0])
+    _, end, old_start, old_end = layer[index - 1]
+    old = old_end + place - end
+    return Span(old_start, old_end) if place < end else Span(old, old + 1)
+
+
 def one_line(text: str) -> str:
     """The text without its line breaks and the comments before them."""
     if "\n" not in text:
         return text
     *broken, last = text.split("\n")
-    return " ".join([*(line.partition("#")[0].strip() for line in broken), last.lstrip()])
+    bare = (re.sub(r'("[^"]*")|#.*', r"\1", line).strip() for line in broken)
+    return " ".join([*bare, last.lstrip()])

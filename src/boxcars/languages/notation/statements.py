@@ -1,4 +1,4 @@
-"""Lowering a whole script: its names, parameters, conditions and outputs."""
+"""Lowering a whole script: its definitions, parameters, conditions and outputs."""
 
 from __future__ import annotations
 
@@ -6,186 +6,231 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from boxcars.advice import Advice, Set
+from boxcars.core import speeds
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
-from boxcars.languages.notation import advice, syntax
-from boxcars.languages.notation.context import Context, Meaning, folded
+from boxcars.languages.notation import syntax
+from boxcars.languages.notation.bindings import Binding, bound
+from boxcars.languages.notation.context import Context, Die, Meaning
 from boxcars.languages.notation.dialects import Dialect
-from boxcars.languages.notation.expressions import meaning_of
-from boxcars.languages.notation.notes import Notes
+from boxcars.languages.notation.dice import die_of
+from boxcars.languages.notation.parser import Parser
 from boxcars.languages.notation.readings import reading
+from boxcars.languages.notation.rules import Key, Needs
+from boxcars.languages.notation.scopes import Scopes
 from boxcars.languages.notation.source import Source, one_line
 from boxcars.languages.notation.syntax import Definition, Expr, Name, Part, Query, Script
 from boxcars.tree import display, operators
+from boxcars.tree.build import folded, op
 from boxcars.tree.display import Display
-from boxcars.tree.nodes import Const, If, Let, Node, Origin, Retry, Var
-from boxcars.tree.program import Output, Program
-from boxcars.tree.values import AGAIN, Number
+from boxcars.tree.nodes import Const, If, Node, Origin, Retry, Var
+from boxcars.tree.program import Given, Output, Program, Rolled, Setting, Side
+from boxcars.tree.values import AGAIN, Number, in_order
 
 
 def lower(
-    script: Script, source: Source, dialect: Dialect, params: Mapping[str, Number], budget: Budget
+    script: Script, source: Source, dialect: Dialect, params: Mapping[str, Given], budget: Budget
 ) -> Program:
-    return _Lowering(Context(source, dialect, budget), params).program(script)
+    guesses: dict[Key, Needs] = {}
+    while True:
+        lowering = _Lowering(Context(source, dialect, budget, script), script, params, guesses)
+        program = lowering.program()
+        if not lowering.rules.has_guessed_wrong:
+            return program
 
 
-class _Lowering:
-    def __init__(self, context: Context, params: Mapping[str, Number]) -> None:
-        self.context, self.params = context, params
-        self.notes = Notes(context)
-        self.names: dict[str, Meaning] = {}
-        self.numerals: dict[Number, Meaning] = {}
-        self.rolled_names: set[str] = set()
-        self.named: list[tuple[str, Node]] = []
-        self.parameters: dict[str, Number] = {}
+class _Lowering(Scopes):
+    def __init__(
+        self,
+        context: Context,
+        script: Script,
+        params: Mapping[str, Given],
+        guesses: dict[Key, Needs],
+    ) -> None:
+        super().__init__(context, script, guesses)
+        self.params = params
+        self._outside: dict[str, Meaning] = {}
+        self.bindings: list[Binding] = []
+        self.parameters: dict[str, Setting] = {}
 
-    def program(self, script: Script) -> Program:
+    def program(self) -> Program:
         outputs = []
-        for statement in script.statements:
+        for statement in self.script.statements:
             if isinstance(statement, Definition):
                 self._define(statement)
             else:
                 outputs.append(self._output(statement))
             self.context.meanings.clear()
-        for part in script.ignored:
-            self.notes.ignored(part)
+        self.check_names()
+        self.notes.on_the_whole()
+        named = self._named({name for output in outputs for name in output.node.facts.free})
         # Conditions are closed last, since even the definitions after them are rolled.
-        closed = tuple(
-            output if output.shares_rolls else self._retried(output) for output in outputs
+        closed = (x if x.shares_rolls else self._retried(x, named) for x in outputs)
+        words = tuple(in_order(self.context.words.values()))
+        return Program(
+            "notation", tuple(closed), tuple(named), self.parameters, self.notes.all(), words=words
         )
-        return Program("notation", closed, tuple(self.named), self.parameters, self.notes.all())
 
-    def _lower(self, root: Part) -> list[Expr]:
-        """Give a meaning to each expression in a part, and list them."""
-        parts = syntax.expressions(root)
-        for expr in parts:
-            if type(expr) is syntax.Numeral:
-                self.context.meanings[expr] = self._numeral(expr.value)
-                continue
-            self.context.budget.tick()
-            try:
-                self.context.meanings[expr] = meaning_of(expr, self.context, self._look_up)
-            except DiceError as error:
-                raise error.at(self.context.source.span(expr.start, expr.end)) from None
-            self.notes.consider(expr)
-        return parts
-
-    def _numeral(self, value: Number) -> Meaning:
-        if value not in self.numerals:
-            self.context.has_fractions |= value.denominator > 1
-            self.numerals[value] = Meaning(Const(value))
-        return self.numerals[value]
+    def _named(self, needed: set[str]) -> list[tuple[str, Node]]:
+        backwards: list[tuple[str, Node]] = []
+        for binding in reversed(self.bindings):
+            for name, value in reversed(binding.rolls(needed)):
+                backwards.append((name, value))
+                needed |= value.facts.free
+        return backwards[::-1]
 
     # Names
 
-    def _look_up(self, expr: Name) -> Meaning:
-        name = expr.name
-        if name in self.names:
-            return self.names[name]
-        if name in self.params:
-            return self._parameter(name, self.params[name])
-        written = self.context.source.quote(expr)
-        hint = Advice(
-            f"define it first, as in {written} = 2",
-            Set("give it a value with {}", "params", {name[:60]: 2}),
-        )
-        message = f"the name {written!r} has no value"
-        raise self.context.refusal(expr, message, advice.UNKNOWN_NAMES.get(name, hint))
+    def outside(self, name: Name) -> Meaning | None:
+        if name.name not in self.params:
+            return None
+        if name.name not in self._outside:
+            meaning = self._given(name)
+            is_fixed = isinstance(meaning.total, Const)
+            self._outside[name.name] = meaning if is_fixed else self._bind(name, meaning)
+        return self._outside[name.name]
 
-    def _parameter(self, name: str, value: Number) -> Meaning:
-        self.parameters[name] = value
-        return self._numeral(value)
+    def _given(self, name: Name) -> Meaning:
+        match given := self.params[name.name]:
+            case Rolled(text, total, pool):
+                self.parameters[name.name], self.context.has_fractions = text, True
+                return Meaning(total, pool or total)
+            case str():
+                self.parameters[name.name] = given
+                return self._roll_in(given, name)
+        self.parameters[name.name] = given
+        return self.numeral(given)
+
+    def _roll_in(self, text: str, name: Name) -> Meaning:
+        """A parameter's text. Its own places mean nothing here, so all point at its name."""
+        outer = self.context
+        source = Source(text, outer.source.span(name.start, name.end))
+        try:
+            script = Parser(source, outer.dialect, outer.budget, {}).whole()
+            match script.statements:
+                case [Query(condition=None, second=None) as query] if not script.rules:
+                    context = Context(source, outer.dialect, outer.budget, script)
+                    outer.words |= context.words | outer.words
+                    outer.faces_in_words = [*outer.faces_in_words, *script.faces]
+                    context.words, inner = outer.words, _Lowering(context, script, {}, {})
+                    inner.lower(query)
+                    inner.check_names()
+                    outer.has_fractions |= context.has_fractions
+                    return context.meanings[query.value]
+            raise outer.refusal(name, "a parameter is one number or one roll", "such as 3 or 2d6")
+        except DiceError as error:
+            error.message = f"{name.name[:60]}: {error.message}"
+            raise
 
     def _define(self, definition: Definition) -> None:
-        name = definition.name.name
-        if name in self.names:
-            message = f"the name {self.context.source.quote(definition.name)!r} is defined twice"
-            raise self.context.refusal(definition.name, message, "to compare, write ==")
-        if name in self.params:
-            self.names[name] = self._parameter(name, self.params[name])
+        name, context = definition.name, self.context
+        if name.name in self.names:
+            raise self.defined_twice(name)
+        if not definition.is_die and (meaning := self.outside(name)):
+            self.names[name.name] = definition.start, meaning
             return
-        parts = self._lower(definition.value)
-        meaning = self.context.meanings[definition.value]
-        if any(map(self._rolls, parts)):
-            self.rolled_names.add(name)
-        if isinstance(meaning.total, Const):
-            if not any(isinstance(part, Name) for part in parts):
-                self._parameter(name, meaning.total.value)
-        elif not isinstance(meaning.total, Var):
-            self.named.append(
-                (name, self._worded(meaning.pool or meaning.total, definition, parts))
+        if name.name in self.params:
+            meaning, parts = self._given(name), []
+        else:
+            self.lower(definition.value)
+            meaning, parts = context.meanings[definition.value], syntax.expressions(definition)
+        total, is_default = meaning.total, not any(isinstance(part, Name) for part in parts)
+        if definition.is_die:
+            meaning = structs.replace(meaning, die=self._die(name, meaning))
+        elif not isinstance(meaning.pool or total, Const | Var) or meaning.die:
+            pool = meaning.pool and self._worded(meaning.pool, definition, parts)
+            total = (
+                pool if pool and meaning.pool is total else self._worded(total, definition, parts)
             )
-            meaning = self._remembered(meaning, definition.name)
-        self.names[name] = meaning
+            meaning = self._bind(name, structs.replace(meaning, total=total, pool=pool))
+        elif isinstance(total, Const) and isinstance(total.value, Number) and is_default:
+            self.parameters[name.name] = total.value
+        self.names[name.name] = definition.start, meaning
 
-    def _remembered(self, meaning: Meaning, name: Name) -> Meaning:
-        """What a name means once its definition is rolled."""
-        variable = Var(name.name)
-        if meaning.pool is None:
-            return Meaning(variable, yes_no=meaning.yes_no)
-        if meaning.pool is meaning.total:
-            return Meaning(variable, variable)
-        return self.context.pool(variable, name, meaning.faces)
+    def _die(self, name: Name, meaning: Meaning) -> Die:
+        if name.name == "F":
+            raise self.context.refusal(name, "dF is the Fate die, so no die can be F", "rename it")
+        return meaning.die or die_of(meaning.total, self.context)
 
-    def _rolls(self, expr: Expr) -> bool:
-        return _is_term(expr) or (isinstance(expr, Name) and expr.name in self.rolled_names)
+    def _bind(self, name: Name, meaning: Meaning) -> Meaning:
+        self.bindings.append(Binding(name.name, meaning))
+        return self.bindings[-1].used(self.context.origin(name))
 
     # Outputs
 
     def _output(self, query: Query) -> Output:
         context = self.context
-        parts = self._lower(query)
-        meaning = context.meanings[query.value]
-        node = meaning.total
-        if context.dialect.truncates_outputs and context.has_fractions and not meaning.yes_no:
-            node = folded(operators.TRUNCATE, node)
+        self.lower(query)
+        node, yes_no, sides = self._result(query.value), context.meanings[query.value].yes_no, None
+        if query.second:
+            first, second = (
+                Side(context.source.quote(x), context.meanings[x].yes_no)
+                for x in (query.value, query.second)
+            )
+            node = op(operators.PAIR, node, self._result(query.second))
+            yes_no, sides = False, (first, second)
         if query.condition:
             self._check_condition(query.condition)
             origin = context.origin(query.condition)
-            node = If(context.total(query.condition), node, Const(AGAIN), origin=origin)
+            node = If(context.test(query.condition), node, Const(AGAIN), origin=origin)
         return Output(
             context.source.words(query) if query.label is None else query.label,
-            self._worded(node, query, parts),
-            reading(query, context),
-            meaning.yes_no,
+            self._worded(node, query, syntax.expressions(query)),
+            reading(query, context, self.notes.definitions, self.parameters),
+            yes_no,
             shares_rolls=query.condition is None,
+            sides=sides,
+        )
+
+    def _result(self, expr: Expr) -> Node:
+        context, meaning = self.context, self.context.meanings[expr]
+        is_cut = context.dialect.truncates_outputs and context.has_fractions and not meaning.yes_no
+        return (
+            folded(operators.TRUNCATE, meaning.total)
+            if is_cut and not context.words
+            else meaning.total
         )
 
     def _check_condition(self, condition: Expr) -> None:
-        parts = syntax.expressions(condition)
-        if not any(isinstance(part, Name) and self._rolls(part) for part in parts):
+        parts = (x for x in syntax.expressions(condition) if isinstance(x, Name | syntax.Call))
+        if not any(self.context.total(part).facts.free for part in parts):
+            self.check_names()
             message = "this condition uses no named roll, so it says nothing about the output"
             hint = "name the roll, as in a = 3d6; a given a > 10"
             raise self.context.refusal(condition, message, hint)
 
-    def _retried(self, output: Output) -> Output:
+    def _retried(self, output: Output, named: list[tuple[str, Node]]) -> Output:
         """An output with a condition, rolled afresh with all the names until that holds."""
-        node = output.node
-        for name, value in reversed(self.named):
-            self.context.budget.tick()
-            node = Let(name, value, node)
+        self.context.budget.charge("this condition", seconds=len(named) * speeds.NODE)
         condition = output.node.origin
         origin = Origin(condition.span, display.CONDITION, condition.phrase)
-        return structs.replace(
-            output, node=Retry(node, "this condition is never true", origin=origin)
-        )
+        node = Retry(bound(named, output.node), "this condition is never true", origin=origin)
+        return structs.replace(output, node=node)
 
     def _worded(self, node: Node, statement: Part, parts: list[Expr]) -> Node:
         """The node with the statement's text, for the roller to put the dice into."""
         text, end = self.context.source.text, statement.end
         backwards: list[str | Origin] = []
         for part in reversed(parts):
-            if _is_term(part) and part.end <= end:
+            if part.end <= end and (role := self._role(part)):
                 self.context.budget.tick()
-                backwards += one_line(text[part.end : end]), self.context.origin(part)
+                origin = structs.replace(self.context.origin(part), role=role)
+                backwards += one_line(text[part.end : end]), origin
                 end = part.start
         wording = (one_line(text[statement.start : end]), *reversed(backwards))
         shown = Display(*structs.astuple(node.origin))
         return node.with_origin(structs.replace(shown, wording=wording))
 
-
-def _is_term(expr: Expr) -> bool:
-    return isinstance(expr, syntax.Dice) or (
-        isinstance(expr, syntax.Call) and expr.function == "chance"
-    )
+    def _role(self, expr: Expr) -> str | None:
+        """Whether its dice are shown in its place, or after it."""
+        match expr:
+            case (
+                syntax.Call(is_rule=True)
+                | syntax.Call(function="best" | "worst" | "best_rerolls" | "draw")
+            ):
+                return display.CALL
+            case syntax.Dice() | syntax.Call(function="chance"):
+                return display.TERM
+            case Name() if self.context.meanings[expr].die:
+                return display.TERM
+        return None

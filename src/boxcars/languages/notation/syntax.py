@@ -8,23 +8,13 @@ from boxcars.tree.values import Number
 
 KEYWORDS = frozenset(["if", "then", "else", "and", "or", "not", "given", "vs", "output"])
 
-FUNCTIONS = {
-    "floor": (1, 1, "floor(d6/2)"),
-    "ceil": (1, 1, "ceil(d6/2)"),
-    "round": (1, 1, "round(d6/2)"),
-    "abs": (1, 1, "abs(d6 - d6)"),
-    "sum": (1, 1, "sum(3d6)"),
-    "min": (2, None, "min(d6, d8), or lowest(3d6) for the lowest die"),
-    "max": (2, None, "max(d6, d8), or highest(3d6) for the highest die"),
-    "highest": (1, 2, "highest(4d6, 3)"),
-    "lowest": (1, 2, "lowest(4d6, 3)"),
-    "count": (1, 1, "count(8d10 >= 8)"),
-    "repeat": (2, 2, "repeat(5, d6 >= 3)"),
-    "chance": (1, 1, "chance(0.25)"),
+RESERVED = KEYWORDS | {
+    *("floor", "ceil", "round", "abs", "sum", "min", "max"),
+    *("highest", "lowest", "count", "repeat", "chance"),
 }
-"""The fewest and most arguments of each function, and an example."""
+"""These cannot be names. Any other word of the language can, so that new ones break nothing."""
 
-POOL_FUNCTIONS = ("highest", "lowest", "repeat")
+SOFT_KEYWORDS = frozenset(["die", "order", "deck", "by", "in"])
 
 _KEYS = {
     "keep highest": "kh k",
@@ -39,6 +29,9 @@ _KEYS = {
     "explode": "! x e",
     "explode once": "xo",
     "add one": "ra",
+    "add one always": "rah ral",
+    "advantage": "adv",
+    "disadvantage": "dis",
     "compound": "!!",
     "penetrate": "!p",
     "compound and penetrate": "!!p",
@@ -54,7 +47,8 @@ _KEYS = {
     "deduct": "df",
     "subtract": "sf",
     "margin": "ms",
-    "matching sets": "m mt",
+    "mark sets": "m",
+    "count sets": "mt",
     "unique dice": "u uo",
 }
 EFFECTS = {key: effect for effect, keys in _KEYS.items() for key in keys.split()}
@@ -66,18 +60,20 @@ REROLLS = frozenset(["reroll", "reroll once"])
 RANKED_REROLLS = frozenset(["reroll lowest", "reroll highest"])
 COMPOUNDS = frozenset(["compound", "compound and penetrate"])
 ENDLESS_EXPLOSIONS = COMPOUNDS | {"explode", "penetrate"}
-EXPLOSIONS = ENDLESS_EXPLOSIONS | {"explode once", "add one"}
+EXPLOSIONS = ENDLESS_EXPLOSIONS | {"explode once", "add one", "add one always"}
+ADVANTAGES = frozenset(["advantage", "disadvantage"])
 CLAMPS = frozenset(["raise", "lower"])
 SORTS = frozenset(["sort up", "sort down"])
-MARKS = frozenset(["mark success", "mark failure"])
-COUNTS = frozenset(["count successes", "count failures", "count even", "count odd"])
+MARKS = frozenset(["mark success", "mark failure", "mark sets"])
+COUNTS = frozenset(["count successes", "count failures", "count even", "count odd", "count sets"])
 PENALTIES = frozenset(["cancel", "deduct", "subtract"])
-UNSUPPORTED = frozenset(["matching sets", "unique dice"])
+UNSUPPORTED = frozenset(["unique dice"])
 
 SCORING = COUNTS | PENALTIES | {"margin"}
 """These apply last, and turn a pool into a number."""
-FOR_DICE_ONLY = REROLLS | RANKED_REROLLS | EXPLOSIONS | CLAMPS
-TAKE_AN_AMOUNT = (KEEPS | DROPS | RANKED_REROLLS | CLAMPS) - {"keep", "drop"}
+FOR_DICE_ONLY = REROLLS | RANKED_REROLLS | EXPLOSIONS | CLAMPS | ADVANTAGES
+TAKE_AN_AMOUNT = (KEEPS | DROPS | RANKED_REROLLS | CLAMPS | ADVANTAGES) - {"keep", "drop"}
+TAKE_AN_AMOUNT |= {"add one always", "count sets"}
 TAKE_NOTHING = SORTS | {"count even", "count odd"}
 NEED_A_NUMBER = CLAMPS | {"keep", "drop", "cancel", "subtract", "margin"}
 MATCH_THE_LOWEST_FACE = REROLLS | {"count failures", "mark failure"}
@@ -102,8 +98,17 @@ class Name(Expr):
     name: str
 
 
+class Quoted(Expr):
+    text: str
+
+
 class Bracket(Expr):
     inner: Expr
+
+
+class Block(Expr):
+    definitions: list[Definition]
+    result: Expr
 
 
 class Prefix(Expr):
@@ -146,6 +151,7 @@ class Conditional(Expr):
 class Call(Expr):
     function: str
     args: list[Expr]
+    is_rule: bool = False
 
 
 class Count(Expr):
@@ -156,6 +162,13 @@ class Count(Expr):
     target: Expr
 
 
+class Listed(Expr):
+    """The fixed values of `in {...}`, or with `is_deck` the cards of `deck{...}`."""
+
+    faces: list[Faces]
+    is_deck: bool = False
+
+
 class Modifier(Part):
     key: str
     """As written, in lower case; empty for a bare test."""
@@ -163,6 +176,8 @@ class Modifier(Part):
     sign: str = "=="
     number: Expr | None = None
     """Its amount, or the target of its test."""
+    cap: Expr | None = None
+    """The most times that it acts, in the whole term."""
 
 
 class Faces(Part):
@@ -190,6 +205,13 @@ class Group(Expr):
 class Definition(Part):
     name: Name
     value: Expr
+    is_die: bool = False
+
+
+class Rule(Part):
+    name: Name
+    parameters: list[str]
+    body: Expr
 
 
 class Query(Part):
@@ -198,22 +220,33 @@ class Query(Part):
     label: str | None
     value: Expr
     condition: Expr | None
+    second: Expr | None = None
+    """What follows `by`."""
 
 
 class Script(Struct):
     statements: list[Definition | Query]
     ignored: list[Part]
     """Trailing text that the dialect takes for a comment."""
+    rules: dict[str, Rule] = {}
+    texts: list[str] = []
+    faces: list[str] = []
+    """The texts that stand on dice and cards."""
+    orders: list[list[Quoted]] = []
+    bands: list[Call] = []
 
 
-def expressions(root: Part) -> list[Expr]:
+def expressions(root: Part, into_blocks: bool = True) -> list[Expr]:
     """The expressions in a part, left to right, each after those that it holds."""
     found, waiting = [], [root]
     while waiting:
         part = waiting.pop()
         if isinstance(part, Expr):
             found.append(part)
-        if type(part) is Numeral:
+        if type(part) is Numeral or (type(part) is Block and not into_blocks):
+            continue
+        if type(part) is Definition:
+            waiting.append(part.value)
             continue
         for held in structs.astuple(part)[2:]:
             if isinstance(held, Part):

@@ -2,6 +2,6 @@
 
 from boxcars.languages.troll.lowering import lower
 from boxcars.languages.troll.parser import parse
-from boxcars.languages.troll.tokens import highlight
+from boxcars.languages.troll.tokens import KEYWORDS, highlight
 
-__all__ = ["highlight", "lower", "parse"]
+__all__ = ["KEYWORDS", "highlight", "lower", "parse"]

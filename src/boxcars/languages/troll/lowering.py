@@ -10,6 +10,7 @@ from boxcars.languages.troll import advice, boxes
 from boxcars.languages.troll.operations import Lowered, Operations, union
 from boxcars.languages.troll.steps import Steps, run
 from boxcars.languages.troll.syntax import BINDERS, Compositional, Definition, Form, Syntax
+from boxcars.languages.troll.tokens import KEYWORDS
 from boxcars.tree import operators as ops
 from boxcars.tree.build import op
 from boxcars.tree.nodes import (
@@ -122,7 +123,11 @@ class _Lowering(Operations):
                 raise DiceError("value", message, span=form.span)
             return Lowered(Const(value, origin=origin), is_number=True)
         if form.kind == "name":
+            from boxcars.languages.repairs import misspelt
+
             hint = advice.unknown_name(name, in_function=self.outside is None)
+            names = [bound for bound, value in self.scope.items() if value and len(bound) > 2]
+            hint = misspelt(self.adviser.text, form.span, [*names, *KEYWORDS]) or hint
             return _failure(f"'{name}' has no value here", form, hint)
         default: Lowered = yield self.lower(form.parts[0])
         if self.outside is not None and default.is_number and isinstance(default.node, Const):

@@ -12,6 +12,7 @@ _KEYWORDS = (
     "U|sum|count|sgn|mod|min|max|minimal|maximal|median|least|largest|choose|pick|different|drop"
     "|keep|if|then|else|foreach|in|do|repeat|accumulate|while|until|function|compositional|call|let"
 )
+KEYWORDS = frozenset(_KEYWORDS.split("|"))
 _TOKEN = re.compile(
     rf"""(?P<space>[\t\n\r\f \xa0\u2002-\u200b\u202f\u3000\ufeff]+)
     |(?P<comment>\\[^\r\n]*)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -10,16 +11,22 @@ from itertools import accumulate, pairwise
 from boxcars.core import words
 from boxcars.report import phrases
 from boxcars.report.answer import Result
-from boxcars.report.chart import parts
+from boxcars.report.captions import Caption
+from boxcars.report.chart import maps, parts
 from boxcars.report.chart.parts import COLORS, Json, Panel, label
 from boxcars.report.figures import figures
+from boxcars.report.grids import margins
 from boxcars.report.intervals import wilson
-from boxcars.report.rows import Rows, rows_of
+from boxcars.report.rows import Rows, rows_of, share_a_scale
+from boxcars.tree.values import Pair
 
 MOST_LINES = 100
 """More outputs than this are drawn as a summary."""
 
 _TITLES = {"exactly": "Chance", "at-least": "Chance of at least", "at-most": "Chance of at most"}
+_MOST_APART = 6
+_STEPS = {"at-least": "step-before", "at-most": "step-after"}
+"""Between two outcomes, at least is as at the higher, and at most as at the lower."""
 _MOST_POINTS = 2400
 _FEWEST_BARS = 7
 _MOST_BARS = 400
@@ -34,14 +41,16 @@ def odds_panels(results: Sequence[Result], main: str | None, view: str) -> list[
         results = [result for result in results if result.label == chief]
     named = dict(zip(map(label, phrases.names(results)), results, strict=True))
     chances = {name: result for name, result in named.items() if result.yes_no}
-    amounts = {name: result for name, result in named.items() if not result.yes_no}
-    panels = []
+    amounts = {
+        name: result for name, result in named.items() if not (result.yes_no or result.sides)
+    }
+    panels = [_grid(result) for result in named.values() if result.sides]
     if view == "summary" or len(amounts) > MOST_LINES:
         panels += _summary(amounts)
-    elif amounts:
-        panels.append(
-            _transposed(amounts) if view == "transposed" else _spread(amounts, view, main)
-        )
+    elif amounts and view == "transposed":
+        panels.append(_transposed(amounts))
+    else:
+        panels += [_spread(group, view, main) for group in _on_one_scale(amounts)]
     if chances:
         panels.append(parts.ranking([_chance(*pair) for pair in chances.items()], "Chance"))
     return panels
@@ -58,6 +67,35 @@ def chief_output(results: Sequence[Result], main: str | None) -> str | None:
     places = {name: place for place, name in enumerate(is_chance)}
     amounts = [name for name in is_chance if not is_chance[name]]
     return min(amounts, key=lambda name: abs(places[name] - places[main]), default=None)
+
+
+def _on_one_scale(named: dict[str, Result]) -> list[dict[str, Result]]:
+    """Rolls of very different widths get a chart each, since one would flatten the other."""
+    groups: list[dict[str, Result]] = []
+    for name, result in named.items():
+        for group in groups:
+            rolls = [next(iter(group.values())).odds, result.odds]
+            sizes = [max(len(odds), _FEWEST_BARS) for odds in rolls]
+            if len(named) > _MOST_APART or (share_a_scale(rolls) and max(sizes) <= 20 * min(sizes)):
+                group[name] = result
+                break
+        else:
+            groups.append({name: result})
+    return groups
+
+
+def _grid(result: Result) -> Panel:
+    (down, across), odds = margins(result), result.odds
+    cells = [
+        {"first": label(column), "second": label(row), "label": label(f"{row}, {column}")}
+        | {"y": weight / odds.total, "text": words.percent(weight, odds.total)}
+        | {"brief": words.column_percent(weight, odds.total, 1)}
+        for x, row in down.labels.items()
+        for y, column in across.labels.items()
+        if (weight := odds.weights.get(Pair(x, y)))
+    ]
+    columns, rows = ((side.title, map(label, side.labels.values())) for side in (across, down))
+    return maps.heat_map(cells, columns, rows, "Chance", is_chance=True)
 
 
 def _chance(name: str, result: Result) -> Json:
@@ -79,15 +117,25 @@ def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
     listed = rows_of(rolls, min(max(_MOST_POINTS // len(rolls), _MOST_NAMED_BARS), _MOST_BARS))
     if _places(listed, view) is None:
         listed = rows_of(rolls, _MOST_NAMED_BARS)
+    if listed.is_grouped and not listed.width and view == "exactly":
+        listed = rows_of(rolls, 2 * _MOST_NAMED_BARS, even=True)
     view = view if listed.is_ordered else "exactly"
     places = _places(listed, view)
     rows = [row for i, name in enumerate(named) for row in _rows(listed, i, name, view, places)]
-    x, y = _axes(listed, view, phrases.brief(parts.in_words(first.label)) if main else "Result")
+    title = (
+        parts.in_words(first.caption.label if first.caption else first.label) if main else "Result"
+    )
+    x, y = _axes(
+        listed,
+        view,
+        phrases.brief(title if main or others else first.label or title),
+        first.caption,
+    )
     tips = parts.tooltip(series="Output", label="Result", text=_TITLES[view])
     is_sample = bool(first.odds.samples)
     all_tips = tips + parts.tooltip(interval="Sample") * is_sample
     if others:
-        drawing = parts.lines(rows, x, y, all_tips)
+        drawing = parts.lines(rows, x, y, all_tips, steps=_STEPS.get(view, "") if places else "")
     else:
         margins = [_margins(rows[0], places)] if places else []
         drawing = {"encoding": {"y": y}, "layer": [_bars(x, all_tips, is_sample), *margins]}
@@ -100,7 +148,7 @@ def _spread(named: dict[str, Result], view: str, main: str | None) -> Panel:
     return Panel(rows, drawing)
 
 
-def _axes(listed: Rows, view: str, title: str) -> tuple[Json, Json]:
+def _axes(listed: Rows, view: str, title: str, caption: Caption | None) -> tuple[Json, Json]:
     if listed.unlisted:
         title += f" (the likeliest {len(listed.rows)} of {len(listed.rows) + listed.unlisted:,})"
     if _places(listed, view) is None:
@@ -110,6 +158,11 @@ def _axes(listed: Rows, view: str, title: str) -> tuple[Json, Json]:
     else:
         is_whole = all(odds._distribution.is_whole for odds in listed.rolls)
         x = parts.number_axis("x", title, whole=is_whole)
+        if len(listed.rows) <= _FEWEST_BARS and not listed.is_grouped:
+            x["axis"]["values"] = _places(listed, view)
+        if caption and caption.names:  # a calculator's own words, never a user's
+            names = {str(value): name for value, name in caption.names.items()}
+            x["axis"]["labelExpr"] = f"{json.dumps(names)}[datum.value] || datum.label"
     per = (
         f" per range of {words.number(listed.width)}" if listed.width and view == "exactly" else ""
     )
@@ -151,7 +204,19 @@ def _rows(listed: Rows, roll: int, name: str, view: str, places: list[float] | N
         rows.append(point | _interval(weight, odds.total) if odds.samples else point)
     if len(listed.rolls) > 1:
         _split_into_runs(rows, view)
+    if places and view in _STEPS:
+        _fill_gaps(rows, view, _gap(places))
     return rows
+
+
+def _fill_gaps(rows: list[Json], view: str, step: float) -> None:
+    """At least is not 0 between two outcomes, so a bar reaches over to its neighbour."""
+    for low, high in pairwise(rows):
+        gap = high["x"] - low["x"] - step
+        if view == "at-least":
+            high["from"] -= gap
+        else:
+            low["to"] += gap
 
 
 def _split_into_runs(rows: list[Json], view: str) -> None:
@@ -192,7 +257,7 @@ def _exact_dots(x: Json, tooltip: list[Json]) -> Json:
 
 
 def _transposed(named: dict[str, Result]) -> Panel:
-    """A line for each outcome, across the outputs."""
+    """A line for each outcome across the outputs, or a map if they are too many to follow."""
     listed = rows_of([result.odds for result in named.values()], 24)
     rows = [
         {
@@ -204,6 +269,19 @@ def _transposed(named: dict[str, Result]) -> Panel:
         for i, row in enumerate(listed.rows)
         for name, odds, weights in zip(named, listed.rolls, listed.weights, strict=True)
     ]
+    if len(listed.rows) > _FEWEST_BARS:
+        cells = [
+            row
+            | {
+                "first": row["series"],
+                "second": row["label"],
+                "label": f"{row['label']}, {row['series']}",
+            }
+            for row in rows
+            if row["y"]
+        ]
+        columns = "Result", (label(row.label()) for row in listed.rows)
+        return maps.heat_map(cells, columns, (None, named), "Chance", is_chance=True)
     x = parts.name_axis(
         "label", None, slanted=sum(len(name) + 2 for name in named) > _LABELS_ACROSS
     )
@@ -215,7 +293,7 @@ def _summary(named: dict[str, Result]) -> list[Panel]:
     """Each output's range, the mean, and one standard deviation on either side of it."""
     rows = []
     for name, result in named.items():
-        if found := figures(result.odds):
+        if (found := figures(result.odds)) and found.mean is not None and found.stdev is not None:
             low = max(found.mean - found.stdev, found.lowest)
             high = min(found.mean + found.stdev, found.highest)
             ends = (found.lowest, low, found.mean, high, found.highest)

@@ -13,8 +13,18 @@ from boxcars.tree.values import Number
 
 Json = dict[str, Any]
 
-COLORS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#7f7f7f")
-"""Okabe and Ito's palette for colour-blind readers, less its yellow, with grey for its black."""
+COLORS: tuple[str, ...] = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#d55e00",
+    "#56b4e9",
+    "#cc79a7",
+    "#7f7f7f",
+)
+COLORS += ("#882255", "#999933", "#332288")
+"""Okabe and Ito's palette for colour-blind readers, less its yellow, with grey for its black,
+and three of Paul Tol's muted colours."""
 
 _MANY_COLORS = {"name": "viridis", "extent": [0, 0.9]}
 """For more lines than that. Its last yellow would be lost on white."""
@@ -96,7 +106,15 @@ def tooltip(**titles: str) -> list[Json]:
     return [{"field": field, "type": "nominal", "title": title} for field, title in titles.items()]
 
 
-def lines(rows: list[Json], x: Json, y: Json, tips: list[Json], legend: str | None = None) -> Json:
+def colors(names: list[str], legend: str | None) -> Json:
+    """A colour for each `series`."""
+    scale = {"range": list(COLORS)} if len(names) <= len(COLORS) else {"scheme": _MANY_COLORS}
+    return _channel("series", "nominal", legend, scale={"domain": names, **scale})
+
+
+def lines(
+    rows: list[Json], x: Json, y: Json, tips: list[Json], legend: str | None = None, steps: str = ""
+) -> Json:
     """A line for each `series` in the rows, told apart by the shape of its points too.
 
     It joins only points of the same `run`.
@@ -108,14 +126,14 @@ def lines(rows: list[Json], x: Json, y: Json, tips: list[Json], legend: str | No
     on_points: Json = {}
     if len(names) > 1:
         series = _channel("series", "nominal", legend)
-        scale = {"range": list(COLORS)} if is_few else {"scheme": _MANY_COLORS}
-        encoding["color"] = series | {"scale": {"domain": names, **scale}}
+        encoding["color"] = colors(names, legend)
         if is_few and is_marked:
             on_points["shape"] = series | {"scale": {"domain": names}}
     if not is_marked:  # hidden points still carry the tooltips, and a lone one has no line to show
         on_points["opacity"] = {"condition": {"test": "datum.lone", "value": 1}, "value": 0}
     size = 45 if is_few and is_marked else 18
     line = {"type": "line", "strokeWidth": 2, "strokeJoin": "round"}
+    line |= {"interpolate": steps} if steps else {}
     points = {"type": "point", "filled": True, "size": size, "opacity": 1}
     return {
         "encoding": encoding,

@@ -9,28 +9,33 @@ from msgspec.structs import replace
 
 from boxcars.report import phrases
 from boxcars.report.answer import Axis, Series, Solution, Sweep
-from boxcars.report.chart import parts
-from boxcars.report.chart.parts import COLORS, Json, Panel, label
-from boxcars.report.outcomes import as_typed
+from boxcars.report.chart import maps, parts
+from boxcars.report.chart.parts import Json, Panel, label
 from boxcars.tree.values import Number
 
 _STRETCHES = 300
 """A curve is thinned to a few points in each of so many stretches, about two pixels wide."""
 
 _MOST_CELLS_ACROSS = 80
+_MOST_CURVES = 7
 
 
 def sweep_panels(sweep: Sweep, solutions: Sequence[Solution]) -> list[Panel]:
     names = list(map(label, phrases.series_names(sweep.series)))
     named = list(zip(names, sweep.series, strict=True))
     if len(sweep.axes) == 2:
-        return [_two_axes(sweep.axes, name, series) for name, series in named]
+        return [_two_axes(sweep, name, series) for name, series in named]
+    if sweep.axes and all(series.is_share for series in sweep.series):
+        wholes = groupby(sweep.series, lambda x: (x.build, x.measure.rpartition(": ")[0]))
+        return [_stacked(sweep.axes[0], list(shares), *whose) for whose, shares in wholes]
     # Chances and means have different scales, and so have means of different things.
     has_rivals = len({series.build for series in sweep.series}) < len(named) > 1
     groups: dict[tuple[bool, str], dict[str, Series]] = {}
     for name, series in named:
         is_apart = has_rivals and not series.is_chance and series.build is not None
-        groups.setdefault((series.is_chance, series.measure * is_apart), {})[name] = series
+        groups.setdefault((series.is_chance, series.statistic + series.measure * is_apart), {})[
+            name
+        ] = series
     return [
         _curves(sweep.axes[0], group, solutions) if sweep.axes else _ranking(group)
         for group in groups.values()
@@ -40,12 +45,32 @@ def sweep_panels(sweep: Sweep, solutions: Sequence[Solution]) -> list[Panel]:
 def _title(group: Sequence[Series]) -> str:
     if len({series.measure for series in group}) > 1:
         return _kind(group[0])
-    measure = label(phrases.brief(group[0].measure.replace("_", " "), 45))
-    return f"Chance of {measure}" if group[0].is_chance else f"Mean {measure}"
+    measure = label(phrases.brief(group[0].title or group[0].measure, 45))
+    return f"Chance of {measure}" if group[0].is_chance else f"{_kind(group[0])} {measure}"
 
 
 def _kind(series: Series) -> str:
-    return "Chance" if series.is_chance else "Mean"
+    return "Chance" if series.is_chance else series.statistic.capitalize()
+
+
+def _stacked(axis: Axis, shares: list[Series], build: str | None, output: str) -> Panel:
+    names = [label(phrases.brief(x.measure.removeprefix(f"{output}: "))) for x in shares]
+    places = range(0, len(axis.values), -(-len(axis.values) // _MOST_CELLS_ACROSS))
+    rows = [
+        {"series": name, "order": order, "label": label(axis.say(axis.values[i]))}
+        | _value(series, series.values[i])
+        for order, (name, series) in enumerate(zip(names, shares, strict=True))
+        for i in places
+    ]
+    encoding = {
+        "x": parts.name_axis("label", axis.title),
+        "y": parts.value_axis("y", "Chance") | {"scale": {"domain": [0, 1]}},
+        "color": parts.colors(names, "Result") | {"legend": {"values": names[::-1]}},
+        "order": {"field": "order"},
+        "tooltip": parts.tooltip(series="Result", label="At", text="Chance"),
+    }
+    title = label(": ".join(filter(None, (build, output))))
+    return Panel(rows, {"mark": "bar", "encoding": encoding} | ({"title": title} if title else {}))
 
 
 def _value(series: Series, value: Number | None) -> Json:
@@ -63,17 +88,20 @@ def _curves(
     axis: Axis, group: dict[str, Series], solutions: Sequence[Solution], legend: str | None = None
 ) -> Panel:
     places = parts.positions(axis.values)
-    labels = [label(as_typed(at)) for at in axis.values]
+    labels = [label(axis.say(at)) for at in axis.values]
     rows = [
         {"series": name, "x": (places or labels)[i], "label": labels[i]}
         | _value(series, series.values[i])
         for name, series in group.items()
         for i in (_thinned(places, series.values) if places else range(len(labels)))
     ]
+    title = parts.in_words(axis.title) if axis.caption else axis.name
     if places is None:
-        x = parts.name_axis("x", axis.name)
+        x = parts.name_axis("x", title)
     else:
-        x = parts.number_axis("x", axis.name, whole=all(x % 1 == 0 for x in places))
+        is_chance = bool(axis.caption and axis.caption.is_chance)
+        x = parts.number_axis("x", title, whole=all(x % 1 == 0 for x in places) and not is_chance)
+        x["axis"] |= {"format": ".4~p"} if is_chance else {}
     series = list(group.values())
     y = parts.value_axis("y", _title(series), is_chance=series[0].is_chance)
     tips = parts.tooltip(series="Line", label="At", text=_kind(series[0]))
@@ -102,46 +130,44 @@ def _thinned(places: Sequence[float], values: Sequence[Number | None]) -> Sequen
     return sorted(kept)
 
 
-def _two_axes(axes: Sequence[Axis], name: str, series: Series) -> Panel:
+def _two_axes(sweep: Sweep, name: str, series: Series) -> Panel:
     """A curve for each value of the shorter axis, if there are colours enough."""
-    first, second = axes
+    first, second = sweep.axes
     width = len(second.values)
-    if min(len(first.values), width) > len(COLORS):
-        return _heat_map(axes, name, series)
+    if min(len(first.values), width) > _MOST_CURVES:
+        return _heat_map(sweep, name, series)
     if width <= len(first.values):
         along, across, cuts = first, second, [series.values[i::width] for i in range(width)]
     else:
         starts = range(0, len(series.values), width)
         along, across, cuts = second, first, [series.values[i : i + width] for i in starts]
     group = {
-        label(as_typed(at)): replace(series, values=values)
+        label(across.say(at)): replace(series, values=values)
         for at, values in zip(across.values, cuts, strict=True)
     }
-    panel = _curves(along, group, (), legend=across.name)
+    panel = _curves(along, group, (), legend=across.title)
     return Panel(panel.rows, panel.drawing | ({"title": name} if series.build else {}))
 
 
-def _heat_map(axes: Sequence[Axis], name: str, series: Series) -> Panel:
-    (columns, x), (lines, y) = map(_side, axes, ("first", "second"))
-    rows = [
+def _heat_map(sweep: Sweep, name: str, series: Series) -> Panel:
+    (x, columns), (y, lines) = map(_side, sweep.axes)
+    cells = [
         {"first": first, "second": second, "label": f"{first}, {second}"}
-        | _value(series, series.values[i * len(axes[1].values) + j])
+        | _value(series, series.values[i * len(sweep.axes[1].values) + j])
         for (i, first), (j, second) in product(columns.items(), lines.items())
     ]
-    color = parts.value_axis("y", name, is_chance=series.is_chance)
-    color |= {"legend": {"format": color.pop("axis")["format"]}, "scale": {"scheme": "viridis"}}
-    encoding = {
-        "x": x,
-        "y": y | {"scale": {"reverse": True}},
-        "color": color,
-        "tooltip": parts.tooltip(label="At", text=_kind(series)),
-    }
-    return Panel(rows, {"mark": "rect", "encoding": encoding})
+    alike = [each for each in sweep.series if _kind(each) == _kind(series)]
+    alike = [each for each in alike if each.measure == series.measure or each.build != series.build]
+    heights = [h for each in alike for h in map(parts.drawable, each.values) if h is not None] or [
+        0
+    ]
+    sides = (x, columns.values()), (y, reversed(lines.values()))
+    extent = min(heights), max(heights)
+    return maps.heat_map(cells, *sides, name, is_chance=series.is_chance, extent=extent)
 
 
-def _side(axis: Axis, field: str) -> tuple[dict[int, str], Json]:
-    """One side of a map: the labels of the values that are drawn, by their place, and its axis."""
+def _side(axis: Axis) -> tuple[str, dict[int, str]]:
+    """One side of a map: its title, and the labels of the values that are drawn, by their place."""
     stride = -(-len(axis.values) // _MOST_CELLS_ACROSS)
-    labels = {i: label(as_typed(axis.values[i])) for i in range(0, len(axis.values), stride)}
-    title = axis.name if stride == 1 else f"{axis.name} (one value in {stride})"
-    return labels, parts.name_axis(field, title)
+    labels = {i: label(axis.say(axis.values[i])) for i in range(0, len(axis.values), stride)}
+    return axis.title if stride == 1 else f"{axis.title} (one value in {stride})", labels

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
@@ -19,7 +19,7 @@ from boxcars.engine.exact.arithmetic import together
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.engine.exact.pools.cases import Case, Group, cases_of
 from boxcars.engine.exact.pools.derived import FEW_ROLLS
-from boxcars.engine.exact.pools.exporting import SYMBOLIC, exported, symbolic
+from boxcars.engine.exact.pools.exporting import SYMBOLIC, Twin, exported, symbolic
 from boxcars.engine.exact.pools.strategies import joint
 from boxcars.engine.exact.pools.symbolic import Pool
 from boxcars.engine.exact.pools.terms import Expr, Term, Untraceable
@@ -114,8 +114,8 @@ class _Splitter:
         if not _uses(node, scope, SYMBOLIC):
             return node
         if isinstance(node, nodes.Var):
-            return self._hole(scope[node.name], path)
-        whole = self._attempt(lambda: self._hole(self.tracer.value(node, scope, path), path))
+            return self._hole(scope[node.name], path, node)
+        whole = self._attempt(lambda: self._hole(self.tracer.value(node, scope, path), path, node))
         return whole or self.tracer.deeper(self._in_parts, node, scope, path)
 
     def _in_parts(self, node: Node, scope: Scope, path: Path) -> Node:
@@ -130,11 +130,18 @@ class _Splitter:
                 return self._if(node, tests[0], scope, path)
             case nodes.Call() if self._can_inline(node):
                 return self.rest(_inlined(node), scope, path)
+            case nodes.Best() if not _uses(
+                node, scope, (Pool, Twin)
+            ):  # its strategy needs the names
+                names = sorted(name for name in node.facts.free if type(scope[name]) is Term)
+                holes = {name: self._hole(scope[name], path, nodes.Var(name)) for name in names}
+                return reduce(lambda body, x: nodes.Let(x, holes[x], body), names, cast(Node, node))
 
         def part(field: str, child: Node) -> Node:
             self.has_guessed |= field in node.REPEATED or isinstance(node, nodes.If)
             with self.tracer.repeated(field in node.REPEATED):
-                return self.rest(child, scope | dict.fromkeys(node.bound_in(field), _UNKNOWN), path)
+                left = self.rest(child, scope | dict.fromkeys(node.bound_in(field), _UNKNOWN), path)
+            return left.with_origin(child.origin) if isinstance(node, nodes.Best) else left
 
         return node.with_children(part)
 
@@ -159,7 +166,7 @@ class _Splitter:
         if type(test) is not Term:
             return self.rest(node.then if test else node.otherwise, scope, path)
         return node.replace(
-            test=self._hole(test, path),
+            test=self._hole(test, path, node.test),
             then=self.rest(node.then, scope, (*path, test)),
             otherwise=self.rest(node.otherwise, scope, (*path, self.tracer.graph.negation(test))),
         )
@@ -168,7 +175,7 @@ class _Splitter:
         counts_calls = self.evaluator.settings.rounds is not None
         return not (counts_calls or traits(self.evaluator, call.function).is_recursive)
 
-    def _hole(self, value: Any, path: Path) -> Node:
+    def _hole(self, value: Any, path: Path, node: Node) -> Node:
         if type(value) not in SYMBOLIC:
             return nodes.Const(value)
         if type(value) is Pool and value.is_whole:
@@ -179,8 +186,9 @@ class _Splitter:
         # Off its path a hole holds 0, so that the cases which do not need it merge.
         guard = self.tracer.guard(path)
         masked = [self.tracer.graph.select(guard, term, 0) for term in terms]
+        called = node.name if isinstance(node, nodes.Var) else node.origin.phrase or "the dice"
         names = [
-            self.holes.setdefault(x, nodes.Var(f"<hole {id(self)} {len(self.holes)}>"))
+            self.holes.setdefault(x, nodes.Var(f"{called}#{id(self)} {len(self.holes)}"))
             for x in masked
         ]
         return names[0] if type(value) is Term else nodes.Op(Operator("hole", rebuild), (*names,))

@@ -10,7 +10,7 @@ from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.terms import Expr, Source, Term, Untraceable, bounds_of
 from boxcars.tree import operators as ops
 from boxcars.tree.operators import Operator
-from boxcars.tree.values import Pair, Text, Value, elements, in_order
+from boxcars.tree.values import Pair, Text, Value, are_ranked, elements, in_order
 
 Entry = tuple[Expr, Expr]
 """An atom, and how many copies of it there are."""
@@ -93,6 +93,10 @@ class Pool:
             return self.total()
         if operator is ops.SIZE or operator is ops.ANY:
             return self.size() if operator is ops.SIZE else graph.positive(self.size())
+        if operator is ops.FILLED and (bounds_of(self.size()) or (0, 0))[0] > 0:
+            return self
+        if operator is ops.WINS:
+            return self._wins(*args)
         if operator in ops.KEEPS:
             return self._kept(operator, *args)
         if operator is ops.MEDIAN and self.places:
@@ -108,6 +112,13 @@ class Pool:
             return Pool(graph, [(atom, graph.positive(copies)) for atom, copies in tally])
         if operator is ops.LARGEST_SET:
             return graph.extreme("max", 0, *(copies for _, copies in tally))
+        if operator is ops.SETS and (bounds_of(args[0]) or (0, 0))[0] > 0:
+            return graph.add(*(graph.compare(">=", copies, args[0]) for _, copies in tally))
+        if operator is ops.LARGEST_SET_FACE and self.places:
+            # The count comes first and the face breaks ties, so both go into one number.
+            faces = dict(enumerate(atom for atom, _ in tally))
+            marks = [graph.linear(i, [(len(faces), n)]) for i, (_, n) in enumerate(tally)]
+            return graph.lookup(faces, graph.modulo(graph.extreme("max", *marks), len(faces)))
         if operator is ops.LONGEST_RUN:
             return _longest_run(graph, tally)
         if operator is ops.MAXIMAL or operator is ops.MINIMAL:
@@ -123,10 +134,24 @@ class Pool:
             return state
         raise Untraceable
 
+    def _wins(self, other: Pool) -> Expr:
+        graph = self.graph
+        if self.places and other.places:
+            ranks = ([graph.rank(p.sources, place) for place in p.places] for p in (self, other))
+            return graph.add(*(graph.compare(">", *pair) for pair in zip(*ranks, strict=False)))
+        ours, theirs = dict(self.tally()), dict(other.tally())
+        if not are_ranked([*ours, *theirs]):
+            raise Untraceable
+        wins, lead = [], 0  # how many more of our dice than of theirs lie above this face
+        for face in reversed(in_order({*ours, *theirs})):
+            wins.append(graph.extreme("min", graph.extreme("max", lead, 0), theirs.get(face, 0)))
+            lead = graph.add(lead, graph.subtract(ours.get(face, 0), theirs.get(face, 0)))
+        return graph.add(*wins)
+
     def _kept(self, operator: Operator, count: Expr) -> Pool:
         graph, from_top = self.graph, operator in (ops.HIGHEST, ops.DROP_HIGHEST)
         keep = operator in (ops.HIGHEST, ops.LOWEST)
-        if (bounds_of(count) or (-1, -1))[0] < 0:
+        if (bounds_of(count) or (-1, -1))[0] < 0 or not are_ranked([x for x, _ in self.entries]):
             raise Untraceable
         if self.places and type(count) is int:
             places = ops.kept_places(operator, self.places, count)

@@ -1,0 +1,50 @@
+"""Foreseeing how large a search through states will grow, so that it can be refused early."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+from boxcars.core.budget import Budget
+
+State = TypeVar("State", bound=Hashable)
+
+_FIRST_WORK = 0.2
+_MODESTY = 8  # later levels may be narrower, and a long way through them is not the shortest
+_LEVELS_AHEAD = 8
+
+
+class Forecast:
+    """For a search that goes level by level. It looks ahead each time that the work doubles."""
+
+    def __init__(self, what: str, longest: int, budget: Budget) -> None:
+        self._what, self._longest, self._budget = what, longest, budget
+        self._started, self._spell = budget.work, _FIRST_WORK
+        self._widths: list[int] = []
+        self._done = 1
+
+    def has_an_end(self, level: list[State], ahead: Callable[[State], Iterable[State]]) -> bool:
+        """False if one way leads on for too long. It refuses if the levels would take too long."""
+        done, self._done = self._done, self._done + len(level)
+        self._widths = [*self._widths[-4:], len(level)]
+        spent = self._budget.work - self._started
+        if not level or spent * self._done < self._spell * done:
+            return True
+        self._spell = 2 * spent * self._done / done
+        way = {state := level[-1]}
+        while onward := [each for each in ahead(state) if each not in way]:
+            way.add(state := onward[len(way) % len(onward)])
+            if len(way) > self._longest:
+                return False
+        self._started = self._budget.work - spent
+        more = len(level) * max(len(way) / _MODESTY, self._growth() ** min(len(way), _LEVELS_AHEAD))
+        what = f"{self._what}, with about {done + more:,.0f} states or more,"
+        self._budget.foresee(what, seconds=more * spent / done)
+        return True
+
+    def _growth(self) -> float:
+        """From level to level, if it does not slacken. Two kinds of level may take turns."""
+        if len(self._widths) < 5:
+            return 1
+        first, middle, last = self._widths[::2]
+        return (last / middle) ** 0.5 if last / middle >= max(0.9 * middle / first, 2) else 1

@@ -1,0 +1,56 @@
+"""Text as people paste and type it, rewritten as notation before it is parsed.
+
+Each step rewrites the `Source`, which keeps the way back to what the user wrote.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from boxcars import limits
+from boxcars.advice import Advice
+from boxcars.errors import Fix
+from boxcars.languages.notation.dialects import DIALECTS, Dialect
+from boxcars.languages.notation.pasted import bots, phrases, prompts, stat_blocks, wrappers
+from boxcars.languages.notation.pasted.paste import Paste
+from boxcars.languages.notation.source import Source
+
+_MARKS = {
+    "roll20": r"[&?@%]\{|\{\{\w[^{}]*=|^ */(?:em|me|w|desc|gmroll|gr) ",
+    "foundry": r"@[A-Z]\w+\[|\[\[/(?!r )|\]\]\{"
+    r"|^ */(?:gmr|b(?:lind)?roll|br|selfroll|sr|publicroll|pr) ",
+    "avrae": r"^ *!(?:r|roll|rr|rrr|multiroll|iterroll) ",
+}
+
+
+def unwrapped(text: str, dialect: Dialect, params: Mapping[str, object]) -> Paste:
+    paste = Paste(Source(text), dialect)
+    if len(text) > limits.PASTED_CHARACTERS:
+        return paste
+    if dialect.name == "default":
+        _find_the_tool(paste)
+    name = paste.dialect.name
+    if name == "roll20":
+        prompts.answer(paste, params)
+    wrappers.unwrap(paste)
+    if name == "avrae":
+        bots.read_avrae(paste)
+    elif name != "roll20":
+        phrases.join_thousands(paste)
+        stat_blocks.read(paste)
+        phrases.read(paste)
+        bots.read_dice_maiden(paste)
+    return paste
+
+
+def _find_the_tool(paste: Paste) -> None:
+    for name, marks in _MARKS.items():
+        if found := re.search(marks, paste.source.text, re.MULTILINE):
+            paste.dialect = DIALECTS[name]
+            tool = paste.dialect.title
+            lead = f"Read as {tool} does, since only {tool} writes {found[0].strip()[:30]}"
+            paste.notes.append(
+                Advice(Fix(f"Always read it as {tool}", {"dialect": name}), lead=f"{lead}.")
+            )
+            return

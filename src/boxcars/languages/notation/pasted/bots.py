@@ -1,0 +1,92 @@
+"""The commands of chat bots: Avrae and Dice Maiden."""
+
+from __future__ import annotations
+
+import re
+
+from boxcars.advice import Advice, Edit
+from boxcars.errors import Span
+from boxcars.languages.notation.pasted.paste import Paste
+from boxcars.languages.notation.source import Rewrite
+
+_MAIDEN_KEYS = {
+    "t": "cs>=",
+    "f": "f<=",
+    "d": "dl",
+    "k": "kh",
+    "kl": "kl",
+    "e": "xo>=",
+    "ie": "!>=",
+    "r": "ro<=",
+    "ir": "rr<=",
+}
+_MAIDEN_KEY = r" +(ie|ir|kl|[tfdker])(\d*)\b"
+_MAIDEN = (
+    rf"(?i)(/r(?:oll)? +)(?:(\d+) +(?=\d*d))?([-+](?=d))?(\d*d\d+)((?:{_MAIDEN_KEY})*)"
+    r"(?P<rest>[-+*/ \d]*?) *(?P<comment>! .*)?"
+)
+
+
+def read_avrae(paste: Paste) -> None:
+    rewrites: list[Rewrite] = []
+    for line in re.finditer(r"(?m)^ *(?:!(\w+) +)?(.*)$", paste.source.text):
+        start, formula = line.start(2), line[2]
+        if line[1] in ("rr", "multiroll", "rrr", "iterroll") and (
+            times := re.match(r"\d+ +", formula)
+        ):
+            paste.notes.append(
+                f"Avrae makes this roll {times[0].strip()} times. These are the odds of one."
+            )
+            rewrites.append((line.start(), start + times.end(), "!r "))
+            start, formula = start + times.end(), formula[times.end() :]
+            if line[1] in ("rrr", "iterroll") and (goal := re.match(r"\S+( +)-?\d+\b", formula)):
+                rewrites.append((start + goal.start(1), start + goal.end(1), " >= "))
+        rewrites += _advantage(paste, formula, start)
+    paste.source.rewrite(rewrites)
+
+
+def _advantage(paste: Paste, formula: str, start: int) -> list[Rewrite]:
+    """The first `adv` or `dis` doubles a d20 that starts the formula."""
+    if not (word := re.search(r"(?:^| +)(adv|dis)(?= |$)", formula)):
+        return []
+    rewrites = [(start + word.start(), start + word.end(), "")]
+    first = word.end() if word.start() == 0 else 0
+    if not formula.replace(word[0], "").strip():
+        return [(start, start + len(formula), f"2d20k{'h' if word[1] == 'adv' else 'l'}1")]
+    if die := re.compile(r"[ (+-]*(1?d20)(?!\d)").match(formula, first):
+        keep = "kh1" if word[1] == "adv" else "kl1"
+        return [*rewrites, (start + die.start(1), start + die.end(1), f"2d20{keep}")]
+    paste.notes.append(
+        f"{word[1]} changes nothing, as in Avrae: the roll does not start with one d20."
+    )
+    return rewrites
+
+
+def read_dice_maiden(paste: Paste) -> None:
+    if translated := dice_maiden(paste.source.text):
+        paste.notes.append(f"Read as Dice Maiden does, which in notation is {translated}.")
+        paste.source.rewrite([(0, len(paste.source.text), translated)])
+
+
+def as_dice_maiden(text: str) -> list[str]:
+    """A note, if a text that notation reads means something else to Dice Maiden."""
+    if not (translated := dice_maiden(text)):
+        return []
+    edit = Edit("Read it as Dice Maiden does", Span(0, len(text)), translated)
+    return [Advice(edit, lead=f"For what Dice Maiden makes of this, write {translated}.")]
+
+
+def dice_maiden(text: str) -> str | None:
+    """The notation for its command, unless that has nothing of its own."""
+    found = re.fullmatch(_MAIDEN, text.strip())
+    if not found or not (found[2] or found[3] or found[5] or found["comment"]):
+        return None
+    dice = f"2{found[4]}k{'h' if found[3] == '+' else 'l'}1" if found[3] else found[4]
+    written = re.findall(_MAIDEN_KEY, found[5].lower())
+    if any(not number and key not in ("e", "ie") for key, number in written):
+        return None
+    # It rerolls, then explodes, then keeps or drops, and then counts.
+    written.sort(key=lambda each: "redktf".index(each[0].removeprefix("i")[0]))
+    keys = (_MAIDEN_KEYS[key] + n if n else _MAIDEN_KEYS[key][:-2] for key, n in written)
+    comment = f" # {found['comment'][1:].strip()}" if found["comment"] else ""
+    return dice + "".join(keys) + found["rest"] + comment

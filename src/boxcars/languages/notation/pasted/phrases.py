@@ -1,0 +1,149 @@
+"""Plain phrases: `chance of 4d6 drop lowest at least 15`."""
+
+from __future__ import annotations
+
+import re
+
+from boxcars.advice import Advice
+from boxcars.languages.notation.pasted.paste import DICE, Paste
+from boxcars.languages.notation.source import Rewrite
+from boxcars.languages.notation.syntax import Part
+
+_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_COUNT = rf"(?:\d+|{'|'.join(_COUNTS)})\b"
+_FACE = r"(?:\d+(?:'?s)?|ones?|twos?|threes?|fours?|fives?|six(?:es)?|tens?)\b"
+_MORE, _LESS = "more|higher|better|above|greater|over", "less|lower|fewer|under|below"
+_FACES = rf"{_FACE}(?:\+(?! *[\w(])| or (?:{_MORE}|{_LESS})\b|(?:(?:, *| and | or ){_FACE})*)"
+_HIGH, _LOW = "highest|best|top|high", "lowest|worst|bottom|low"
+_LEAD = r"(?:,? +and +|, *| +|\A)"
+_MODIFIER = (
+    rf"{_LEAD}(?:"
+    rf"(?P<verb>keep|take|taking|drop|discard)(?:p?ing)? +(?:the +)?(?:(?P<early>{_COUNT}) +)?"
+    rf"(?P<end>{_HIGH}|{_LOW})\b(?: +(?P<late>{_COUNT})(?! +or\b))?(?: +(?:dice|die|rolls?)\b)?"
+    rf"|re-?roll(?:ing)? +(?:all +|any +|on +)?(?P<rerolled>{_FACES})(?P<once> +once\b)?"
+    rf"|(?P<explode>explod(?:ing|es?)\b)(?: +(?:on +)?(?P<exploded>{_FACES}))?"
+    rf"|(?:(?:with|at|w/) +)?(?P<edge>(?:dis)?adv(?:antage)?|dis)\b"
+    r")"
+)
+_QUESTION = (
+    r"\A *(?:what(?:'s|’s| is| are) +)?(?:the +)?(?:chances?|odds|probability)"
+    r" +(?:of|that|to|for) +(?:(?:roll|get|throw)(?:t?ing)? +)?(?:an? +)?|\? *\Z"
+)
+_SIGNS = {
+    r"at least|meets|no less than": ">=",
+    r"at most|no more than": "<=",
+    r"beat(?:s|ing)|exceeds|(?:more|greater|higher) than|over|above": ">",
+    r"(?:less|lower|fewer) than|under|below": "<",
+    r"exactly|equals|equal to": "==",
+}
+_IS = r"(?:(?:is|being|rolls|rolling|totals?) +)?"
+
+
+def join_thousands(paste: Paste) -> None:
+    """In brackets a comma parts values, unless no number would start as the next one does."""
+    rewrites, depth = [], 0
+    for found in paste.outside_texts(r"[][(){}]|(?<![\w.,])[1-9]\d{0,2}(?:,\d{3})+(?!\w|,\d)"):
+        depth += (found[0] in "([{") - (found[0] in ")]}")
+        if found[0][0].isdigit() and (not depth or ",0" in found[0]):
+            rewrites.append((*found.span(), found[0].replace(",", "")))
+            if ",0" not in found[0]:
+                apart = found[0].replace(",", ", ")
+                edit = paste.source.edit(f"Write {apart}", Part(*found.span()), apart)
+                lead = f"{found[0]} is read as one number. For separate outputs, write {apart}."
+                paste.notes.append(Advice(edit, lead=lead))
+    paste.source.rewrite(rewrites)
+
+
+def read(paste: Paste) -> None:
+    source = paste.source
+    source.rewrite(_modifiers(paste))
+    source.rewrite((*found.span(), "") for found in paste.outside_texts(_QUESTION))
+    source.rewrite(
+        (*found.span(), f" {'>=' if re.fullmatch(_MORE, found[2].lower()) else '<='} {found[1]}")
+        for found in paste.outside_texts(
+            rf"(?: +{_IS}|\A)(?:an? +)?(-?\d+) +or +({_MORE}|{_LESS})\b"
+        )
+    )
+    for words, sign in _SIGNS.items():
+        found = paste.outside_texts(rf"(?: +|\A){_IS}(?:{words}) +(?:an? +)?(?=[-\w(@])")
+        source.rewrite((*each.span(), f" {sign} ") for each in found)
+    # "15 or more on 3d6" names the roll last.
+    if turned := re.fullmatch(
+        r" *([<>=]=?)? *(-?\d+)(\+)? +(?:on|with|from) +(?:an? +)?(.+)", source.text
+    ):
+        sign = turned[1] or (">=" if turned[3] else "==")
+        source.rewrite(
+            [(0, turned.start(4), ""), (turned.end(), turned.end(), f" {sign} {turned[2]}")]
+        )
+
+
+def _modifiers(paste: Paste) -> list[Rewrite]:
+    """A phrase goes onto the dice before it. Where those could be any of several, it stays."""
+    terms = list(paste.outside_texts(rf"(?-i:({DICE}))[a-z0-9!]*"))
+    rewrites: list[Rewrite] = []
+    keys: dict[re.Match[str], list[tuple[int, str]]] = {}
+    reach = {term.end(): term for term in terms}
+    for phrase in paste.outside_texts(_MODIFIER):
+        term = reach.get(phrase.start()) or _meant(phrase, terms)
+        if term and (key := _key(paste, phrase, term)):
+            reach[phrase.end()] = term
+            keys.setdefault(term, []).append(key)
+            rewrites.append((*phrase.span(), ""))
+    for term, found in keys.items():
+        found.sort()
+        if sum(order == 0 for order, _ in found) > 1:
+            return []
+        text = paste.source.text[term.start() : term.end()]
+        dice = found.pop(0)[1] if found[0][0] == 0 else term[1]
+        rest = text[len(term[1]) :] + "".join(key for _, key in found)
+        rewrites.append((*term.span(), dice.replace("{}", rest) if "{}" in dice else dice + rest))
+    return rewrites
+
+
+def _meant(phrase: re.Match[str], terms: list[re.Match[str]]) -> re.Match[str] | None:
+    between = phrase.string
+    after = [
+        x
+        for x in terms
+        if not between[phrase.end() : x.start()].strip() and x.start() >= phrase.end()
+    ]
+    if phrase["explode"] and after and not re.search(r"[\w)]$", between[: phrase.start()]):
+        return after[0]
+    statement = re.split(r"[;\n]|\bvs\b", between[: phrase.start()])[-1]
+    before = [x for x in terms if phrase.start() - len(statement) <= x.start() < phrase.start()]
+    if phrase["edge"]:
+        before = [x for x in before if x[1].lower() in ("d20", "1d20")] or before
+    return before[0] if len(before) == 1 else None
+
+
+def _key(paste: Paste, phrase: re.Match[str], term: re.Match[str]) -> tuple[int, str] | None:
+    """Its modifier, after its place in the order that players mean."""
+    if phrase["edge"]:
+        die = re.fullmatch(r"1?([dD].*)", term[1])
+        return die and (
+            0,
+            f"2{die[1]}{{}}k{'l' if phrase['edge'].lower().startswith('dis') else 'h'}1",
+        )
+    if faces := phrase["rerolled"]:
+        if not phrase["once"]:
+            edit = paste.source.edit("Reroll once", Part(phrase.end(), phrase.end()), " once")
+            words = phrase[0].strip(", ")
+            lead = f"'{words}' rerolls as often as needed. For one reroll, write '{words} once'."
+            paste.notes.append(Advice(edit, lead=lead))
+        return 1, _tests("ro" if phrase["once"] else "rr", faces)
+    if phrase["explode"]:
+        return 2, _tests("!", phrase["exploded"]) if phrase["exploded"] else "!"
+    verb = "d" if phrase["verb"].lower() in ("drop", "discard") else "k"
+    end = "h" if re.fullmatch(_HIGH, phrase["end"].lower()) else "l"
+    return 3, f"{verb}{end}{_number(phrase['early'] or phrase['late'] or '1')}"
+
+
+def _tests(key: str, faces: str) -> str:
+    is_more, is_less = (re.search(x, faces.lower()) for x in (rf"\+|{_MORE}", _LESS))
+    sign = ">=" if is_more else "<=" if is_less else ""
+    return "".join(f"{key}{sign}{_number(face)}" for face in re.findall(_FACE, faces.lower()))
+
+
+def _number(written: str) -> str:
+    words = (str(n) for n, word in enumerate(_COUNTS, 1) if written.lower().startswith(word))
+    return next(words, written.rstrip("'sS"))

@@ -1,0 +1,71 @@
+"""Lines of a stat block: `+4 to hit, reach 5 ft. Hit: 5 (1d6 + 2) piercing damage`."""
+
+from __future__ import annotations
+
+import re
+
+from boxcars.advice import Advice
+from boxcars.languages.notation.pasted.paste import Paste, Piece
+from boxcars.languages.notation.syntax import Part
+
+DAMAGE_TYPES = (
+    "acid|bleed|bludgeoning|cold|electricity|fire|force|lightning|mental|necrotic|piercing|poison"
+    "|psychic|radiant|slashing|sonic|spirit|thunder|vitality|void"
+)
+_SUM = r"\d*d\d+(?: *[-+] *(?:\d*d\d+|\d+))*"
+_TYPE = rf"(?: +(?:magical +|persistent +)?(?:{DAMAGE_TYPES})\b(?: +damage\b)?| +damage\b)"
+_AVERAGED = rf"(?<![\w.)])(\d+) *\( *({_SUM}) *\)"
+_PART = rf"(?:\d+ *\( *{_SUM} *\){_TYPE}?|(?:{_SUM}|\({_SUM}\)|\d+){_TYPE}|{_SUM})"
+_ROLL = rf"(?<![\w.]){_PART}(?:,? +plus +{_PART}| *\+ *{_PART})*"
+_BONUS = r"(?:^|: *)([-+] ?\d+) to hit|Attack(?: Roll)?: *([-+] ?\d+)"
+
+
+def read(paste: Paste) -> None:
+    source = paste.source
+    if not any(paste.outside_texts(rf"{_AVERAGED}|[\d)]{_TYPE}|{_BONUS}")):
+        return
+    rolls = list(paste.outside_texts(_ROLL))
+    rest = re.sub(rf"(?i){_ROLL}", "", source.text)
+    if re.search(r"(?i)[a-z]{2}", re.sub(r'"[^"\n]*"|#.*|\w+\(|\bvs\b', "", rest)):
+        source.rewrite(paste.keep_only(_pieces(paste, rolls)))
+    elif not re.search(rf"(?i){_TYPE}", source.text):
+        for found in paste.outside_texts(_AVERAGED):
+            _check_average(paste, found)
+    words = paste.outside_texts(rf"{_AVERAGED}|{_TYPE}|,? +plus +|\.\s*$")
+    source.rewrite((*found.span(), _plainly(found)) for found in words)
+
+
+def _plainly(found: re.Match[str]) -> str:
+    return f"({found[2]})" if found[2] else " + " * ("plus" in found[0].lower())
+
+
+def _pieces(paste: Paste, rolls: list[re.Match[str]]) -> list[Piece]:
+    text, pieces = paste.source.text, []
+    for found in paste.outside_texts(f"(?m){_BONUS}"):
+        pieces.append(Piece(*found.span(1 if found[1] else 2), "to hit", "d20 "))
+    for found in rolls:
+        if re.match(r"\w| *[-+*/^<>=!]", text[found.end() :]) or re.search(
+            r"[-+*/^] *$", text[max(found.start() - 9, 0) : found.start()]
+        ):
+            hint = "paste the roll alone, or start free text with #"
+            raise paste.source.error(
+                "syntax", "this roll runs on into its prose", hint, Part(*found.span())
+            )
+        pieces.append(Piece(*found.span(), found[0]))
+    return sorted(pieces, key=lambda piece: piece.start)
+
+
+def _check_average(paste: Paste, found: re.Match[str]) -> None:
+    """With nothing else to mark a stat block, the number must be the mean, rounded down."""
+    twice = 0
+    for sign, count, sides, number in re.findall(
+        r"(-?) *(?:(\d*)d(\d+)|(\d+))", found[2][:200].lower()
+    ):
+        twice += int(f"{sign}1") * (
+            int(count or 1) * (int(sides) + 1) if sides else 2 * int(number)
+        )
+    if found[1] != str(max(twice // 2, 1)):
+        cross = Part(found.end(1), found.end(1))
+        hint = Advice("to multiply, write *", paste.source.edit("Multiply", cross, " * "))
+        message = f"{found[1][:30]} is not the average of the dice after it"
+        raise paste.source.error("syntax", message, hint, Part(*found.span()))

@@ -1,0 +1,139 @@
+"""Pasted text means what its tool makes of it, and every other reading is spelt out."""
+
+import pytest
+
+from boxcars import DiceError, ask
+
+
+def odds(program, **fields):
+    return [output.odds for output in ask(program=program, **fields).outputs]
+
+
+@pytest.mark.parametrize(
+    "dialect, pasted, plain",
+    [
+        ("default", "chance of 15 or more on 3d6", "3d6 >= 15"),
+        ("default", "What are the odds of rolling a 20 on a d20?", "d20 == 20"),
+        ("default", "4d6, reroll 1s once and drop the lowest", "4d6ro1dl1"),
+        ("default", "4d6 drop lowest reroll ones", "4d6rr1dl1"),
+        ("default", "5d10 keep the best two + 3", "5d10kh2 + 3"),
+        ("default", "4d6 + 2 drop lowest", "4d6dl1 + 2"),
+        ("default", "exploding d6 at least 8", "d6! >= 8"),
+        ("default", "3d6 exploding on 5 or more", "3d6!>=5"),
+        ("default", "d20 + d4 + 5 with disadvantage beats 12", "2d20kl1 + d4 + 5 > 12"),
+        ("default", "2d6 is 7 or less", "2d6 <= 7"),
+        ("default", "d20 adv vs d20 dis", "2d20kh1, 2d20kl1"),
+        ("default", "max(d6,100), d6,100", "100, d6, 100"),
+        ("default", "1d8 slashing + 2d6 fire damage", "1d8 + 2d6"),
+        (
+            "default",
+            "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. "
+            "Hit: 5 (1d6 + 2) piercing damage plus 2 fire damage.",
+            "d20 + 4, d6 + 4",
+        ),
+        ("default", "Hit Points 22 (5d8)", "5d8"),
+        ("default", "/roll 6d10 t7 f1", "6d10cs>=7f1"),
+        ("default", "!r 1d20+4 adv", "2d20kh1 + 4"),
+        ("default", "&{template:x} {{hit=[[3d6>4]]}}", "3d6cs>=4"),
+        ("default", "@Damage[(2d4+1)[acid],1d6[fire]|options:x]", "2d4 + 1 + d6"),
+        ("roll20", "/w gm [[ [[1+1]]d6 ]] and [[1d20cs>19 + 2[STR] ]]", "2d6, d20 + 2"),
+        ("roll20", "[[2+1]]d6 + 4", "3d6 + 4"),
+        ("roll20", "/r ?{Mode|Best,2d20kh1|Plain,1d20} + ?{B|1} + ?{B}", "2d20kh1 + 2"),
+        ("roll20", "/r ?{A|x,?{B&#124;3&#125;|y,0}d4", "3d4"),
+        ("roll20", "/r 1d20 \\ first\n/r 1d8 to hurt", "d20, d8"),
+        ("roll20", "/r 6d6mt", "sets(6d6, 2)"),
+        ("foundry", "[[/damage 1d6 fire & 1d4 cold average=true]]", "d6 + d4"),
+        ("foundry", "[[/attack +5]]", "d20 + 5"),
+        ("foundry", "2d6adv", "max(2d6, 2d6)"),
+        ("foundry", "2d4r1=1", "p = 2d4; if lowest(p) == 1 then highest(p) + d4 else p"),
+        ("foundry", "1d4rr2<3", "a = d4; b = d4; if a > 2 then a else if b > 2 then b else d4"),
+        ("foundry", "Math.floor(1d6 / 2) + ternary(gte(3, 2), 1, 0)", "d6 // 2 + 1"),
+        ("avrae", "!rrr 3 1d20+2 15 dis", "2d20kl1 + 2 >= 15"),
+        ("avrae", "!r 1d8 + 1d20 adv", "d8 + d20"),
+    ],
+)
+def test_it_means_the_same_as_plain_notation(dialect, pasted, plain):
+    assert odds(pasted, dialect=dialect) == odds(plain)
+
+
+@pytest.mark.parametrize(
+    "program, other",
+    [
+        ("d66", "(10*d6 + d6)"),
+        ("{3d6}>11", "(3d6) > 11"),
+        ("{3d4*2}kh2", "(3d4kh2*2)"),
+        ("d20+5 vs 15", "d20+5 >= 15"),
+        ("repeat(d4+1, 3)", "repeat(3, d4+1)"),
+        ("/roll +d20 + 3", "2d20kh1 + 3"),
+        ("/roll 1d6 e5", "1d6xo>=5"),
+        ("d6+1,500", "d6+1, 500"),
+        ("d6 reroll 1s", "d6 reroll 1s once"),
+        ("8d10>=8", "8d10 >= 8"),
+    ],
+)
+def test_the_other_reading_is_named_and_offered(program, other):
+    answer = ask(program=program)
+    assert other.removeprefix("d6").removeprefix("+").strip() in answer.notes[0]
+    assert answer.fixes[0].change == {"program": other}
+
+
+@pytest.mark.parametrize(
+    "program, fixed",
+    [
+        ("4d6hk3", "4d6kh3"),
+        ("(d6 + 2", "(d6 + 2)"),
+        ("max(d6, min(d8, d4", "max(d6, min(d8, d4))"),
+        ("higest(3d6)", "highest(3d6)"),
+        ("bonus = 2; d20 + bonsu", "bonus = 2; d20 + bonus"),
+        ("if d20 > 10 then d8 esle 0", "if d20 > 10 then d8 else 0"),
+        ("d6 x 2", "d6 * 2"),
+        ('"Sword" 2d6', '"Sword": 2d6'),
+        ("2 (1d6)", "2 *  (1d6)"),
+        ("ouput 2d6", "output 2d6"),
+        ('output 2d6 nmaed "x"', 'output 2d6 named "x"'),
+        ("output [higest 3 of 4d6]", "output [highest 3 of 4d6]"),
+        ("output (2d6", "output (2d6)"),
+        ("ROLL: d6 output ROL", "ROLL: d6 output ROLL"),
+        ("fucntion: f { result: 1 } output [f]", "function: f { result: 1 } output [f]"),
+        ("sum larget 3 4d6", "sum largest 3 4d6"),
+        ("dice := 3d6; sum dcie", "dice := 3d6; sum dice"),
+    ],
+)
+def test_a_slip_gets_a_fix_that_works(program, fixed):
+    with pytest.raises(DiceError) as refusal:
+        ask(program=program)
+    assert refusal.value.fixes[0].change == {"program": fixed}
+    assert ask(program=fixed).outputs
+
+
+@pytest.mark.parametrize(
+    "program, says, at",
+    [
+        ("&{template:x} {{a=[[1d20 + %{me|hit}]]}}", "an ability of the sheet", "%{me|hit}"),
+        ("/gmroll 1t[loot] + @{a}", "a rollable table", "1t[loot]"),
+        ("/em hits [[1d20 + ?{A|2} + * 3]]", "expected dice", "*"),
+        ("/r 1d20 + @{str} + @{prof}", "'@{str}' and '@{prof}' have no values", "@{str}"),
+        ("2d6 + 2d8 drop lowest + 1 drop highest", "expected an operator", None),
+    ],
+)
+def test_what_is_refused_is_named_where_it_stands(program, says, at):
+    with pytest.raises(DiceError, match=says.replace("{", "\\{")) as refusal:
+        ask(program=program)
+    assert at is None or program[slice(*refusal.value.span)] == at
+
+
+def test_rolls_are_labelled_and_prose_is_named():
+    answer = ask(program="&{template:default} {{name=Jab}} {{hit=[[1d20+3]]}} {{harm=[[2d4]]}}")
+    assert [output.label for output in answer.outputs] == ["hit", "harm"]
+    assert answer.outputs[0].reading.endswith("left out as prose: Jab")
+    assert (answer.dialect, answer.notes[0][:18]) == ("roll20", "Read as Roll20 doe")
+
+
+def test_an_option_is_chosen_by_its_label_or_its_value():
+    program = "[[1d4+?{Stance|Calm,1|Wild,3}]]"
+    assert ask(program=program).settings == {"Stance": 1}
+    assert odds(program, params={"Stance": "Wild"}) == odds(program, params={"Stance": 3})
+
+
+def test_troll_is_announced():
+    assert ask(program="sum 3d6").notes[0].startswith("Read as Troll")
