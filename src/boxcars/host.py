@@ -26,11 +26,13 @@ _before: list[tuple[int, int]] = []
 
 def resident_bytes() -> int:
     """The memory that this process holds now, or 0 where the system does not tell."""
+    if IN_BROWSER:  # WebAssembly's memory never shrinks, so this is the most that was ever held
+        return int(__import__("pyodide_js")._module.HEAPU8.length)
     try:
         import psutil
 
         return psutil.Process().memory_info().rss
-    except Exception:  # a browser has no psutil, and a sandbox may hide what it reads
+    except Exception:  # a sandbox may hide what psutil reads
         return 0
 
 

@@ -64,7 +64,9 @@ class Jobs:
         try:
             return Reply(200, self._within_limit(encode(method(body)).encode()))
         except Exception as problem:
-            error = guard.refusal(problem)
+            return self.refuse(job, body, guard.refusal(problem))
+
+    def refuse(self, job: Job, body: bytes, error: DiceError) -> Reply:
         if job == Job.ASK:
             return refusal(error)
         # A browser logs every 4xx as a failure, and half-typed programs are no such thing.

@@ -4,9 +4,12 @@ import { carry } from "./backend.js";
 
 const PATIENCE_MS = 700;
 
+/** Where a file of the page is. The static site keeps each release in a folder of its own. */
+export const located = (path) => new URL(`../../${path}`, import.meta.url).href;
+
 /** A static file, or one of the documents in `web/documents.py`. */
 export async function get(path) {
-  return (await fetch(path)).json();
+  return (await fetch(located(path))).json();
 }
 
 export async function post(job, body, signal) {

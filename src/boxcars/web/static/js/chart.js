@@ -1,5 +1,6 @@
 // Draws the server's Vega-Lite spec.
 
+import { located } from "./api.js";
 import { byId, element } from "./dom.js";
 import { fitted } from "./fitting.js";
 import { columnTooltip, hideTooltip, markTooltip } from "./tooltip.js";
@@ -13,7 +14,7 @@ const frame = byId("chart");
 let spec = null;
 let drawn = null;
 let drawing = new Promise((onload, onerror) => {
-  document.head.append(element("script", { src: "internal/vega.js", onload, onerror }));
+  document.head.append(element("script", { src: located("internal/vega.js"), onload, onerror }));
 });
 
 export function startChart() {
