@@ -67,6 +67,12 @@ EXACT_TABLE_BITS = 1 << 22
 EXACT_WAIT_BITS = 1 << 26
 """The table of an endless wait is rounded if it would hold more bits than this."""
 
+EXACT_WORK = 2.0
+EXACT_BYTES = 500_000_000
+"""Past this much counted work, or memory for one step, long weights are rounded..."""
+PRECISIONS = (96, 256, 1024)
+"""...to the first of these numbers of bits that is enough."""
+
 ROUNDED_BITS = 1000
 ROUNDING_ERROR = 1e-12
 """The most that rounding may move any chance."""

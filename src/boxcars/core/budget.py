@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 from boxcars import host, limits
 from boxcars.advice import SIMULATE, Advice, Set
+from boxcars.core.precision import Precision
 from boxcars.core.speeds import ENTRY, STATEMENT
 from boxcars.errors import DiceError
 
@@ -41,13 +42,22 @@ class _TooMuchWork(Exception):
 class Budget:
     """Limits in seconds (none if 0 or None) and bytes. The clock starts when it is made."""
 
-    def __init__(self, seconds: float | None = None, memory: int = limits.MEMORY_BYTES) -> None:
+    def __init__(
+        self,
+        seconds: float | None = None,
+        memory: int = limits.MEMORY_BYTES,
+        *,
+        in_python: bool = False,
+    ) -> None:
         self.seconds = seconds or math.inf
         self.memory = memory
+        self.in_python = in_python
+        """Python is handed the weights themselves, so for it rounding is a last resort."""
         self.work = 0.0
         """All that was counted so far, in the unit of `speeds`."""
         self.log: list[str] = []
         """How the work was done: a line for each strategy that was chosen."""
+        self.precision = Precision()
         self.kept: dict[object, Any] = {}
         """Work that is worth sharing for as long as the question lasts."""
         now = time.monotonic()
@@ -99,6 +109,10 @@ class Budget:
             raise self._out_of_memory(f"{what} is too large: it would need more than")
         if seconds > 0.5 and seconds * host.SLOWNESS > self.seconds_left:
             raise self._out_of_time(f"{what} is too large: it would run past")
+
+    def rounds(self, bits: int, *, memory: float = 0, seconds: float = 0) -> bool:
+        """Whether to round a step with these estimates, whose weights would have so many bits."""
+        return self.precision.rounds(self.work + seconds, memory, bits)
 
     def attempt(self, work: float, task: Callable[[], _Item]) -> _Item | None:
         """What the task gives, or None if it needs more than this much counted work."""

@@ -10,9 +10,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from boxcars.core import packing
+from boxcars.core import costs, packing, rounding
 from boxcars.core.budget import Budget
-from boxcars.core.distribution import Weights
+from boxcars.core.distribution import Distribution, Weights
 
 Move = tuple[Any, int, int]
 """Where it leads, what it adds to the total, and its weight."""
@@ -52,8 +52,48 @@ class Layers:
                         most[target] = high + add
         return max(most[state] - least[state] for state in least) // self.stride + 1
 
-    def endings(self, budget: Budget) -> tuple[Endings, int]:
-        """Where the chances end up, and the weight of all."""
+    def is_to_round(self, budget: Budget) -> bool:
+        moves = sum(len(moves) for level in self.levels for _, moves in level.values())
+        return budget.rounds(
+            self.bits, seconds=moves * costs.step_seconds(self.bits * self.most_totals) / 4
+        )
+
+    def endings(self, budget: Budget) -> tuple[Endings, int, float]:
+        """Where the chances end up, the weight of all, and a bound on what rounding moved."""
+        if not self.is_to_round(budget):
+            return *self._exactly(budget), 0.0
+        unit = 1 << budget.precision.bits
+        ends = self._rounded_down(unit, budget)
+        weights = {(end, x): w for end, totals in ends.items() for x, w in totals.items()}
+        whole = rounding.topped_up(Distribution(weights, unit), unit)
+        for (end, total), weight in whole.weights.items():
+            ends[end][total] = weight
+        return {end: totals for end, totals in ends.items() if totals}, unit, whole.error
+
+    def _rounded_down(self, unit: int, budget: Budget) -> Endings:
+        from flint import fmpz_poly
+
+        least, stride = self._least, self.stride
+        masses: dict[Any, Any] = dict.fromkeys(self.levels[0], fmpz_poly([unit]) if least else unit)
+        for level in self.levels:
+            for state, (ways, moves) in level.items():
+                budget.tick()
+                if share := masses.pop(state, 0) // ways:
+                    for target, add, weight in moves:
+                        moved = share * weight
+                        if least:
+                            moved = moved.left_shift((least[state] + add - least[target]) // stride)
+                        masses[target] = masses.get(target, 0) + moved
+        return {
+            end: {
+                least.get(end, 0) + place * stride: int(weight)
+                for place, weight in enumerate(mass.coeffs() if least else [mass])
+                if weight
+            }
+            for end, mass in masses.items()
+        }
+
+    def _exactly(self, budget: Budget) -> tuple[Endings, int]:
         unit = math.prod(self.factors)
         width = packing.field_width(unit)
         memory = _HELD_AT_ONCE * self.most_totals * width // 8

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from boxcars import limits
-from boxcars.core import chain_solver, costs, rounding
+from boxcars.core import chain_solver, costs, rounding, speeds
 from boxcars.core.budget import Budget, meets_fixed_limit
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.mixing import mix
@@ -19,6 +19,8 @@ Step = Callable[[Any], Distribution]
 _FIRST_LOOK = 2000  # moves followed before asking whether the chain may be endless
 _LOOK_FURTHER = 20_000  # and moves followed after that, in the hope that it is finite after all
 _TRIAL_PASSES = 50
+_WORK_TO_WALK = 0.3
+_SPARE_BITS = 48
 
 
 class Chain:
@@ -32,12 +34,39 @@ class Chain:
         self._goes_on: dict[Any, bool] = {}
         self._found: list[Any] = []
         self._followed = self._moves = 0
+        self._escaped = 1.0
+        """The chance of getting past the states so far, when that was last tried."""
         self._notice(start)
 
     def final(self, tail_share: float) -> Distribution:
         if self.is_finite(tail_share):
             return chain_solver.solve(self.start, self.rows, self.budget).final
-        return mix([(1, ended) for ended in self.endings(tail_share)], 1, self.budget)
+        parts = self.budget.attempt(
+            _WORK_TO_WALK, lambda: [(1, x) for x in self.endings(tail_share)]
+        )
+        return self._drained(tail_share) if parts is None else mix(parts, 1, self.budget)
+
+    def _drained(self, tail_share: float) -> Distribution:
+        """Chances go through the states in the order found, rounded down: still lower bounds.
+
+        Where that order is forward, each state is left once, and not once for every step.
+        """
+        unit = 1 << (_SPARE_BITS - math.frexp(tail_share)[1])
+        allowed = trifle = int(Fraction(tail_share) * unit)
+        mass = {x: w * unit // self.start.total for x, w in self.start.weights.items()}
+        error = self.start.error
+        while sum(mass.get(state, 0) for state in self._found) > allowed:
+            trifle = min(trifle, allowed // (4 * len(self._found)))
+            for state in self._found:  # this list grows as rows are made
+                if mass.get(state, 0) > trifle:
+                    row, arrived = self._row(state), mass.pop(state)
+                    self.budget.charge("this chain", seconds=row.size * speeds.ENTRY / 2)
+                    error += row.error * (arrived / unit)
+                    for target, weight in row.weights.items():
+                        mass[target] = mass.get(target, 0) + arrived * weight // row.total
+        return Distribution(
+            {x: w for x, w in mass.items() if w and not self._goes_on[x]}, unit, error
+        )
 
     def mean_steps(self, tail_share: float) -> Fraction | None:
         """The exact mean number of steps, if the chain is finite and nothing in it is cut."""
@@ -76,7 +105,7 @@ class Chain:
 
     def is_finite(self, tail_share: float) -> bool:
         """Follow the states until they run out, or until those beyond hardly matter."""
-        enough = _FIRST_LOOK
+        enough, started = _FIRST_LOOK, self.budget.work
         while not self._explore(enough):
             if self.has_faded(tail_share):
                 try:
@@ -85,8 +114,17 @@ class Chain:
                     if not meets_fixed_limit(error):
                         raise
                     return False  # such as numbers that outgrow the limit, far down the tail
+            self._foresee(tail_share, self.budget.work - started)
             enough *= 4
         return True
+
+    def _foresee(self, tail_share: float, spent: float) -> None:
+        """At least the states in sight must be followed, and as many as the fading calls for."""
+        times = len(self._found) / len(self.rows)
+        if self._moves > _LOOK_FURTHER and tail_share < self._escaped < 0.999:
+            times = max(times, math.log(tail_share) / math.log(self._escaped) / 4)
+        what = f"this loop, with about {times * len(self.rows):,.0f} states or more,"
+        self.budget.foresee(what, seconds=(times - 1) * spent)
 
     def _explore(self, moves: int) -> bool:
         while self._followed < len(self._found):
@@ -102,6 +140,7 @@ class Chain:
             self.budget.tick()
             row = self.rows[state] = self._step(state)
             self._moves += row.size
+            self.budget.work += row.size * speeds.ENTRY
             self._notice(row)
         return row
 
@@ -129,6 +168,7 @@ class Chain:
             circling = sum(m for x, m in mass.items() if x in self.rows)
             if escaped > tail_share or circling <= tail_share:
                 break
+        self._escaped = escaped
         return escaped <= tail_share and circling < 0.999
 
     def _advance(self, live: list[tuple[Distribution, int]], before: Distribution) -> Distribution:

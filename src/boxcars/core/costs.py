@@ -25,11 +25,15 @@ def step_seconds(bits: int, other_bits: int = 0) -> float:
     return float(3 * speeds.STATEMENT + speeds.DIGIT_PRODUCT * long * (short * karatsuba + 1))
 
 
-def charge_polynomial(budget: Budget, what: str, length: int, bits: int, times: int = 1) -> None:
-    """Charge for products of polynomials whose result has this length and weights this long."""
+def polynomial(length: int, bits: int, times: int = 1) -> dict[str, float]:
+    """For products of polynomials whose result has this length and weights this long."""
     size = capped(length) * (8 + capped(bits) / 8)
     memory = max(size * _FLINT_PEAK, size + table_bytes(length, bits))
-    budget.charge(what, memory=memory, seconds=size * times * speeds.POLYNOMIAL_BYTE)
+    return {"memory": memory, "seconds": size * times * speeds.POLYNOMIAL_BYTE}
+
+
+def charge_polynomial(budget: Budget, what: str, length: int, bits: int, times: int = 1) -> None:
+    budget.charge(what, **polynomial(length, bits, times))
 
 
 def charge_outcomes(budget: Budget, count: int, *ends: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple
 
 from flint import fmpz_poly
@@ -32,6 +33,18 @@ class Dense(NamedTuple):
         """The polynomial on a finer grid, whose step divides this one's."""
         stretch = self.step // step
         return self.poly.inflate(stretch) if stretch > 1 and self.length > 1 else self.poly
+
+    def scaled(self, top: int, bottom: int) -> Dense | None:
+        """Each weight times a ratio, rounded down. None if nothing is left."""
+        common = math.gcd(top, bottom)
+        poly = self.poly * (top // common) // (bottom // common)
+        return Dense.trimmed(self.low, self.step, poly) if poly.length() else None
+
+    def heavier(self, more: int) -> Dense:
+        """With more weight on an outcome in the middle."""
+        poly = fmpz_poly(self.poly)
+        poly[next(i for i in range(self.length // 2, self.length) if poly[i])] += more
+        return self._replace(poly=poly)
 
     def weights(self) -> dict[Any, int]:
         outcomes = range(self.low, self.high + 1, self.step)

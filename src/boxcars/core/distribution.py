@@ -32,7 +32,7 @@ class Distribution:
 
     __slots__ = (
         *("_highest", "_kinds", "_lowest", "_mass", "_weights"),
-        *("dense", "error", "rest_from", "total", "true_mean"),
+        *("dense", "ends", "error", "rest_from", "total", "true_mean"),
     )
 
     def __init__(
@@ -57,6 +57,8 @@ class Distribution:
         """The mean before any cutting or rounding, if it is known."""
         self.rest_from: int | None = None
         """If known, all that was cut lies at this outcome or above: lower weights are exact."""
+        self.ends: tuple[Any, ...] | None = None
+        """If rounding may have left outcomes out: the true lowest and highest, or () if unknown."""
 
     @classmethod
     def certain(cls, outcome: Any) -> Self:
@@ -197,7 +199,7 @@ class Distribution:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """flint's polynomials cannot be pickled."""
-        known = {"true_mean": self.true_mean, "rest_from": self.rest_from}
+        known = {"true_mean": self.true_mean, "rest_from": self.rest_from, "ends": self.ends}
         return Distribution, (self.weights, self.total, self.error), (None, known)
 
     def __repr__(self) -> str:

@@ -23,6 +23,12 @@ def fair_faces(die: Distribution) -> range | None:
     return faces if not faces[die.size :] and all(map(faces.__contains__, die.weights)) else None
 
 
+def estimates(count: int, sides: int) -> dict[str, float]:
+    length, bits = count * (sides - 1) + 1, count * (sides - 1).bit_length()
+    seconds = costs.capped(length) * 2 * costs.step_seconds(bits)
+    return {"memory": costs.table_bytes(length, bits // 2), "seconds": seconds}
+
+
 def fair_sum(count: int, faces: range, budget: Budget) -> Distribution:
     """The total of several fair dice, with three multiplications for each outcome.
 
@@ -30,9 +36,8 @@ def fair_sum(count: int, faces: range, budget: Budget) -> Distribution:
     of that gives the recurrence, and the second half mirrors the first.
     """
     n, s = count, len(faces)
-    length, bits = n * (s - 1) + 1, n * (s - 1).bit_length()
-    memory, seconds = costs.table_bytes(length, bits // 2), 2 * costs.step_seconds(bits)
-    budget.charge("the sum of these dice", memory=memory, seconds=costs.capped(length) * seconds)
+    length = n * (s - 1) + 1
+    budget.charge("the sum of these dice", **estimates(n, s))
     a = [0] * s + [1]  # zeros stand for the negative places, so a[-s] is always there
     last, near, far = 1, s + n * s, n * (s - 1) + s + 1
     for k in budget.paced(range(1, (length + 1) // 2)):

@@ -43,13 +43,17 @@ def kept_sum(groups: Sequence[Group], skip_highest: int, keep: int, budget: Budg
     fitted = rounding.fitted([die for count, die in groups for _ in range(min(count, 2))])
     if any(die.error for die in fitted):
         dice = tuple(map(rounding.shortened, dice))
+    bits, faces = sum(n * die.total.bit_length() for n, die in groups), sum(x.size for x in dice)
+    powers = costs.capped(faces * min(faces, keep)) * costs.step_seconds(bits // 2, bits // 2)
+    if budget.rounds(max(die.total.bit_length() for die in dice), seconds=powers * faces / 8):
+        dice = tuple(rounding.rounded_if_long(die, budget) for die in dice)
 
     def of_whole(whole: Sequence[Distribution]) -> Distribution:
         return _from_nearer_end(list(zip(counts, whole, strict=True)), skip_highest, keep, budget)
 
     is_whole = all(die.is_whole for die in dice)
     result = of_whole(dice) if is_whole else in_whole_numbers(dice, of_whole, budget)
-    result.error = sum(costs.capped(n) * die.error for n, die in zip(counts, dice, strict=True))
+    result.error += sum(costs.capped(n) * die.error for n, die in zip(counts, dice, strict=True))
     if result.is_cut and is_whole and not skip_highest:
         result.rest_from = _rest_from(dice, keep, result)
     return result
@@ -89,6 +93,13 @@ def _from_top(
     moves = faces * states * len(families) * (skip + keep + 1) // 2
     totals = min(length, costs.multisets(keep, faces))
     costs.charge_outcomes(budget, totals, low, high)
+    each = costs.step_seconds(bits) / (2 if length > 8 * totals else 20)
+    scanning = costs.capped(moves * totals // 8) * each
+    is_alike = len(groups) == 1 and not groups[0][1].is_cut and length <= 8 * totals
+    if skip and is_alike and budget.rounds(bits, seconds=scanning):
+        from boxcars.core import keep_chances
+
+        return keep_chances.kept_sum(*groups[0], skip, keep, step, budget)
     budget.charge(_WHAT, seconds=faces * costs.step_seconds(bits // 2, bits // 2))  # the powers
     is_sparse = length > 8 * totals
     has_formula = skip == 0 and not is_sparse and moves * totals > _FEW_STEPS * keep
@@ -102,11 +113,9 @@ def _from_top(
         costs.charge_polynomial(budget, _WHAT, length * keep, bits, times=rounds // 4 + 1)
         weights = keep_formulas.highest(groups, keep, low, step, budget)
     if weights is None:
-        each = costs.step_seconds(bits) / (2 if is_sparse else 20)
         memory = costs.table_bytes(states * totals // 2, bits)
         finishing = faces * states * totals * keep // (skip + keep) // 3
-        seconds = costs.capped(moves * totals // 8) * each
-        seconds += costs.capped(finishing) * costs.step_seconds(bits, bits) / _FLINT_SPEED
+        seconds = scanning + costs.capped(finishing) * costs.step_seconds(bits, bits) / _FLINT_SPEED
         budget.charge(_WHAT, memory=memory, seconds=seconds)
         weights = scan(families, skip, keep, low, step, is_sparse, budget)
     return Distribution(weights, math.prod(die.total**count for count, die in groups))

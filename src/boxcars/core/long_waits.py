@@ -12,9 +12,9 @@ from operator import mul
 
 from flint import fmpz_poly
 
-from boxcars.core import costs, speeds
+from boxcars.core import costs, rounding, speeds
 from boxcars.core.budget import Budget
-from boxcars.core.dense import Dense
+from boxcars.core.dense import Dense, polynomial
 from boxcars.core.distribution import Distribution
 
 _SPARE_BITS = 100
@@ -32,21 +32,39 @@ def compound(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
     unit, most = 1 << bits, counts.highest
     length = min(most * die.highest, 4 * most * math.ceil(die.exact_mean() or die.highest))
     costs.charge_polynomial(budget, "so long a wait", length, 2 * bits, times=most.bit_length())
-    # Estrin's scheme: neighbours are joined in pairs, with a power that is squared each time.
-    terms = [fmpz_poly([weight]) for weight in _fixed(counts, 0, most + 1, unit).coeffs()]
-    power = _fixed(die, 0, die.highest + 1, unit)
-    while len(terms) > 1:
-        budget.tick()
-        joined = zip_longest(terms[::2], terms[1::2], fillvalue=fmpz_poly())
-        terms = [low + high * power // unit for low, high in joined]
-        power = power * power // unit if len(terms) > 1 else power
-    [total] = terms
+    total = _composed(
+        _fixed(counts, 0, most + 1, unit), _fixed(die, 0, die.highest + 1, unit), unit, budget
+    )
     # The far end holds less than the count lacks already.
     weights, spare = total.coeffs(), lacking * unit // counts.total
     while weights[-1] <= spare:
         spare -= int(weights.pop())
     error = counts.error + most * (die.error + 2 * (total.length() + die.size) / unit)
     return Distribution(Dense.trimmed(0, 1, fmpz_poly(weights)), unit, error)
+
+
+def rounded_compound(
+    counts: Distribution, die: Distribution, step: int, budget: Budget
+) -> Distribution:
+    """The total of the dice beyond the fewest. The counts are rounded, and no face is negative."""
+    unit, most = counts.total, counts.highest - counts.lowest
+    length, times = most * die.highest // step + 1, most.bit_length()
+    costs.charge_polynomial(budget, "the sum of these dice", length, 2 * unit.bit_length(), times)
+    faces = polynomial(die.weights, 0, step) * unit // die.total
+    total = _composed(polynomial(counts.weights, counts.lowest, 1), faces, unit, budget)
+    lower = Distribution(Dense.trimmed(0, step, total), unit, counts.error + most * die.error)
+    return lower if die.is_cut else rounding.topped_up(lower, counts.mass)
+
+
+def _composed(counts: fmpz_poly, power: fmpz_poly, unit: int, budget: Budget) -> fmpz_poly:
+    """Estrin's scheme: neighbours are joined in pairs, with a power that is squared each time."""
+    terms = [fmpz_poly([weight]) for weight in counts.coeffs()]
+    while len(terms) > 1:
+        budget.tick()
+        joined = zip_longest(terms[::2], terms[1::2], fillvalue=fmpz_poly())
+        terms = [low + high * power // unit for low, high in joined]
+        power = power * power // unit if len(terms) > 1 else power
+    return terms[0]
 
 
 def still_short(

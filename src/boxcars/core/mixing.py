@@ -39,6 +39,28 @@ def mix(parts: Sequence[Part], total: int, budget: Budget, error: float = 0.0) -
         return Distribution({}, 1)
     if total.bit_length() > 1000 or error or any(die.error for _, die in parts):
         parts, total, error = _fitted(parts, total, error)
+    entries = sum(die.size for _, die in parts)
+    bits = total.bit_length(), max(die.total for _, die in parts).bit_length()
+    if budget.rounds(sum(bits), seconds=entries * costs.step_seconds(*bits) / 2):
+        return _rounded_mix(parts, total, budget, error)
+    return _exact_mix(parts, total, budget, error)
+
+
+def _rounded_mix(parts: Sequence[Part], total: int, budget: Budget, error: float) -> Distribution:
+    """All go over one total first, since a common multiple of many would be huge."""
+    bits = budget.precision.bits
+    choice = rounding.rounded(
+        Distribution(dict(enumerate(w for w, _ in parts)), total, error), bits
+    )
+    kept = [
+        (w, rounding.rounded(parts[i][1], bits)) for i, w in budget.paced(choice.weights.items())
+    ]
+    if not kept:
+        return choice
+    return rounding.rounded(_exact_mix(kept, choice.total, budget, choice.error), bits)
+
+
+def _exact_mix(parts: Sequence[Part], total: int, budget: Budget, error: float) -> Distribution:
     common, factors = _common_total({die.total for _, die in parts})
     scaled = [(weight * factors[die.total], die) for weight, die in parts]
     entries = sum(die.size for _, die in parts)

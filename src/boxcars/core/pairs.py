@@ -27,9 +27,12 @@ def combine(
     function: Callable[[Any, Any], Any], a: Distribution, b: Distribution, budget: Budget
 ) -> Distribution:
     """The function of every pair of outcomes."""
-    a, b = rounding.fitted((a, b))
+    a, b = fitted_for_pairs(a, b, budget)
     each = costs.step_seconds(a.total.bit_length(), b.total.bit_length())
     budget.charge("the table of every pair of these rolls", seconds=a.size * b.size * each)
+    if b.size == b.total == 1 and not b.error and _has_short_numbers(a) and _has_short_numbers(b):
+        only = b.only
+        return a.map(lambda x: function(x, only), budget)
     weights: Weights = {}
     weight_of, second = weights.get, b.weights.items()
     if is_long := min(a.total, b.total).bit_length() > LONG_BITS:
@@ -47,6 +50,23 @@ def combine(
     if is_long:
         weights = {outcome: int(weight) for outcome, weight in weights.items()}
     return Distribution(weights, a.total * b.total, a.error + b.error)
+
+
+def fitted_for_pairs(a: Distribution, b: Distribution, budget: Budget) -> Sequence[Distribution]:
+    """The dice, rounded if multiplying each pair of their weights would be too much work."""
+    bits = a.total.bit_length(), b.total.bit_length()
+    ways = a.size * b.size
+    memory = costs.table_bytes(ways // 3, sum(bits))
+    if min(a.size, b.size) > 1 and budget.rounds(
+        sum(bits), memory=memory, seconds=ways * costs.step_seconds(*bits)
+    ):
+        return [
+            rounding.rounded(die, budget.precision.bits)
+            if die.total >> budget.precision.bits
+            else die
+            for die in (a, b)
+        ]
+    return rounding.fitted((a, b))
 
 
 def _has_short_numbers(die: Distribution) -> bool:

@@ -9,7 +9,7 @@ from operator import mul
 from typing import Any
 
 from boxcars import limits
-from boxcars.core import costs, pairs, rounding, speeds
+from boxcars.core import costs, pairs, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 
@@ -54,8 +54,9 @@ def _rest_from(factors: Sequence[Distribution]) -> int | None:
 def _two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     if not (a.is_whole and b.is_whole):
         return pairs.combine(_simplest_product, a, b, budget)
+    a, b = pairs.fitted_for_pairs(a, b, budget)
     ways = a.size * b.size
-    is_compact = a.lowest > 0 and b.lowest > 0 and a.highest * b.highest < 4 * ways
+    is_compact = a.lowest > 0 and b.lowest > 0 and a.highest * b.highest < 6 * ways
     if ways > _WORTH_A_LIST and is_compact:
         return _in_a_list(a, b, budget)
     return pairs.combine(mul, a, b, budget)
@@ -68,7 +69,6 @@ def _simplest_product(x: Any, y: Any) -> Any:
 
 def _in_a_list(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     """With a place for every outcome up to the highest, nothing is hashed or sorted."""
-    a, b = rounding.fitted((a, b))
     bits = a.total.bit_length(), b.total.bit_length()
     ways = a.size * b.size
     memory = costs.table_bytes(ways // 3, sum(bits))

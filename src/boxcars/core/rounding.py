@@ -1,4 +1,8 @@
-"""Rounding weights that have grown too long, as when a die is fed back into itself."""
+"""Rounding weights that have grown too long.
+
+`rounded` serves large questions, and drops the rarest outcomes. `fitted` keeps them all, and serves
+a die that is fed back into itself, whose weights could not be held at any price.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +10,7 @@ import math
 from collections.abc import Sequence
 
 from boxcars import limits
+from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 
 _LONG_BITS = 4 * limits.ROUNDED_BITS
@@ -50,9 +55,42 @@ def shortened(die: Distribution) -> Distribution:
     return result
 
 
+def rounded(die: Distribution, bits: int) -> Distribution:
+    """The die over a total of 2**bits, less the outcomes that are too rare for that."""
+    if die.total == 1 << bits:
+        return die
+    result = topped_up(_floored(die, bits), (die.mass << bits) // die.total)
+    result.true_mean = die.true_mean
+    return result
+
+
+def rounded_if_long(die: Distribution, budget: Budget) -> Distribution:
+    return rounded(die, budget.precision.bits) if budget.rounds(die.total.bit_length()) else die
+
+
+def topped_up(lower: Distribution, mass: int) -> Distribution:
+    """From weights that are lower bounds, to weights that add up to their true mass.
+
+    What they lack goes to one outcome, so it bounds the error, and cannot pass for a cut.
+    """
+    lost = mass - lower.mass
+    error = lower.error + (lost + 1) / lower.total
+    if not lower.size:
+        return Distribution({}, lower.total, error)
+    if dense := lower.dense:
+        return Distribution(dense.heavier(lost), lower.total, error, mass)
+    heaviest = max(lower.weights, key=lower.weights.__getitem__)
+    weights = lower.weights | {heaviest: lower.weights[heaviest] + lost}
+    return Distribution(weights, lower.total, error, mass)
+
+
 def pruned(die: Distribution, bits: int) -> Distribution:
     """A cut die with its weights rounded down to this many bits: they stay lower bounds."""
-    if die.total.bit_length() <= 2 * bits:
-        return die
+    return die if die.total.bit_length() <= 2 * bits else _floored(die, bits)
+
+
+def _floored(die: Distribution, bits: int) -> Distribution:
+    if die.dense and (dense := die.dense.scaled(1 << bits, die.total)):
+        return Distribution(dense, 1 << bits, die.error)
     floored = ((x, (weight << bits) // die.total) for x, weight in die.weights.items())
     return Distribution({x: weight for x, weight in floored if weight}, 1 << bits, die.error)

@@ -100,6 +100,14 @@ def _add_smallest_first(parts: Sequence[Distribution], budget: Budget) -> Distri
 
 
 def _add_two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
+    bits = a.total.bit_length() + b.total.bit_length()
+    if min(a.size, b.size) > 1 and budget.rounds(bits, **costs.polynomial(a.size + b.size, bits)):
+        a, b = rounding.rounded_if_long(a, budget), rounding.rounded_if_long(b, budget)
+        return rounding.rounded(_add_as_they_are(a, b, budget), budget.precision.bits)
+    return _add_as_they_are(a, b, budget)
+
+
+def _add_as_they_are(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     a, b = rounding.fitted((a, b))
     if a.size > b.size:
         a, b = b, a
@@ -142,7 +150,15 @@ def _power(count: int, die: Distribution, budget: Budget) -> Distribution:
     length, bits = count * span_of(die) // (step_of(die) or 1) + 1, count * die.total.bit_length()
     rolls = costs.multisets(count, die.size)
     costs.charge_outcomes(budget, min(length, rolls), die.lowest, die.highest)
-    if not die.error and (faces := fair.fair_faces(die)):
+    faces = None if die.error else fair.fair_faces(die)
+    exactly = (
+        fair.estimates(count, len(faces)) if faces else costs.polynomial(min(length, rolls), bits)
+    )
+    if budget.rounds(bits, **exactly):
+        kept = min(length, rolls, _bulk(count, die, budget.precision.bits))
+        budget.foresee(_WHAT, **costs.polynomial(kept, 2 * budget.precision.bits, times=4))
+        return _by_doubling(count, die, budget)
+    if faces:
         return fair.fair_sum(count, faces, budget)
     if die.size == 2 and not die.error and rounding.too_long(bits, length):
         # Many tries at a small chance. Rounding has to come, so it may as well start at once.
@@ -155,6 +171,14 @@ def _power(count: int, die: Distribution, budget: Budget) -> Distribution:
     dense = dense_of(die)
     power = dense._replace(low=count * dense.low, poly=dense.poly**count)
     return Distribution(power, die.total**count)
+
+
+def _bulk(count: int, die: Distribution, bits: int) -> int:
+    """About how many totals of so many dice are likelier than 2**-bits."""
+    step, low = step_of(die) or 1, die.lowest
+    moments = [sum(((x - low) // step) ** n * w for x, w in die.weights.items()) for n in (1, 2)]
+    variance = count * (moments[1] * die.total - moments[0] ** 2) // die.total**2
+    return 2 * math.isqrt(bits * variance) + die.size
 
 
 def _compounds(die: Distribution, bits: int, length: int) -> bool:
@@ -193,6 +217,12 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
 
         return long_waits.compound(counts, die, budget)
     costs.charge_outcomes(budget, length, die.highest)
+    if budget.rounds(bits, **costs.polynomial(length, bits, times=most.bit_length() // 2)):
+        from boxcars.core import long_waits
+
+        counts = rounding.rounded(counts, budget.precision.bits)
+        more = long_waits.rounded_compound(counts, die, step, budget)
+        return _add_two(more, times(counts.lowest, die, budget), budget)
     costs.charge_polynomial(budget, _WHAT, length, bits, times=most.bit_length() // 2)
     scaled = {n: weight * die.total ** (most - n) for n, weight in counts.weights.items()}
     dense = dense_of(die)

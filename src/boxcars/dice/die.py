@@ -144,12 +144,12 @@ class Die(Rollable):
 
     def mean(self) -> Fraction:
         """The mean: exact wherever it is known, otherwise that of the outcomes listed."""
-        mean = self._mean or self._distribution(Budget()).exact_mean()
+        mean = self._mean or self._distribution(Budget(in_python=True)).exact_mean()
         return self.odds().mean() if mean is None else mean
 
     def chance(self) -> Fraction:
         """The chance of yes, for a die that gives 1 for yes and 0 for no."""
-        odds = self._distribution(Budget())
+        odds = self._distribution(Budget(in_python=True))
         if not odds.weights or not odds.weights.keys() <= {0, 1}:
             hint = "compare it first, as in (die >= 4).chance(), or read all of .odds()"
             raise DiceError("value", "only a yes/no die has one chance", hint)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
+from boxcars.core.precision import precisely
 from boxcars.dice.phrases import phrase
 from boxcars.engine import exact, roller
 from boxcars.errors import DiceError
@@ -45,7 +46,7 @@ class Rollable:
             raise DiceError("usage", "tail must lie between 0 and 1", "for example 1e-6")
         if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
             raise DiceError("usage", "time_limit must be a number of seconds", "0 is no limit")
-        distribution = self._distribution(Budget(time_limit), tail)
+        distribution = self._distribution(Budget(time_limit, in_python=True), tail)
         return Odds(distribution, self._label, yes_no=self._yes_no)
 
     def roll(self, *, seed: int | None = None, rng: random.Random | None = None) -> Roll:
@@ -125,7 +126,9 @@ class Rollable:
     def _distribution(self, budget: Budget, tail: float = limits.TAIL) -> Distribution:
         if tail not in self._known:
             with refusing(self._source):
-                self._known[tail] = exact.odds(self._node, budget, tail=tail)
+                self._known[tail] = precisely(
+                    lambda: exact.odds(self._node, budget, tail=tail), budget
+                )
         return self._known[tail]
 
     def _as_one(self) -> Node:

@@ -87,7 +87,9 @@ class _Submitted(Generic[Task, Result]):
 
         seconds, memory = self._budget.seconds, self._budget.memory
         try:
-            return self._executor.submit(_on_worker, self._work, self._task, seconds, memory)
+            return self._executor.submit(
+                _on_worker, self._work, self._task, seconds, memory, self._budget.in_python
+            )
         except BrokenExecutor as error:
             hint = (
                 'a script that starts processes must do so under `if __name__ == "__main__":`; '
@@ -104,6 +106,6 @@ class _Submitted(Generic[Task, Result]):
 
 
 def _on_worker(
-    work: Callable[[Task, Budget], Result], task: Task, seconds: float, memory: int
+    work: Callable[[Task, Budget], Result], task: Task, seconds: float, memory: int, in_python: bool
 ) -> Result:
-    return work(task, Budget(seconds, memory))
+    return work(task, Budget(seconds, memory, in_python=in_python))

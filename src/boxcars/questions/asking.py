@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from msgspec import structs
 
 from boxcars import limits
-from boxcars.advice import Advice
-from boxcars.core.budget import Budget
+from boxcars.advice import Advice, Set
+from boxcars.core.budget import Budget, OverBudget
 from boxcars.errors import DiceError, Fix
 from boxcars.languages.loading import Loader
 from boxcars.questions import context
@@ -48,7 +48,7 @@ def ask(
         hint = "such as concurrent.futures.ProcessPoolExecutor(4)"
         raise DiceError("usage", "executor is a concurrent.futures.Executor", hint)
     question = read(fields)
-    return answer(question, Budget(question.time_limit, memory_limit), executor)
+    return answer(question, Budget(question.time_limit, memory_limit, in_python=True), executor)
 
 
 def compare(**dice: Die | Pool) -> Answer:
@@ -132,7 +132,14 @@ def _answer(
         from boxcars.questions.sweeping import sweep
 
         return sweep(question, budget, executor, progress)
-    return _odds(question, budget)
+    try:
+        return question.precisely(lambda: _odds(question, budget), budget)
+    except OverBudget as error:
+        if question.fractions:
+            error.hint = Advice(
+                Set("leave out {} to let long weights be rounded", "fractions"), error.hint
+            )
+        raise
 
 
 def _fixes(

@@ -59,7 +59,7 @@ def _work(
 
 def _attempt(question: Question, task: Task, loader: Loader) -> Measured | DiceError:
     try:
-        return _measure(question, task, loader)
+        return question.precisely(lambda: _measure(question, task, loader), loader.budget)
     except DiceError as error:
         if error.kind in ("syntax", "internal"):  # no other point would fare better
             raise blame(task[0], error) from None

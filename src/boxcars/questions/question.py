@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from boxcars import limits
 from boxcars.advice import Advice, Set
+from boxcars.core.budget import Budget
+from boxcars.core.precision import precisely
 from boxcars.errors import DiceError
+
+T = TypeVar("T")
 
 VERSION = 1
 
@@ -59,6 +63,10 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
 
     def build(self, name: str | None) -> Build:
         return Build() if name is None else self.builds[name]
+
+    def precisely(self, task: Callable[[], T], budget: Budget) -> T:
+        """Do a task that finds odds. Fractions are exact, and so is a working."""
+        return task() if self.fractions or self.explain else precisely(task, budget)
 
     def wants(self, label: str) -> bool:
         """Whether the output of this label may be asked about, as a whole or by a measure."""

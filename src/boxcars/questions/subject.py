@@ -149,6 +149,7 @@ class Written(Subject):
 
     def solved(self, output: Output) -> Solved:
         if output not in self._solved:
+            self._budget.precision.begin(self._budget.work)
             self._solved[output] = exact.solved(self._whole, output, self._budget, self._tail)
         return self._solved[output]
 

@@ -36,8 +36,7 @@ def figures(odds: Odds) -> Figures | None:
         None if average is None else found.stdev,
         None if average is None else found.mean_deviation,
         found.outcomes[min(odds._place_reaching(Fraction(1, 2)), len(found.outcomes) - 1)],
-        found.outcomes[0],
-        found.outcomes[-1],
+        *(odds._distribution.ends or (found.outcomes[0], found.outcomes[-1])),
     )
 
 

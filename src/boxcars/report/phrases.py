@@ -77,8 +77,8 @@ def chance_of_yes(odds: Odds) -> str:
             return f"{count} ({interval})"
         return f"{words.percent(weight, total)} ({count}; {interval})"
     doubt = _doubt(odds)
-    if doubt and not weight:
-        return _at_most(doubt)
+    if doubt and (not weight or (doubt < TRIFLE and doubt * 100 * total > weight)):
+        return _at_most(doubt + Fraction(weight, total))
     if doubt * 100 * total > weight and odds.left_out:
         return f"{words.percent(weight, total)} to {words.percent(Fraction(weight, total) + doubt)}"
     if doubt and weight == total:
@@ -125,6 +125,8 @@ def extent(odds: Odds, found: Figures) -> str:
     if odds._distribution.rest_from is not None and odds._distribution.is_cut:
         return f"{low} and up"
     listed = low if found.lowest == found.highest else f"{low} to {high}"
+    if odds._distribution.ends == ():
+        return f"{listed} (and rarer ones)"
     return f"{listed} (cut)" if odds._distribution.is_cut else listed
 
 

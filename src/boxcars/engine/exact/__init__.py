@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,7 @@ from boxcars import limits
 from boxcars.advice import SIMULATE, Advice
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
+from boxcars.core.precision import TooCoarse
 from boxcars.engine.exact import tails, unrolled
 from boxcars.engine.exact.evaluator import Evaluator, Settings
 from boxcars.errors import DiceError
@@ -53,16 +55,35 @@ class Solved(NamedTuple):
 
 def solved(program: Program, output: Output, budget: Budget, tail: float = limits.TAIL) -> Solved:
     if output.odds:
-        return Solved(output.odds())
+        return Solved(_vouched_for(output.odds(), output.node, budget))
     return _solved(program.closed(output, budget), tail, Settings(budget, tail * tails.FIRST_SHARE))
 
 
 def _solved(node: Node, tail: float, settings: Settings) -> Solved:
     result, evaluator = tails.within(tail, node, settings)
+    result = _vouched_for(result, node, settings.budget)
     if result.error > limits.ROUNDING_ERROR:
         message = f"rounding could move a chance here by more than {limits.ROUNDING_ERROR:g}"
         raise DiceError("limit", message, Advice(SIMULATE))
     return Solved(result, vars(evaluator).get("game"))
+
+
+def _vouched_for(odds: Distribution, node: Node, budget: Budget) -> Distribution:
+    """Rounded odds, unless a fault, a chance or a statistic could hide in what was lost."""
+    if not (odds.error and budget.precision.was_used):
+        return odds
+    from boxcars.engine.exact.extents import Surveyor
+
+    surveyor = Surveyor()
+    extent = surveyor.extent(node, {})
+    if surveyor.may_fail:
+        raise TooCoarse(needs_exact=True)
+    width = (odds.highest - odds.lowest if odds.is_numeric else 0) + 1
+    reach = extent.high - extent.low + 1 if extent else width
+    if Fraction(odds.error) * (Fraction(reach, width) ** 2 + 1) > limits.ROUNDING_ERROR:
+        raise TooCoarse
+    odds.ends = extent[:2] if extent and extent.is_tight else ()
+    return odds
 
 
 def possible_elements(node: Node, budget: Budget) -> list[Value]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial, reduce
 
 from msgspec import Struct
@@ -23,7 +24,7 @@ from boxcars.tree.values import Value, elements
 
 _PROBABLY_ENDLESS = 30_000  # open evaluations, in functions that roll dice
 _EVALUATIONS_PER_CALL = 4
-_CUT_BITS = 128
+_SPARE_BITS = 24
 
 
 class _Jump(Struct, frozen=True):
@@ -104,7 +105,8 @@ class _Caller:
                 self._check_that_it_ends(result, step)
             result = Chain(result, step, _is_jump, self.budget).final(tail_share)
         # A function that calls itself twice doubles the length of its weights at each depth.
-        return rounding.pruned(result, _CUT_BITS) if left is not None and result.is_cut else result
+        bits = _SPARE_BITS - math.frexp(self.evaluator.settings.tail_share)[1]
+        return rounding.pruned(result, bits) if left is not None and result.is_cut else result
 
     def _check_that_it_ends(self, start: Distribution, step: Step) -> None:
         """Sums make the states endless, so look at the calls alone."""

@@ -16,6 +16,7 @@ from boxcars.core import fair
 from boxcars.core.budget import Budget, OverBudget
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import bind
+from boxcars.core.precision import TooCoarse
 from boxcars.engine.exact import arithmetic, pure, rewrites, unrolled
 from boxcars.engine.exact.pure import Scope
 from boxcars.engine.exact.readers import Reader
@@ -273,6 +274,8 @@ class Evaluator:
 
     def _retry(self, node: nodes.Retry, scope: Scope) -> Distribution:
         result = self.odds(node.body, scope).without(AGAIN)
+        if not result.total and result.error and self.budget.precision.was_used:
+            raise TooCoarse
         if not result.total:
             raise DiceError("value", node.never)
         return result

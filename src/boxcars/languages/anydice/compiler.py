@@ -10,9 +10,11 @@ from boxcars.errors import DiceError
 from boxcars.languages.anydice import numbers, operators, syntax
 from boxcars.languages.anydice.machine import Machine, too_many_calls
 from boxcars.languages.anydice.values import (
+    Die,
     Scope,
     Unbound,
     Value,
+    in_full,
     not_a_condition,
     not_a_sequence,
 )
@@ -22,6 +24,8 @@ Execute = Callable[[Scope], Value | None]
 """Runs a statement, and gives a value only if it came to a `result:`."""
 
 _LONG_CHAIN = 6  # operators; a longer one runs as a loop and not as nested closures
+_WORK_BETWEEN_FORECASTS = 0.25
+_MODESTY = 3  # later rounds may be quicker, once their weights are rounded
 _SHORT = 1 << 30  # work on longer numbers takes the way that watches the clock
 
 
@@ -91,8 +95,15 @@ class Compiler:
             try:
                 seconds = least * len(elements) * speeds.STATEMENT
                 budget.foresee("this loop", seconds=seconds)
-                for scope[name] in elements:
+                mark, marked = budget.work, 0
+                for done, scope[name] in enumerate(elements):
                     budget.tick()
+                    if least and budget.work > mark + _WORK_BETWEEN_FORECASTS:
+                        pace = (budget.work - mark) / max(done - marked, 1)
+                        budget.foresee(
+                            "this loop", seconds=pace * (len(elements) - done) / _MODESTY
+                        )
+                        mark, marked = budget.work, done
                     if (result := body(scope)) is not None:
                         return result
             except DiceError as error:
@@ -200,7 +211,9 @@ class Compiler:
             joined: list[int] = []
             for value, times, span in items:
                 try:
-                    joined += operators.elements(value(scope), times(scope) if times else 1)
+                    if isinstance(item := value(scope), Die):
+                        in_full(item.total(), self.machine.budget)
+                    joined += operators.elements(item, times(scope) if times else 1)
                     limits.check_pool_size(len(joined))
                 except DiceError as error:
                     raise error.at(span) from None

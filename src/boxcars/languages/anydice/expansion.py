@@ -157,6 +157,8 @@ def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
     rows = function.recall_each(row_of, inputs, widest.place, cases)
     common = math.prod([supply.ways for supply in others])
     parts: Tally = {}
+    each = costs.step_seconds(widest.ways.bit_length(), common.bit_length())
+    function.machine.budget.work += len(rows) * (speeds.ENTRY + others[0].runs * each)
     for row, weight in zip(rows, cases.values(), strict=True):
         if type(row) is not Mixture:
             continue

@@ -114,7 +114,7 @@ class _TopLevel(Compiler):
         return super().statement(node)
 
     def output(self, node: syntax.Output) -> Execute:
-        value, span = self.expression(node.value), node.value.span
+        value, span, budget = self.expression(node.value), node.value.span, self.machine.budget
         reading = " ".join(self.machine.text[slice(*node.span)].removeprefix("output").split())
 
         def run(scope: Scope) -> None:
@@ -129,7 +129,7 @@ class _TopLevel(Compiler):
             except DiceError as error:
                 raise error.at(span) from None
             tree = tree.with_origin(Origin(span))
-            self.outputs.append(Output(label, tree, reading, odds=lambda: _odds(die, span)))
+            self.outputs.append(Output(label, tree, reading, odds=lambda: _odds(die, span, budget)))
 
         return run
 
@@ -162,14 +162,14 @@ def _shown(value: Value) -> Die:
     return value if isinstance(value, Die) else Die(Distribution.equally(elements(value)))
 
 
-def _odds(die: Die, span: Span) -> Distribution:
+def _odds(die: Die, span: Span, budget: Budget) -> Distribution:
     try:
         odds = on_deep_stack(die.total)
         if odds.size:
             limits.check_number_bits(max(odds.lowest.bit_length(), odds.highest.bit_length()))
     except DiceError as error:
         raise error.at(span) from None
-    if odds.error > limits.ROUNDING_ERROR:
+    if odds.error > limits.ROUNDING_ERROR and not budget.precision.was_used:
         message = "the weights grew too long to keep, and rounding them would spoil the answer"
         raise DiceError(
             "limit", message, "this limit is fixed; feed the die back fewer times", span

@@ -21,6 +21,7 @@ from boxcars.languages.anydice.values import (
     Scope,
     Value,
     derived,
+    in_full,
     is_empty,
     summed,
     total_of,
@@ -154,7 +155,7 @@ def explode(machine: Machine, die: Value) -> Value:
 
 
 def _exploded(odds: Distribution, depth: int, budget: Budget) -> Distribution:
-    top = odds.highest
+    top = in_full(odds, budget).highest
     if odds.is_certain:
         return sums.times(depth + 1, odds, budget)
     size, bits = odds.size * (depth + 1), odds.total.bit_length() * (depth + 1)
@@ -216,7 +217,7 @@ def _one_of(choose: Callable[..., Distribution], machine: Machine, a: Value, b: 
 def maximum(machine: Machine, die: Value) -> int:
     if not isinstance(die, Die):
         return sum(elements(die))
-    return 0 if die.is_empty else int(die.size * die.faces().highest)
+    return 0 if die.is_empty else int(die.size * in_full(die.faces(), machine.budget).highest)
 
 
 def reverse(machine: Machine, held: Value) -> Value:

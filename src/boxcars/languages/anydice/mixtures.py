@@ -12,10 +12,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from boxcars import limits
-from boxcars.core import mixing
+from boxcars.core import mixing, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.chain_totals import Endings, Layers, Level, Move
 from boxcars.core.distribution import Distribution, Weights
+from boxcars.core.precision import TooCoarse
 from boxcars.languages.anydice.values import DEEPEST, EMPTY, Die, Shifted, Value, added
 
 Tally = dict[int | Die, int]
@@ -52,7 +53,8 @@ class Mixture(Die):
     def faces(self) -> Distribution:
         if self._mixed is None:
             chain = self._chain() if self.height > 1 else None
-            self._mixed = self._push_through(chain) if chain else self._mix_from_below()
+            odds = self._push_through(chain) if chain else self._mix_from_below()
+            self._mixed = rounding.rounded_if_long(odds, self._budget)
         return self._mixed
 
     def bytes_held(self) -> float:
@@ -96,7 +98,8 @@ class Mixture(Die):
         if links * (outcomes + len(levels) * any(adds)) <= _COST_OF_PUSHING * moves:
             return None
         chain = Layers([levels[height] for height in sorted(levels, reverse=True)], adds)
-        if chain.bits > limits.EXACT_TOTAL_BITS or chain.most_totals > moves:
+        is_too_long = chain.bits > limits.EXACT_TOTAL_BITS and not chain.is_to_round(self._budget)
+        if is_too_long or chain.most_totals > moves:
             return None
         for mixture in mixtures:
             mixture._passes += 1
@@ -104,8 +107,8 @@ class Mixture(Die):
         return chain
 
     def _push_through(self, chain: Layers) -> Distribution:
-        endings, unit = chain.endings(self._budget)
-        odds = _rolled(endings, unit, self._budget)
+        endings, unit, error = chain.endings(self._budget)
+        odds = _rolled(endings, unit, self._budget, error)
         return odds.reduced() if unit.bit_length() < _WORTH_REDUCING_BITS.start else _reduced(odds)
 
     def _mix_from_below(self) -> Distribution:
@@ -169,4 +172,6 @@ def tally(results: Iterable[tuple[Value, int]]) -> Tally:
 
 
 def mixture(parts: Tally, out_of: int, budget: Budget, error: float = 0.0) -> Die:
+    if error and not parts and budget.precision.was_used:
+        raise TooCoarse  # the runs that give a result may all have been rounded away
     return Mixture(parts, out_of, budget, error) if parts else EMPTY

@@ -12,6 +12,7 @@ from boxcars.core import costs, sums
 from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
 from boxcars.core.distribution import Distribution
+from boxcars.core.precision import TooCoarse
 from boxcars.errors import DiceError, Span
 
 _MOST_ABSORBED = 100
@@ -213,6 +214,13 @@ def total_of(value: Value) -> Distribution:
     """The odds of any value, taken as one number."""
     value = summed(value)
     return Distribution.certain(value) if isinstance(value, int) else value.total()
+
+
+def in_full(odds: Distribution, budget: Budget) -> Distribution:
+    """The odds, for a use that looks at which outcomes there are, however rare."""
+    if odds.error and budget.precision.was_used:
+        raise TooCoarse(needs_exact=True)
+    return odds
 
 
 def check_room(outcomes: int, dice: Iterable[Distribution], budget: Budget) -> None:

@@ -52,7 +52,7 @@ def die_of(node: Node, context: Context) -> Die:
     def ends() -> tuple[Node, Node]:
         from boxcars.engine import exact
 
-        if node.facts.free or (odds := exact.odds(node, context.budget)).is_cut:
+        if node.facts.free or (odds := exact.odds(node, context.budget)).accuracy != "exact":
             raise DiceError("value", "this die has no fixed highest and lowest face", _SAY_WHICH)
         return _ends(list(odds.weights))
 

@@ -15,6 +15,7 @@ from boxcars.engine.exact.pools import (
     arrays,
     by_face,
     by_rank,
+    covers,
     pairings,
     scan,
     scores,
@@ -53,6 +54,9 @@ def joint(graph: Graph, outputs: Sequence[Expr]) -> Distribution:
     budget.charge("a pool of so many dice", memory=costs.table_bytes(most, bits))
     if plan := summaries.plan(problem):
         return _answer(summaries.NAME, plan, scan.run(Schedule(plan)))
+    with suppress(Untraceable):
+        if plan := covers.plan(problem):
+            return _answer(covers.NAME, plan, covers.run(plan))
     if len(problem.sources) > 1:
         problem = summaries.with_totals(problem)
         if not problem.leaves:

@@ -34,6 +34,13 @@ def plan(by_face: Plan) -> Plan | None:
     return Plan(steps, by_face.outputs, [], by_face.budget) if changed else None
 
 
+def are_all_one(by_face: Plan) -> bool:
+    """Whether each count matters only as none or some."""
+    caps = _caps(by_face)
+    is_plain = not any(term.kind == "placed" for term in by_face.terms)
+    return is_plain and all(caps.get(step.inputs[0], 0) <= 1 for step in by_face.steps)
+
+
 def _caps(plan: Plan) -> dict[Term, int]:
     """For each count, a value from which on it makes no difference."""
     caps = {x: MANY for x in plan.outputs if type(x) is Term}
