@@ -14,7 +14,7 @@ from boxcars.languages.notation.context import ONE, WHOLE_HINT, Context, Meaning
 from boxcars.tree import build, display
 from boxcars.tree import operators as ops
 from boxcars.tree.build import FACE, folded, op
-from boxcars.tree.nodes import Best, Chance, Const, Draw, If, Node, Origin, Repeat
+from boxcars.tree.nodes import Best, Call, Chance, Const, Draw, If, Node, Origin, Repeat
 from boxcars.tree.operators import Operator
 
 
@@ -116,12 +116,17 @@ def _longest_run(use: Use) -> Node:
 
 def _choice(wants_least: bool) -> Lower:
     def lower(use: Use) -> Meaning:
-        options = (
-            op(ops.NUMBER, node, origin=use.context.origin(arg))
-            if node.origin.role
-            else node.with_origin(use.context.origin(arg, node.origin.hint))
-            for arg, node in zip(use.call.args, use.values, strict=True)
-        )
+        def quotable(arg: syntax.Expr, node: Node) -> Node:
+            origin = use.context.origin(arg, node.origin.hint)
+            if isinstance(node, Call):  # left bare, so that the game can put it off
+                return node
+            return (
+                op(ops.NUMBER, node, origin=origin)
+                if node.origin.role
+                else node.with_origin(origin)
+            )
+
+        options = map(quotable, use.call.args, use.values)
         yes_no = all(use.context.meanings[arg].yes_no for arg in use.call.args)
         return Meaning(Best(tuple(options), wants_least, origin=use.origin()), yes_no=yes_no)
 

@@ -21,12 +21,13 @@ def plan(problem: Problem) -> Plan | None:
     is_fair = source.die.total == source.die.size and not (source.drawn or source.die.is_cut)
     if others or problem.ranks or not is_fair:
         return None
-    faces = next(by_face.plans(problem))
-    if faces.calls or len(faces.steps) != source.die.size or not thresholds.are_all_one(faces):
-        return None
-    moves = [(None, 1, 0), (None, 1 << _width(source.die.size), 1)]
-    steps = [Step(source, step.inputs[:1], lambda _: moves, 1, 2) for step in faces.steps]
-    return Plan(steps, faces.outputs, [], faces.budget)
+    moves, plans = [(None, 1, 0), (None, 1 << _width(source.die.size), 1)], []
+    for faces in by_face.plans(problem):
+        if faces.calls or len(faces.steps) != source.die.size or not thresholds.are_all_one(faces):
+            return None
+        steps = [Step(source, step.inputs[:1], lambda _: moves, 1, 2) for step in faces.steps]
+        plans.append(Plan(steps, faces.outputs, [], faces.budget))
+    return min(plans, key=lambda each: max(map(len, Schedule(each).live)))
 
 
 def run(plan: Plan) -> tuple[Weights, int]:
