@@ -50,8 +50,11 @@ USUAL_ROLLS = 1_000_000
 """The most rolls in a sample, and how many it has by default."""
 
 PARAMETER_DIGITS = 100
+PARAMETER_TEXT = 1000
 PROFILES = 100
-"""The length of a calculator's parameter, and how many attacks `then` may add."""
+"""The length of a calculator's number or text, and how many attacks `then` may add."""
+ORDERED_PROFILES = 6
+"""The most that `order=best` tries in every order."""
 
 MEMORY_BYTES = 2_000_000_000
 COMMAND_SECONDS = 60.0

@@ -1,7 +1,7 @@
 """Questions that between them use every parameter of every calculator."""
 
 from boxcars import games
-from boxcars.games.settings import params_in
+from boxcars.games.spelling import params_in
 
 _TEXTS = """
 binomial tries=10 chance=0.29 need=3

@@ -72,7 +72,6 @@ def test_the_settings_ask_the_same_question_again(text):
         ("warhammer skill=3 wound_on=3 leathal_hits", "did you mean lethal_hits"),
         ("warhammer skill=7 wound_on=3", "skill: expected from 2 to 6"),
         ("warhammer wound_on=3", "skill is required"),
-        ("warhammer skill=3 wound_on=3 toughness=4", "toughness cannot be given together"),
         ("warhammer skill=3 wound_on=3 then='skill=3 strength=4'", "toughness is required"),
         ("warhammer skill=3 wound_on=3 then='skill=3 wound_on=3 blast'", "models is required"),
         ("warhammer skill=3 wound_on=3 damage=d3-1", "damage: .* can give 0"),

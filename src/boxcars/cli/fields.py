@@ -114,7 +114,7 @@ def settings(text: str) -> Fields:
     >>> settings("attacks=2 damage='2d6 + 4' lethal-hits no-half-range")
     {'attacks': 2, 'damage': '2d6 + 4', 'lethal_hits': True, 'half_range': False}
     """
-    from boxcars.games.settings import params_in
+    from boxcars.games.spelling import params_in
 
     return {name: plain_value(value) for name, value in params_in(text).items()}
 

@@ -3,28 +3,34 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Iterator
 from typing import Any
 
 import click
+from msgspec import structs
 
 from boxcars.cli import options as shared
 from boxcars.cli.fields import plain_value, settings
 from boxcars.cli.running import respond
 from boxcars.games.catalogue import calculator
-from boxcars.games.parameters import Parameter
+from boxcars.games.parameters import Parameter, as_flag
+from boxcars.games.settings import Settings
+from boxcars.games.spelling import within
 
-_METAVARS = {"int": "N", "choice": "NAME", "sum": "DICE", "profiles": "'A=1 B=2'"}
+_METAVARS = {"int": "N", "choice": "NAME", "sum": "DICE", "profile": "'A=1 B=2'"}
+_METAVARS["profiles"] = _METAVARS["profile"]
 
 
 class GameCommand(click.Command):
     def __init__(self, name: str) -> None:
         self._game = game = calculator(name)
         self._shared = click.command()(shared.every_option(lambda: None)).params
-        params = [*map(_option, game.parameters), *self._shared]
+        self._parameters = [*game.parameters, *_other_names(game.settings)]
+        params = [*map(_option, self._parameters), *self._shared]
         super().__init__(game.name, callback=self._run, params=params, help=f"{game.title}.")
 
     def _run(self, **options: Any) -> None:
-        given = {each.name: _value(each, options.pop(each.name)) for each in self._game.parameters}
+        given = {each.name: _value(each, options.pop(each.name)) for each in self._parameters}
         params = {name: value for name, value in given.items() if value is not None}
         respond(options, game=self._game.name, params=params)
 
@@ -46,6 +52,13 @@ class GameCommand(click.Command):
         for name, value in self._game.example.items():
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
         formatter.write(f"\nExample:\n  {shlex.join(words)}\n")
+
+
+def _other_names(settings: type[Settings]) -> Iterator[Parameter]:
+    for word, name in settings.ALIASES.items():
+        yield structs.replace(settings.PARAMETERS[name], name=word)
+    for word in settings.SHORTHANDS:
+        yield Parameter(name=word, kind="flag", label="", help="")
 
 
 def _option(parameter: Parameter) -> click.Option:
@@ -70,6 +83,7 @@ def _help_row(parameter: Parameter) -> tuple[str, str]:
         parameter.allowed if parameter.allowed != parameter.kind else None,
         "required" if parameter.required else None,
         None if parameter.default is None else f"default {parameter.default}",
+        *(f"or {as_flag(word)}" for word in parameter.aliases),
     ]
     usage = f"{parameter.flag} {_METAVARS.get(parameter.kind, parameter.kind.upper())}"
     return usage, f"{says} [{'; '.join(filter(None, facts))}]" if any(facts) else says
@@ -77,5 +91,12 @@ def _help_row(parameter: Parameter) -> tuple[str, str]:
 
 def _value(parameter: Parameter, given: Any) -> Any:
     if parameter.kind == "profiles":
-        return [settings(text) for text in given] or None
+        return [_profile(f"{parameter.name}.{n}", x) for n, x in enumerate(given, 1)] or None
+    if parameter.kind == "profile" and given is not None:
+        return _profile(parameter.name, given)
     return plain_value(given)
+
+
+def _profile(path: str, text: str) -> dict[str, Any]:
+    with within(path):
+        return settings(text)

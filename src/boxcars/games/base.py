@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
@@ -12,6 +12,8 @@ from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die
 from boxcars.games.odds_cache import OddsCache
 from boxcars.games.settings import Settings
+from boxcars.report.answer import Exhibit
+from boxcars.report.captions import Caption
 
 S = TypeVar("S", bound=Settings)
 
@@ -20,20 +22,35 @@ class OutputProperty(cached_property[Die]):
     """A property of `Rules` that is one of the calculator's outputs."""
 
     def __init__(
-        self, build: Callable[[Any], Die], needs: str | None, yes_no: bool, wait: bool
+        self,
+        build: Callable[[Any], Die],
+        label: str,
+        names: Mapping[int, str],
+        needs: str | None,
+        yes_no: bool,
+        wait: bool,
     ) -> None:
         super().__init__(build)
         self.meaning = (build.__doc__ or "").partition("\n")[0].removesuffix(".")
+        self.caption = Caption(label or build.__name__.replace("_", " "), names=names)
         self.needs = needs
         self.yes_no = yes_no
         self.wait = wait
 
 
 def output(
-    *, needs: str | None = None, yes_no: bool = False, wait: bool = False
+    label: str = "",
+    *,
+    names: Mapping[int, str] | None = None,
+    needs: str | None = None,
+    yes_no: bool = False,
+    wait: bool = False,
 ) -> Callable[..., OutputProperty]:
-    """Declare an output, described by its docstring. It may need a parameter to be given."""
-    return lambda build: OutputProperty(build, needs, yes_no, wait)
+    """Declare an output, described by its docstring. It may need a parameter to be given.
+
+    The label must fit "the mean of ...", or "the chance of ..." for a yes/no output.
+    """
+    return lambda build: OutputProperty(build, label, names or {}, needs, yes_no, wait)
 
 
 class Rules(ABC, Generic[S]):
@@ -69,6 +86,14 @@ class Rules(ABC, Generic[S]):
     def never(self) -> dict[str, str]:
         """The waits that would never end, each with the reason."""
         return {}
+
+    def left_out(self) -> dict[str, str]:
+        """The outputs that these settings cannot give, each with the reason."""
+        return {}
+
+    def exhibits(self, build: str | None) -> list[Exhibit]:
+        """Tables and charts to show beside the outputs."""
+        return []
 
     def unwieldy(self) -> dict[str, Fraction]:
         """The waits that are too long to list unless they are asked for, each with its mean."""

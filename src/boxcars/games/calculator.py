@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from boxcars import limits
 from boxcars.core.budget import Budget
+from boxcars.games import labels, spelling
 from boxcars.games.base import OutputProperty, Rules
 from boxcars.games.catalogue import TITLES
 from boxcars.games.game import FullGame, Game
 from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Parameter
 from boxcars.games.settings import Settings
+from boxcars.report.captions import Captions
 
 
-class Calculator(msgspec.Struct, frozen=True):
+class Calculator(msgspec.Struct, frozen=True, dict=True):
     name: str
     settings: type[Settings]
     rules: type[Rules[Any]]
@@ -40,6 +43,19 @@ class Calculator(msgspec.Struct, frozen=True):
         every = [self.rules, *self.variants.values()]
         return {name: declared for rules in every for name, declared in rules.OUTPUTS.items()}
 
+    @cached_property
+    def captions(self) -> Captions:
+        outputs = {name: each.caption for name, each in self.outputs.items()}
+        return Captions(labels.captions(self.settings), outputs)
+
+    def in_labels(self, text: str, field: str | None = None) -> str:
+        """A message, a hint or a note, with parameters called as a form calls them."""
+        return labels.reworded(text, self.settings, field)
+
+    def merged(self, *layers: Mapping[str, object]) -> dict[str, object]:
+        """Parameters with changes laid over them, as by a build or a sweep."""
+        return spelling.merged(self.settings, *layers)
+
     def build(
         self, params: Mapping[str, object], budget: Budget | None = None, tail: float = limits.TAIL
     ) -> FullGame:
@@ -51,10 +67,17 @@ class Calculator(msgspec.Struct, frozen=True):
         return {
             "name": self.name,
             "title": self.title,
-            "parameters": msgspec.to_builtins(self.parameters),
+            "parameters": [each.describe() for each in self.parameters],
             "presets": dict(self.settings.PRESETS),
             "outputs": [
-                {"name": name, "help": each.meaning, "yes_no": each.yes_no, "needs": each.needs}
+                {
+                    "name": name,
+                    "label": each.caption.label,
+                    "help": each.meaning,
+                    "yes_no": each.yes_no,
+                    "needs": each.needs,
+                    "names": {str(value): said for value, said in each.caption.names.items()},
+                }
                 for name, each in self.outputs.items()
             ],
             "example": self.example,

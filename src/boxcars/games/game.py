@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from boxcars.core.words import number
+from boxcars.core.words import listed, number
 from boxcars.dice import Die
 from boxcars.errors import DiceError
 from boxcars.games.base import Rules
@@ -15,7 +15,7 @@ from boxcars.games.settings import Settings
 
 if TYPE_CHECKING:
     from boxcars.core.distribution import Distribution
-    from boxcars.report.answer import Roll
+    from boxcars.report.answer import Exhibit, Roll
 
 
 class Game:
@@ -51,8 +51,13 @@ class Game:
     @property
     def notes(self) -> list[str]:
         """Parameters that had no effect, and outputs that were left out."""
-        never = self._rules.never().items()
-        return [*self._rules.notes(), *(f"{name}: never, since {why}." for name, why in never)]
+        notes = [*self._rules.notes()]
+        notes += (f"{name}: never, since {why}." for name, why in self._rules.never().items())
+        left_out = self._rules.left_out()
+        for why in dict.fromkeys(left_out.values()):
+            names = [name for name in left_out if left_out[name] == why]
+            notes.append(f"{listed(names)} {'are' if names[1:] else 'is'} left out, since {why}.")
+        return notes
 
     @property
     def summary(self) -> str:
@@ -83,7 +88,8 @@ class Game:
         declared = self._rules.OUTPUTS.get(name)
         if declared is None:
             raise AttributeError(f"no output is called {name!r}; try {', '.join(self.outputs)}")
-        why = self._rules.never().get(name) or f"{declared.needs} was not given"
+        missing = self._rules.never() | self._rules.left_out()
+        why = missing.get(name) or f"{declared.needs} was not given"
         raise AttributeError(f"there is no {name} here, since {why}")
 
     def __dir__(self) -> list[str]:
@@ -122,6 +128,9 @@ class FullGame(Game):
         settings: Settings = self._rules.settings
         return settings.changed()
 
+    def exhibits(self, build: str | None) -> list[Exhibit]:
+        return self._rules.exhibits(build)
+
     def meaning(self, name: str) -> str:
         return self._rules.OUTPUTS[name].meaning
 
@@ -134,11 +143,11 @@ class FullGame(Game):
 class _Outputs(Mapping[str, Die]):
     def __init__(self, rules: Rules[Any]) -> None:
         self._rules = rules
-        never = rules.never()
+        missing = rules.never() | rules.left_out()
         self._names = [
             name
             for name, declared in rules.OUTPUTS.items()
-            if name not in never and (declared.needs is None or rules.has(declared.needs))
+            if name not in missing and (declared.needs is None or rules.has(declared.needs))
         ]
 
     def __getitem__(self, name: str) -> Die:

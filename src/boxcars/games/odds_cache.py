@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import cache
 from weakref import WeakKeyDictionary
 
 from boxcars import limits
@@ -15,7 +16,7 @@ from boxcars.dice.die import die_of
 from boxcars.dice.parsing import parsed
 from boxcars.engine import exact
 from boxcars.report.odds import Odds
-from boxcars.tree.nodes import Node, Op, Table
+from boxcars.tree.nodes import Native, Node, Op, Shortcut, Table
 
 _REUSE_DEPTH = 6
 _BYTES_PER_TRY = 1000
@@ -77,3 +78,10 @@ class OddsCache:
         if isinstance(node, Op) and not node.operator.pools and depth:
             return node.with_children(lambda _, child: self._reusing(child, depth - 1))
         return node
+
+
+def with_shortcut(
+    rules: Callable[[], Die], odds: Callable[[Budget, float], Distribution | None]
+) -> Die:
+    """A die that is rolled by its rules, and whose odds are found in a quicker way."""
+    return die_of(Native(Shortcut(cache(lambda: tree_of(rules())), odds), ()))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
@@ -10,98 +9,82 @@ from msgspec import structs
 
 from boxcars import limits
 from boxcars.errors import DiceError
-from boxcars.games import values
+from boxcars.games import spelling, values
 from boxcars.games.catalogue import suggestion
 from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Parameter
-from boxcars.languages.numbers import plain_signs
+from boxcars.games.spelling import Params, refusal, within
 
 Idle = Iterator[tuple[str, str]]
 """Names of parameters, with spaces between them, and the reason that they change nothing."""
-
-_LIKE = "write it like 'attacks=2 damage=1d6+3', with no spaces inside a value"
 
 
 class Settings:
     """A subclass declares its parameters as attributes, and an instance holds their values.
 
-    One that takes `then` inherits from its `PROFILE`, since it is itself the first profile.
+    One that takes `then` and `all` inherits from its `PROFILE`, since it is itself the first.
     """
 
     PARAMETERS: ClassVar[dict[str, Parameter]] = {}
+    ALIASES: ClassVar[dict[str, str]] = {}
+    SHORTHANDS: ClassVar[Mapping[str, tuple[str, object]]] = {}
+    """Flags that stand for one value of a parameter."""
     PRESETS: ClassVar[Mapping[str, Mapping[str, object]]] = {}
     PROFILE: ClassVar[type[Settings] | None] = None
 
-    def __init_subclass__(cls) -> None:
-        inherited = {
-            name: structs.replace(parameter, in_profile=cls.PROFILE is not None)
-            for name, parameter in cls.PARAMETERS.items()
-        }
-        cls.PARAMETERS = inherited | {
-            name: structs.replace(declared, name=name)
+    def __init_subclass__(cls, without: str = "") -> None:
+        every = cls.PARAMETERS | {
+            name: declared
             for name, declared in vars(cls).items()
             if isinstance(declared, Parameter)
         }
-
-    def __init__(self, params: Mapping[str, object], cache: OddsCache) -> None:
-        self.given = {name: value for name, value in params.items() if value is not None}
-        for name in params:
-            if name not in self.PARAMETERS:
-                hint = suggestion(str(name), self.PARAMETERS)
-                raise DiceError("usage", f"there is no parameter called {str(name)[:40]!r}", hint)
-        preset = self._read("preset", self.given.get("preset"), cache) or ""
-        self._defaults = {name: each.default for name, each in self.PARAMETERS.items()} | {
-            **self.PRESETS.get(preset, {})
+        own = cls.PROFILE.PARAMETERS if cls.PROFILE else {}
+        cls.PARAMETERS = {
+            name: structs.replace(parameter, name=name, in_profile=name in own)
+            for name, parameter in every.items()
+            if name not in without.split()
         }
-        self._unused = dict(self._ruled_out(preset))
+        cls.ALIASES = {word: name for name, each in every.items() for word in each.aliases}
+
+    def __init__(self, params: Params, cache: OddsCache, owner: Settings | None = None) -> None:
+        """The `owner` is the settings that hold these, if they are a profile."""
+        self.given = self._checked(params, owner)
+        self.for_all: Params = self._read_all(cache) if self.PROFILE else {}
+        self.supplied = self.completed(self if self.PROFILE else owner or self)
+        """What was given, with what `all` and any keywords add to it."""
+        preset = self._read("preset", self.given["preset"], cache) if "preset" in self.given else ""
+        self._preset = self.PRESETS.get(preset, {})
+        self._unused = dict(self.ruled_out(preset))
         for name, parameter in self.PARAMETERS.items():
             if name in self._unused and name in self.given:
-                raise DiceError("value", f"{name} {self._unused[name]}", "leave it out")
-            value = self.given.get(name, self._defaults[name])
+                raise _about(
+                    name, DiceError("value", f"{name} {self._unused[name]}", "leave it out")
+                )
+            source = self._preset if name in self._unused else self.supplied
+            value = source[name] if name in source else self._default(name)
             setattr(self, name, self._read(name, value, cache))
             if parameter.required and name not in self._unused:
                 self.require(name)
-        self.check()
+        try:
+            self.check()
+        except DiceError as error:
+            raise _about(error.message.split()[0].rstrip(":"), error) from None
 
-    def check(self) -> None:
-        """Refuse values that do not fit together."""
+    def completed(self, owner: Settings) -> Params:
+        """The given parameters, and those that the owner has for all of its profiles."""
+        if not owner.for_all or not isinstance(self, owner.PROFILE or ()):
+            return self.given
+        return self.yielding(owner.for_all) | self.given
 
-    def idle(self) -> Idle:
-        """The parameters that change nothing, given the others."""
-        return iter(())
+    def yielding(self, params: Params) -> dict[str, object]:
+        """Those of these parameters that no given one takes the place of."""
+        known = self.PARAMETERS
+        return {x: params[x] for x in params if x in known and known[x].replaces not in self.given}
 
-    def require(self, name: str, because: str = "") -> None:
-        if getattr(self, name) is None:
-            message = f"{name} is required {because}".strip()
-            raise DiceError("usage", message, f"it is {self.PARAMETERS[name].help}")
-
-    def as_used(self) -> dict[str, Any]:
-        """Every parameter that has a value, as JSON."""
-        return {
-            name: self._written(name)
-            for name in self.PARAMETERS
-            if name not in self._unused and getattr(self, name) not in (None, ())
-        }
-
-    def changed(self) -> dict[str, Any]:
-        """The part of `as_used` that differs from the defaults with no preset."""
-        used = self.as_used()
-        if "then" in used:
-            used["then"] = [profile.changed() for profile in vars(self)["then"]]
-        return {name: used[name] for name in used if used[name] != self.PARAMETERS[name].default}
-
-    def warnings(self, idle: Idle, place: str = "") -> list[str]:
-        """A sentence for each idle parameter that the user set to something of their own."""
-        reasons: dict[str, str] = {}
-        for names, reason in idle:
-            for name in names.split():
-                if name in self.given and self._written(name) != self._defaults[name]:
-                    reasons.setdefault(name, reason)
-        return [f"{name}{place} has no effect: {reason}." for name, reason in reasons.items()]
-
-    def _ruled_out(self, preset: str) -> Iterator[tuple[str, str]]:
+    def ruled_out(self, preset: str) -> Iterator[tuple[str, str]]:
+        """The parameters that cannot be given, each with the reason."""
         for name, parameter in self.PARAMETERS.items():
-            if parameter.replaces and name in self.given:
+            if parameter.replaces and name in self.supplied:
                 yield parameter.replaces, f"cannot be given together with {name}"
             if parameter.presets is None or preset in parameter.presets:
                 continue
@@ -110,58 +93,113 @@ class Settings:
             else:
                 yield name, f"needs the preset {' or '.join(parameter.presets)}"
 
+    def check(self) -> None:
+        """Refuse values that do not fit together. A message starts with the one at fault."""
+
+    def idle(self) -> Idle:
+        """The parameters that change nothing, given the others."""
+        return iter(())
+
+    def require(self, name: str, because: str = "") -> None:
+        if getattr(self, name) is None:
+            hint = f"it is {self.PARAMETERS[name].help}"
+            raise refusal(name, f"is required {because}".strip(), hint)
+
+    def as_used(self) -> dict[str, Any]:
+        """Every parameter that has a value, as JSON."""
+        return {name: self._written(name, "as_used") for name in self._in_use()}
+
+    def changed(self) -> dict[str, Any]:
+        """What was given or preset, where it differs from the defaults with no preset."""
+        names = (name for name in self._in_use() if name in self.given or name in self._preset)
+        said = {name: self._written(name, "changed") for name in names}
+        return {name: said[name] for name in said if said[name] != self.PARAMETERS[name].default}
+
+    def is_set(self, name: str) -> bool:
+        """Whether the user gave it a value of their own."""
+        return name in self.given and self._written(name, "as_used") != self._default(name)
+
+    def warnings(self, idle: Idle, place: str = "") -> list[str]:
+        """A sentence for each idle parameter that the user set to something of their own."""
+        reasons: dict[str, str] = {}
+        for names, reason in idle:
+            for name in filter(self.is_set, names.split()):
+                reasons.setdefault(name, reason)
+        return [f"{name}{place} has no effect: {reason}." for name, reason in reasons.items()]
+
+    @classmethod
+    def _checked(cls, params: Params, owner: Settings | None) -> dict[str, object]:
+        named = spelling.merged(cls, params)
+        for name in named:
+            if name in cls.PARAMETERS or name in cls.SHORTHANDS:
+                continue
+            outer = owner.PARAMETERS.get(owner.ALIASES.get(name, name)) if owner else None
+            if outer and outer.in_profile:
+                raise refusal(name, "cannot be given here", "leave it out")
+            if outer:
+                hint = "give it once, beside the first profile"
+                raise refusal(name, "is shared by all the profiles", hint)
+            message = f"there is no parameter called {str(name)[:40]!r}"
+            error = DiceError("usage", message, suggestion(str(name), cls.PARAMETERS))
+            raise _about(str(name)[:40], error)
+        return {name: value for name, value in named.items() if value is not None}
+
+    def _default(self, name: str) -> object:
+        return self._preset.get(name, self.PARAMETERS[name].default)
+
+    def _in_use(self) -> list[str]:
+        usable = (name for name in self.PARAMETERS if name not in self._unused)
+        return [name for name in usable if getattr(self, name) not in (None, (), {}, "")]
+
     def _read(self, name: str, given: object, cache: OddsCache) -> Any:
-        if name == "then":
-            return tuple(self._profiles(given, cache))
-        return None if given is None else values.read(self.PARAMETERS[name], given, cache)
+        parameter = self.PARAMETERS[name]
+        if name == "all":
+            return self.for_all
+        if parameter.kind == "profiles":
+            listed = spelling.profiles_in(given)
+            if len(listed) > limits.PROFILES:
+                message = f"{name} holds more than the limit of {limits.PROFILES} profiles"
+                hint = "this limit is fixed; merge those that are alike"
+                raise _about(name, DiceError("limit", message, hint))
+            numbered = enumerate(listed, start=1)
+            return tuple(self._profile(parameter, f"{name}.{n}", x, cache) for n, x in numbered)
+        if given is None:
+            return None
+        if parameter.kind == "profile":
+            return self._profile(parameter, name, given, cache)
+        return values.read(parameter, given, cache)
 
-    def _written(self, name: str) -> Any:
-        if name == "then":
-            return [profile.as_used() for profile in vars(self)["then"]]
-        return values.written(self.PARAMETERS[name], getattr(self, name))
+    def _profile(
+        self, parameter: Parameter, path: str, given: object, cache: OddsCache
+    ) -> Settings:
+        assert parameter.holds
+        with within(path):
+            params = spelling.profile_in(given)
+        with within(path, params.get("name")):
+            return parameter.holds(params, cache, self)
 
-    def _profiles(self, given: object, cache: OddsCache) -> Iterator[Settings]:
-        assert self.PROFILE is not None
-        listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
-        if len(listed) > limits.PROFILES:
-            message = f"then holds more than the limit of {limits.PROFILES} profiles"
-            raise DiceError("limit", message, "this limit is fixed; merge those that are alike")
-        for number, entry in enumerate(listed, start=1):
-            try:
-                params = params_in(entry) if isinstance(entry, str) else entry
-                if not isinstance(params, Mapping):
-                    raise DiceError("usage", "expected a profile's parameters", _LIKE)
-                for name in params:
-                    if name in self.PARAMETERS and not self.PARAMETERS[name].in_profile:
-                        message = f"{name} is shared by all the profiles"
-                        raise DiceError("usage", message, "give it once, outside then")
-                yield self.PROFILE(params, cache)
-            except DiceError as error:
-                message = f"then {number}: {error.message}"
-                raise DiceError(error.kind, message, error.hint, error.span, error.source) from None
+    def _read_all(self, cache: OddsCache) -> Params:
+        """Each value is checked here, so that a mistake is not blamed on a profile."""
+        holds = self.PARAMETERS["all"].holds
+        assert holds
+        with within("all"):
+            given = holds._checked(spelling.profile_in(self.given.get("all", {})), self)
+            read = {x: values.read(holds.PARAMETERS[x], given[x], cache) for x in given}
+        return {
+            name: given[name] if value is None else values.written(holds.PARAMETERS[name], value)
+            for name, value in read.items()
+            if value != ""
+        }
+
+    def _written(self, name: str, view: str) -> Any:
+        parameter, value = self.PARAMETERS[name], getattr(self, name)
+        if parameter.kind == "profiles":
+            return [getattr(profile, view)() for profile in value]
+        if isinstance(value, Settings):
+            return getattr(value, view)()
+        return None if value is None else values.written(parameter, value)
 
 
-def params_in(text: str) -> dict[str, Any]:
-    """The parameters in text such as a `then` profile. Only `then` itself may be repeated.
-
-    >>> params_in("attacks=2 lethal-hits no-half-range")
-    {'attacks': '2', 'lethal_hits': True, 'half_range': False}
-    """
-    try:
-        words = shlex.split(plain_signs(text))
-    except ValueError:
-        raise DiceError("usage", "a quotation mark is not closed", _LIKE) from None
-    params: dict[str, Any] = {}
-    for word in words:
-        flag, equals, value = word.partition("=")
-        name = flag.removeprefix("--").replace("-", "_")
-        key = name if equals else name.removeprefix("no_")
-        if not key.isidentifier():
-            raise DiceError("usage", f"expected a parameter's name, but got {word[:40]!r}", _LIKE)
-        if key == "then":
-            params.setdefault(key, []).append(value)
-        elif key in params:
-            raise DiceError("usage", f"{key[:40]} is given twice", "leave one out")
-        else:
-            params[key] = value if equals else key == name
-    return params
+def _about(name: str, error: DiceError) -> DiceError:
+    error.field = error.field or name
+    return error

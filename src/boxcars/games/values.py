@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -19,10 +20,12 @@ from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Kind, Parameter
 from boxcars.games.wording import exactly, rate
 from boxcars.languages.numbers import plain_signs, read_number
+from boxcars.report.odds import Odds
 
 _SWITCH = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
 )
+_PLAIN_DICE = r"[1-9]?[dD][2-9]([-+][0-9])?"
 _TERM = r"([-+])(?:(\d*)d(\d+)|(\d+))"
 
 
@@ -47,12 +50,20 @@ class Sum(Struct, frozen=True):
 def read(parameter: Parameter, given: object, cache: OddsCache) -> Any:
     """The value of a parameter, or a refusal that names it."""
     try:
+        if parameter.spellings and (
+            isinstance(given, str) or (type(given) is int and 0 < given < 99)
+        ):
+            given = parameter.spellings.get(plain_signs(str(given)).lower(), given)
+        if given is None:
+            return None
         if parameter.kind == "dice":
             return _dice(parameter, given, cache)
         return _READERS[parameter.kind](parameter, given)
     except DiceError as error:
         message = f"{parameter.name}: {error.message}"
-        raise DiceError(error.kind, message, error.hint, error.span, error.source) from None
+        named = type(error)(error.kind, message, error.hint, error.span, error.source)
+        named.field = parameter.name
+        raise named from None
 
 
 def written(parameter: Parameter, value: Any) -> Any:
@@ -88,11 +99,19 @@ def _number(parameter: Parameter, given: object) -> Fraction:
 
 def _int(parameter: Parameter, given: object) -> int:
     if isinstance(given, str) and parameter.maximum is not None:
-        given = given.strip().removesuffix("+")  # a roll needed is written "3+"
+        given = _without_pluses(plain_signs(given), parameter.suffix)
     number = _number(parameter, given)
     if number.denominator != 1:
         raise DiceError("value", f"expected a whole number, but got {exactly(number)}")
     return number.numerator
+
+
+def _without_pluses(text: str, suffix: str) -> str:
+    bare = text.rstrip("+")
+    if text[len(bare) :] not in ("", "+", suffix):
+        hint = "4++ is an invulnerable save, and 5+++ a Feel No Pain"
+        raise DiceError("value", f"expected a roll like 3+, but got {_quoted(text)}", hint)
+    return bare or text
 
 
 def _chance(parameter: Parameter, given: object) -> Fraction:
@@ -108,7 +127,7 @@ def _chance(parameter: Parameter, given: object) -> Fraction:
     return product
 
 
-def _flag(parameter: Parameter, given: object) -> bool:
+def switch(given: object) -> bool:
     word = str(given).strip().lower() if isinstance(given, str) or given in (0, 1) else ""
     if word not in _SWITCH:
         raise DiceError("value", f"expected true or false, but got {_quoted(given)}")
@@ -123,6 +142,30 @@ def _choice(parameter: Parameter, given: object) -> str:
     return word
 
 
+def _text(parameter: Parameter, given: object) -> str:
+    """Free text, or words with commas between them."""
+    parts = given if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(x, str) or (type(x) is int and abs(x) < 10**15) for x in parts):
+        raise DiceError("value", f"expected text, but got {_quoted(given)}")
+    text = " ".join(", ".join(map(str, parts)).split())
+    if len(text) > limits.PARAMETER_TEXT:
+        message = f"this is longer than the limit of {limits.PARAMETER_TEXT:,} characters"
+        raise DiceError("limit", message, "this limit is fixed")
+    if parameter.choices:
+        chosen = {_choice(parameter, word) for word in words_in(text)}
+        return ",".join(word for word in parameter.choices if word in chosen)
+    return text
+
+
+def words_in(text: str | None) -> list[str]:
+    """
+    >>> words_in("Fire,  cold "), words_in("-"), words_in("None")
+    (['Fire', 'cold'], [], [])
+    """
+    words = map(plain_signs, (text or "").split(","))
+    return [word for word in words if word.lower() not in ("", "-", "none")]
+
+
 def _as_text(given: object) -> str:
     text = plain_signs(given) if isinstance(given, str) else exactly(_short(read_number(given)))
     if len(text) > limits.PROGRAM_BYTES:
@@ -135,9 +178,12 @@ def _dice(parameter: Parameter, given: object, cache: OddsCache) -> Dice:
     text = output_of(given).label if isinstance(given, Die) else _as_text(given)
     if re.fullmatch(r"[-+]?[0-9]+", text):
         number = int(_number(parameter, text))
-        return Dice(text, Die([number]), number, number)
-    die = given if isinstance(given, Die) else cache.parse(text)
-    odds = cache.odds(die)
+        return _fixed(text, number)
+    if not isinstance(given, Die) and re.fullmatch(_PLAIN_DICE, text):
+        die, odds = _plain(text)
+    else:
+        die = given if isinstance(given, Die) else cache.parse(text)
+        odds = cache.odds(die)
     if not all(type(outcome) is int for outcome in odds.weights):
         hint = "write it like 3 or D6+1, or round it with floor(...)"
         raise DiceError("value", f"{_quoted(text)} does not always give one whole number", hint)
@@ -146,6 +192,19 @@ def _dice(parameter: Parameter, given: object, cache: OddsCache) -> Dice:
         message = f"expected {parameter.minimum} or more, but {_quoted(text)} can give {least}"
         raise DiceError("value", message, f"write max({text[:40]}, {parameter.minimum})")
     return Dice(text, die, least, None if odds.left_out else most)
+
+
+@lru_cache(maxsize=256)
+def _fixed(text: str, number: int) -> Dice:
+    return Dice(text, Die([number]), number, number)
+
+
+@lru_cache(maxsize=256)
+def _plain(text: str) -> tuple[Die, Odds]:
+    """An army list has the same few rolls hundreds of times."""
+    cache = OddsCache()
+    die = cache.parse(text)
+    return die, cache.odds(die)
 
 
 def _sum(parameter: Parameter, given: object) -> Sum:
@@ -172,9 +231,10 @@ def _sum(parameter: Parameter, given: object) -> Sum:
 
 _READERS: dict[Kind, Callable[[Parameter, object], object]] = {
     "int": _int,
-    "flag": _flag,
+    "flag": lambda _, given: switch(given),
     "number": _number,
     "chance": _chance,
     "sum": _sum,
     "choice": _choice,
+    "text": _text,
 }

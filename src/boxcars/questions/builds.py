@@ -32,9 +32,9 @@ def subject(
 ) -> Subject:
     """One build, at one point of a sweep."""
     loader.budget.tick()
-    params = question.params | question.build(build).params | swept
+    own = question.build(build).params
     if question.game is None:
-        return Written(question, loader, build, params)
+        return Written(question, loader, build, question.params | own | swept)
     from boxcars.questions.calculated import Calculated
 
-    return Calculated(question, loader.budget, build, params)
+    return Calculated(question, loader.budget, build, question.params, own, swept)

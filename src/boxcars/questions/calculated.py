@@ -13,6 +13,7 @@ from boxcars.errors import DiceError
 from boxcars.games.catalogue import calculator
 from boxcars.questions.question import Question
 from boxcars.questions.subject import Subject
+from boxcars.report.answer import Exhibit
 from boxcars.tree.program import Output, Program
 
 
@@ -20,10 +21,12 @@ class Calculated(Subject):
     """Even the trees of its outputs are built only when they are wanted."""
 
     def __init__(
-        self, question: Question, budget: Budget, build: str | None, params: dict[str, Any]
+        self, question: Question, budget: Budget, build: str | None, *layers: dict[str, Any]
     ) -> None:
         self.build = build
         self._calculator = calculator(question.game or "")
+        params = self._calculator.merged(*layers)
+        self.captions = self._calculator.captions
         self._game = game = self._calculator.build(params, budget, question.tail)
         self.settings, self.brief_settings = game.settings, game.changed
         self.notes, self.waits = game.notes, game.waits
@@ -36,7 +39,8 @@ class Calculated(Subject):
             self.check_label(label)
         if question.mode == "roll" and len(self._wanted) > 1:
             self.notes = [*self.notes, "Each output is rolled on its own, so they need not agree."]
-        if not question.outputs:  # or else its own sentence would work out those not asked for
+        self._is_whole = not question.outputs
+        if self._is_whole:  # or else its own sentence would work out those not asked for
             self.main_output, self.summary = game.main_output, lambda: game.summary
             self.notes += unwieldy.values()
 
@@ -71,6 +75,9 @@ class Calculated(Subject):
 
     def working(self) -> list[str]:
         return self._game.explain()
+
+    def exhibits(self, explain: bool) -> list[Exhibit]:
+        return self._game.exhibits(self.build) if self._is_whole else []
 
     def check_label(self, label: str) -> None:
         """The game knows why it lacks an output: a parameter is missing, or a wait is endless."""

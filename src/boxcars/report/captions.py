@@ -34,12 +34,15 @@ class Captions(Struct, frozen=True):
     """By name. A program has none: its names are the user's own."""
 
     parameters: Mapping[str, Caption] = {}
+    """That of a path through a list, such as `then.ap`, has `{}` for the number."""
     outputs: Mapping[str, Caption] = {}
 
     def parameter(self, name: str) -> Caption | None:
         """Of a name, or of a path such as `then.1.ap`."""
-        *path, last = name.split(".")
-        caption = self.parameters.get(last)
-        if caption and path and path[-1].isdigit():
-            return structs.replace(caption, label=f"{caption.label} of attack {int(path[-1]) + 1}")
-        return caption
+        parts = name.split(".")
+        # The first attack or group is outside its list, so a list's number 1 is the second.
+        numbers = [int(x) + 1 for x in reversed(parts) if x.isdecimal() and len(x) < 9]
+        caption = self.parameters.get(".".join(x for x in parts if not x.isdecimal()))
+        if caption and caption.label.count("{}") == len(numbers):
+            return structs.replace(caption, label=caption.label.format(*numbers))
+        return None

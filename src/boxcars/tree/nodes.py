@@ -324,6 +324,17 @@ class Native(Node, frozen=True):
     args: tuple[Node, ...]
 
 
+class Shortcut(Struct, frozen=True, eq=False):
+    """A `Native` function of no arguments: it gives a tree, and knows a quick way to its odds."""
+
+    tree: Callable[[], Node]
+    odds: Callable[[Any, float], Distribution | None]
+    """From a budget and the share that may be left out. None leaves the work to the tree."""
+
+    def __call__(self) -> Node:
+        return self.tree()
+
+
 class Best(Node, frozen=True):
     """The option with the highest mean, or the first of several, given the names that they use."""
 

@@ -281,6 +281,11 @@ class Evaluator:
         return result
 
     def _native(self, node: nodes.Native, scope: Scope) -> Distribution:
+        if isinstance(node.function, nodes.Shortcut) and self.settings.fast:
+            known = node.function.odds(self.budget, self.settings.tail_share)
+            if known is not None:
+                return known
+
         def called(values: tuple[Value, ...]) -> Value:
             self.budget.tick()
             return self.remembered((node.function, values), lambda: node.function(*values))

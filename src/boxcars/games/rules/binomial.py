@@ -33,17 +33,17 @@ class Binomial(Rules[Tries]):
         """How many tries succeed."""
         return self.settings.tries @ chance(self.settings.chance)
 
-    @output(yes_no=True)
+    @output("exactly enough", yes_no=True)
     def exactly(self) -> Die:
         """Exactly the number needed succeed."""
         return self.successes == self.settings.need
 
-    @output(yes_no=True)
+    @output("enough successes", yes_no=True)
     def at_least(self) -> Die:
         """The number needed succeed, or more."""
         return self.successes >= self.settings.need
 
-    @output(yes_no=True)
+    @output("just enough or fewer", yes_no=True)
     def at_most(self) -> Die:
         """The number needed succeed, or fewer."""
         return self.successes <= self.settings.need

@@ -8,11 +8,13 @@ from functools import cached_property
 from boxcars.core.words import plural
 from boxcars.dice import Die, chain, d, highest
 from boxcars.errors import DiceError
+from boxcars.games import profiles
 from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
 from boxcars.games.rules.d20 import CRITICAL, D20, HIT, MISS, taken
 from boxcars.games.settings import Idle, Settings
+from boxcars.games.spelling import Params
 from boxcars.games.values import Dice, Sum
 from boxcars.games.working import dnd5e as steps
 
@@ -94,7 +96,10 @@ class Target(Profile):
     )
     resistance: bool = parameter("flag", "Resistance", "halve each attack's damage")
     vulnerability: bool = parameter("flag", "Vulnerability", "double each attack's damage")
-    then: tuple[Profile, ...] = parameter("profiles", "Then", "further attacks at the same target")
+    then: tuple[Profile, ...] = parameter(
+        "profiles", "Then", "further attacks at the same target", holds=Profile, item="Attack"
+    )
+    all: Params = profiles.all_parameter(Profile)
 
     @property
     def profiles(self) -> tuple[Profile, ...]:

@@ -31,7 +31,11 @@ class Spell(Settings):
         "int", "Hit points", "each target's hit points", minimum=1, usual=(1, 200), common=True
     )
     on_save: str = parameter(
-        "choice", "On a save", "the damage after a save", default="half", choices=("half", "none")
+        "choice",
+        "On a save",
+        "the damage after a save",
+        default="half",
+        names={"half": "half damage", "none": "no damage"},
     )
     bonus_dice: Dice = parameter(
         "dice", "Bonus dice", "added to each save: 1d4 for bless, -1d4 for bane", default=0
@@ -74,18 +78,18 @@ class Save(Rules[Spell]):
     def by_one(self, rolled: Die) -> Die:
         return self.fail.map(lambda failed: self.suffered(rolled, failed))
 
-    @output(yes_no=True)
+    @output("a failed save", yes_no=True)
     def fail(self) -> Die:
         """One target fails its save."""
         s = self.settings
         return s.d20.natural() + s.bonus_dice.die < s.dc - s.save_bonus
 
-    @output()
+    @output("failed saves")
     def failures(self) -> Die:
         """How many targets fail."""
         return self.settings.targets @ self.fail
 
-    @output()
+    @output("damage to each")
     def damage_each(self) -> Die:
         """The damage to one target."""
         return self.by_one(self.rolled)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -20,6 +21,7 @@ from boxcars.games.tries import rising_wait, steady_wait
 from boxcars.games.wording import figure, rate
 
 _SHORT_WAIT = 60
+_RARE = Fraction(1, 10)
 _GENSHIN = {
     "chance": "0.6%",
     "soft_pity": 74,
@@ -33,17 +35,29 @@ class Banner(Settings):
     PRESETS = MappingProxyType({"genshin": _GENSHIN})
 
     preset: str | None = parameter(
-        "choice", "Preset", "a known game's defaults", choices=tuple(PRESETS), common=True
+        "choice",
+        "Preset",
+        "a known game's defaults",
+        names={"genshin": "Genshin Impact"},
+        common=True,
     )
     chance: Fraction = parameter("chance", "Chance", "the base chance of a drop", required=True)
     hard_pity: int | None = parameter(
         "int", "Hard pity", "the try that always drops", minimum=1, usual=(1, 200), common=True
     )
     soft_pity: int | None = parameter(
-        "int", "Soft pity", "the first try with a raised chance", minimum=1, usual=(1, 200)
+        "int",
+        "Soft pity",
+        "the first try with a raised chance",
+        minimum=1,
+        usual=(1, 200),
+        common=True,
     )
     soft_step: Fraction | None = parameter(
-        "chance", "Soft pity step", "the rise in chance with each try from soft_pity on"
+        "chance",
+        "Soft pity step",
+        "the rise in chance with each try from soft_pity on",
+        common=True,
     )
     featured: Fraction = parameter(
         "chance",
@@ -51,6 +65,7 @@ class Banner(Settings):
         "the chance that a drop is the one wanted",
         default="100%",
         positive=True,
+        common=True,
     )
     guarantee: bool = parameter(
         "flag", "Guarantee", "after an unwanted drop, the next is the one wanted", default=True
@@ -226,6 +241,15 @@ class Pity(Rules[Banner]):
         if name == "success" and self.settings.has_longest_wait:
             banner = self.settings.as_used() | {"tries": None}
             self.cache.recall(tuple(banner.items()), self.tries_needed)
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        # Games print these rates as percentages, and the sign is easily left off.
+        given = self.settings.given.get("chance")
+        is_decimal = isinstance(given, str | float) and re.fullmatch(r"0?[.,]\d+", str(given))
+        if is_decimal and self.settings.chance >= _RARE:
+            read = rate(self.settings.chance)
+            yield f"chance {given} was read as {read}; for a rare drop, write {given}%."
 
     def summary(self) -> str:
         copies = plural(self.settings.copies, "copy", "copies")

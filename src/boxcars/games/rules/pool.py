@@ -116,31 +116,31 @@ class Shadowrun(Pool):
         size = self.throw.size
         return size // 2 + 1 if self.settings.preset == "shadowrun" else max(-(-size // 2), 1)
 
-    @output(yes_no=True)
+    @output("a glitch", yes_no=True)
     def glitch(self) -> Die:
         """More than half of the first roll shows 1; in shadowrun4, half or more."""
         return self.throw.size @ (self.first_face == 1) >= self.ones_to_glitch
 
-    @output(yes_no=True)
+    @output("a critical glitch", yes_no=True)
     def critical_glitch(self) -> Die:
         """A glitch, with no success in the first roll."""
         return self.only_failures(self.first_face, self.ones_to_glitch)
 
 
 class Botching(Pool):
-    @output(yes_no=True)
+    @output("a botch", yes_no=True)
     def botch(self) -> Die:
         """No die reaches the target, and a 1 is not forgiven."""
         return self.only_failures(self.face, self.settings.ignore_ones + 1)
 
 
 class NewWorld(Pool):
-    @output(yes_no=True)
+    @output("a dramatic failure", yes_no=True)
     def dramatic_failure(self) -> Die:
         """A chance die's first roll is 1."""
         return (self.first_face if self.settings.is_chance_die else Die([0])) == 1
 
-    @output(yes_no=True)
+    @output("an exceptional success", yes_no=True)
     def exceptional(self) -> Die:
         """There are five or more successes."""
         return self.successes >= 5
@@ -201,7 +201,7 @@ def _sixes(dice: int) -> Die:
 class Blades(Rules[PoolSettings]):
     MAIN = ("result",)
 
-    @output()
+    @output(names={0: "bad", 1: "partial", 2: "full", 3: "critical"})
     def result(self) -> Die:
         """0 is bad, 1 a partial success, 2 a full success and 3 a critical."""
         size = self.settings.size

@@ -25,11 +25,22 @@ def _count(label: str, meaning: str, presets: tuple[str, ...] = _COUNTING, **det
     return parameter("int", label, meaning, presets=presets, **{"minimum": 0, **details})
 
 
+_TITLES = {
+    "shadowrun": "Shadowrun 5",
+    "shadowrun4": "Shadowrun 4",
+    "owod": "World of Darkness (20th)",
+    "nwod": "World of Darkness (2004)",
+    "exalted": "Exalted",
+    "blades": "Blades in the Dark",
+    "year-zero": "Year Zero",
+}
+
+
 class PoolSettings(Settings):
     PRESETS = _PRESETS
 
     preset: str | None = parameter(
-        "choice", "Game", "a known game's defaults and outputs", choices=tuple(PRESETS), common=True
+        "choice", "Game", "a known game's defaults and outputs", names=_TITLES, common=True
     )
     size: int = parameter(
         "int", "Dice", "the dice in the pool; negative only in nwod", required=True, usual=(0, 20)

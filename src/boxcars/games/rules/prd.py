@@ -67,12 +67,12 @@ class Prd(Rules[Rate]):
             return Die([self.constant])
         return irrational(self.constant, float(self.constant) * _PRECISION)
 
-    @output(yes_no=True)
+    @output("a first-try proc", yes_no=True)
     def first_try(self) -> Die:
         """The first try procs; its chance is the constant."""
         return chance(self.rise)
 
-    @output(yes_no=True)
+    @output("a long-run proc", yes_no=True)
     def long_run(self) -> Die:
         """A try procs, in the long run."""
         return chance(self.settings.chance or 1 / self.mean_of(self.first_proc))

@@ -72,7 +72,9 @@ class Proc(Rules[Trigger]):
         alike, is_exact = powers.power(s.one_die if s.is_unlucky else 1 - s.one_die, s.rolled)
         if alike == 1 and not is_exact:
             message = f"chance: with part of a die, it must be above 1e-{powers.DIGITS}"
-            raise DiceError("limit", message, "this limit is fixed; use a whole number of dice")
+            error = DiceError("limit", message, "this limit is fixed; use a whole number of dice")
+            error.field = "chance"
+            raise error
         return Fraction(alike if s.is_unlucky else 1 - alike), is_exact
 
     @cached_property
@@ -80,7 +82,7 @@ class Proc(Rules[Trigger]):
         rate, is_exact = self.one_try
         return rate if is_exact else irrational(rate, 10.0**-powers.DIGITS)
 
-    @output(yes_no=True)
+    @output("a proc", yes_no=True)
     def proc(self) -> Die:
         """One try procs."""
         return chance(self.rate)

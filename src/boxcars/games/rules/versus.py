@@ -26,7 +26,7 @@ class Sides(Settings):
         "Ties",
         "who wins a tie; reroll rolls both until they differ",
         default="stand",
-        choices=("stand", "a", "b", "reroll"),
+        names={"stand": "stand", "a": "you win", "b": "they win", "reroll": "roll again"},
         common=True,
     )
 
@@ -54,17 +54,17 @@ class Versus(Rules[Sides]):
             return self.lead.reroll(0)
         return self.lead.map(lambda lead: lead or {"stand": 0, "a": 1, "b": -1}[ties])
 
-    @output(yes_no=True)
+    @output("a win", yes_no=True)
     def win(self) -> Die:
         """The first roll wins."""
         return self.result == 1
 
-    @output(yes_no=True)
+    @output("a tie", yes_no=True)
     def tie(self) -> Die:
         """A tie stands."""
         return self.result == 0
 
-    @output(yes_no=True)
+    @output("a loss", yes_no=True)
     def lose(self) -> Die:
         """The second roll wins."""
         return self.result == -1
