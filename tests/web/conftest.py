@@ -1,6 +1,7 @@
 """One server and one browser for all the tests here.
 
-With `BOXCARS_TEST_URL`, the page at that address is tested instead, such as the static site's.
+With `BOXCARS_TEST_SITE`, the static site in that folder is tested instead.
+With `BOXCARS_TEST_URL`, the page at that address is.
 """
 
 import os
@@ -10,8 +11,10 @@ from importlib.util import find_spec
 import pytest
 
 from benchmarks.load import serving, wait_for_workers
+from tests.site.hosting import hosting
 from tests.web.workbench import Workbench, launch
 
+SITE = os.environ.get("BOXCARS_TEST_SITE")
 ELSEWHERE = os.environ.get("BOXCARS_TEST_URL", "").rstrip("/")
 
 
@@ -20,7 +23,7 @@ def pytest_configure(config):
 
 
 def pytest_runtest_setup(item):
-    if ELSEWHERE and item.get_closest_marker("server_only"):
+    if (SITE or ELSEWHERE) and item.get_closest_marker("server_only"):
         pytest.skip("needs the server")
 
 
@@ -38,10 +41,13 @@ def environment(tmp_path_factory):
 def url(needs_web, environment):
     if ELSEWHERE:
         yield ELSEWHERE
-        return
-    with serving("--allow-host", "Dice.Example", env=environment) as (address, _):
-        wait_for_workers(address)
-        yield address
+    elif SITE:
+        with hosting(SITE) as host:
+            yield host.url
+    else:
+        with serving("--allow-host", "Dice.Example", env=environment) as (address, _):
+            wait_for_workers(address)
+            yield address
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""Builds the workbench as a folder of static files. `docs/hosting.md` explains it."""
