@@ -62,7 +62,7 @@ class Budget:
         """Work that is worth sharing for as long as the question lasts."""
         now = time.monotonic()
         self._deadline = now + self.seconds
-        self._next_check = min(now + _SECONDS_BETWEEN_MEMORY_CHECKS, self._deadline)
+        self._next_check = min(now + 3 * _SECONDS_BETWEEN_MEMORY_CHECKS, self._deadline)
         self._ceiling = math.inf
         self._held_at_start: int | None = None
         self._held = 0

@@ -2,9 +2,22 @@
 
 from __future__ import annotations
 
+import math
+from collections import deque
+from collections.abc import Sequence
+
 from boxcars.core import costs, speeds
 from boxcars.core.budget import Budget
-from boxcars.core.distribution import Distribution
+from boxcars.core.distribution import Distribution, Weights
+
+_WHAT = "the sum of these dice"
+
+
+class FairSum(Distribution):
+    """The total of like fair dice, which remembers them."""
+
+    __slots__ = ("dice",)
+    dice: tuple[int, range]
 
 
 def uniform(faces: range, budget: Budget) -> Distribution:
@@ -23,6 +36,35 @@ def fair_faces(die: Distribution) -> range | None:
     return faces if not faces[die.size :] and all(map(faces.__contains__, die.weights)) else None
 
 
+def sum_of_kinds(kinds: Sequence[tuple[int, range]], budget: Budget) -> Distribution:
+    """The total of so many each of several fair dice, whose faces are 1 apart.
+
+    The logarithmic derivative gives k a[k] as running sums of the weights before it: one over
+    all of them, and for each kind one that takes every sth.
+    """
+    length = sum(n * (len(faces) - 1) for n, faces in kinds) + 1
+    total = math.prod(len(faces) ** n for n, faces in kinds)
+    seconds = length * len(kinds) * costs.step_seconds(total.bit_length())
+    budget.charge(_WHAT, memory=costs.table_bytes(length, total.bit_length()), seconds=seconds)
+    strided = [(n * len(faces), deque([1, *[0] * (len(faces) - 1)])) for n, faces in kinds]
+    half, so_far, count = [1], 1, sum(n for n, _ in kinds)
+    for k in budget.paced(range(1, (length + 1) // 2)):
+        weight = count * so_far
+        for factor, sums in strided:
+            weight -= factor * sums[-1]
+        weight //= k
+        for _, sums in strided:
+            sums.appendleft(sums.pop() + weight)
+        so_far += weight
+        half.append(weight)
+    lowest = sum(n * faces[0] for n, faces in kinds)
+    return Distribution(_mirrored(half, range(lowest, lowest + length), budget), total, mass=total)
+
+
+def _mirrored(half: list[int], totals: range, budget: Budget) -> Weights:
+    return dict(zip(budget.paced(totals), half + half[: len(totals) // 2][::-1], strict=True))
+
+
 def estimates(count: int, sides: int) -> dict[str, float]:
     length, bits = count * (sides - 1) + 1, count * (sides - 1).bit_length()
     seconds = costs.capped(length) * 2 * costs.step_seconds(bits)
@@ -37,13 +79,13 @@ def fair_sum(count: int, faces: range, budget: Budget) -> Distribution:
     """
     n, s = count, len(faces)
     length = n * (s - 1) + 1
-    budget.charge("the sum of these dice", **estimates(n, s))
+    budget.charge(_WHAT, **estimates(n, s))
     a = [0] * s + [1]  # zeros stand for the negative places, so a[-s] is always there
     last, near, far = 1, s + n * s, n * (s - 1) + s + 1
     for k in budget.paced(range(1, (length + 1) // 2)):
         last = ((k - 1 + n) * last + (k - near) * a[-s] + (far - k) * a[-s - 1]) // k
         a.append(last)
-    half = a[s:]
     totals = range(n * faces[0], n * faces[-1] + 1, faces.step)
-    weights = dict(zip(budget.paced(totals), half + half[: length // 2][::-1], strict=True))
-    return Distribution(weights, s**n, mass=s**n)
+    result = FairSum(_mirrored(a[s:], totals, budget), s**n, mass=s**n)
+    result.dice = count, faces
+    return result

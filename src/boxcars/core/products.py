@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import compress, count
 from operator import mul
 from typing import Any
 
 from boxcars import limits
-from boxcars.core import costs, pairs, speeds
+from boxcars.core import pairs
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 
-_WHAT = "the product of these rolls"
 _WORTH_NUMPY = 50_000  # pairs
-_WORTH_A_LIST = 1000
 _INT64 = 1 << 63
 
 
@@ -24,7 +21,9 @@ def product(factors: Sequence[Distribution], budget: Budget) -> Distribution:
     limits.check_number_bits(sum(_bits(die) for die in factors))
     largest_first = sorted(factors, key=lambda die: -die.size)
     if _suits_numpy(factors):
-        result = _in_arrays(largest_first, budget)
+        from boxcars.core import product_arrays
+
+        result = product_arrays.of_short_weights(largest_first, budget)
     else:
         result = largest_first[0]
         for die in largest_first[1:]:
@@ -55,33 +54,17 @@ def _two(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     if not (a.is_whole and b.is_whole):
         return pairs.combine(_simplest_product, a, b, budget)
     a, b = pairs.fitted_for_pairs(a, b, budget)
-    ways = a.size * b.size
-    is_compact = a.lowest > 0 and b.lowest > 0 and a.highest * b.highest < 6 * ways
-    if ways > _WORTH_A_LIST and is_compact:
-        return _in_a_list(a, b, budget)
+    if a.size * b.size > _WORTH_NUMPY:
+        from boxcars.core import product_arrays
+
+        if product_arrays.suits_limbs(a, b):
+            return product_arrays.of_long_weights(a, b, budget)
     return pairs.combine(mul, a, b, budget)
 
 
 def _simplest_product(x: Any, y: Any) -> Any:
     result = x * y
     return result.numerator if result.denominator == 1 else result
-
-
-def _in_a_list(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
-    """With a place for every outcome up to the highest, nothing is hashed or sorted."""
-    bits = a.total.bit_length(), b.total.bit_length()
-    ways = a.size * b.size
-    memory = costs.table_bytes(ways // 3, sum(bits))
-    budget.charge(_WHAT, memory=memory, seconds=ways * costs.step_seconds(*bits) / 2)
-    low, high = b.lowest, b.highest
-    row = [b.weights.get(y, 0) for y in range(low, high + 1)]
-    table = [0] * (a.highest * high + 1)
-    for x, weight in a.weights.items():
-        for place, ways in zip(count(x * low, x), row):
-            table[place] += weight * ways
-        budget.tick()
-    weights = dict(zip(compress(count(), table), budget.paced(filter(None, table)), strict=True))
-    return Distribution(weights, a.total * b.total, a.error + b.error, mass=a.mass * b.mass)
 
 
 def _suits_numpy(factors: Sequence[Distribution]) -> bool:
@@ -91,20 +74,3 @@ def _suits_numpy(factors: Sequence[Distribution]) -> bool:
         and math.prod(die.total for die in factors) < _INT64
         and math.prod(max(-die.lowest, die.highest, 1) for die in factors) < _INT64
     )
-
-
-def _in_arrays(factors: Sequence[Distribution], budget: Budget) -> Distribution:
-    import numpy as np
-
-    outcomes, weights = np.ones(1, np.int64), np.ones(1, np.int64)
-    for die in factors:
-        ways = len(outcomes) * die.size
-        budget.charge(_WHAT, memory=60 * ways, seconds=50 * speeds.ARRAY_ELEMENT * ways)
-        products = np.outer(np.fromiter(die.weights, np.int64), outcomes).ravel()
-        order = products.argsort(kind="stable")  # the rows are sorted runs, which this merges
-        products = products[order]
-        ways_of = np.outer(np.fromiter(die.weights.values(), np.int64), weights).take(order)
-        starts = np.flatnonzero(np.concatenate(([True], products[1:] != products[:-1])))
-        outcomes, weights = products[starts], np.add.reduceat(ways_of, starts)
-    table = dict(zip(budget.paced(outcomes.tolist()), weights.tolist(), strict=True))
-    return Distribution(table, math.prod(die.total for die in factors), mass=int(weights.sum()))

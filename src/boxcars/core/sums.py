@@ -18,6 +18,8 @@ from boxcars.core.mixing import mix
 _WHAT = "the sum of these dice"
 _FEW_PAIRS = 150  # up to here a plain loop is as quick, and flint need not be imported
 _ORDINARY_TOTAL_BITS = 256
+_FEW_KINDS = 12
+_FEW_FACES = 3
 _MANY_ROUNDS = 600
 _THINNEST = 1000  # a sum of waits may leave out all but one in so many of its totals
 
@@ -29,7 +31,7 @@ def add(parts: Sequence[Distribution], budget: Budget) -> Distribution:
     if not all(part.size for part in parts):
         return Distribution({}, 1)
     if all(part.is_whole for part in parts):
-        result = _add_smallest_first(parts, budget)
+        result = _add_smallest_first(_with_fair_dice_joined(parts, budget), budget)
     else:
         result = in_whole_numbers(parts, lambda whole: _add_smallest_first(whole, budget), budget)
     return _knowing_the_rest(result, [(1, part) for part in parts])
@@ -86,6 +88,17 @@ def _knowing_the_rest(
         least = sum(count * pairs.least(die) for count, die in terms)
         result.rest_from = least + min((die.rest_from or 0) - pairs.least(die) for die in cut)
     return result
+
+
+def _with_fair_dice_joined(parts: Sequence[Distribution], budget: Budget) -> Sequence[Distribution]:
+    fairs = [x for x in parts if type(x) is fair.FairSum and x.dice[1].step == 1 and not x.error]
+    if not 1 < len(fairs) <= _FEW_KINDS:
+        return parts
+    bits = sum(part.total.bit_length() for part in fairs)
+    if budget.rounds(bits, **costs.polynomial(sum(part.size for part in fairs), bits)):
+        return parts
+    joined = fair.sum_of_kinds([part.dice for part in fairs], budget)
+    return [joined, *(part for part in parts if part not in fairs)]
 
 
 def _add_smallest_first(parts: Sequence[Distribution], budget: Budget) -> Distribution:
@@ -168,9 +181,24 @@ def _power(count: int, die: Distribution, budget: Budget) -> Distribution:
     if is_sparse or die.error or length * die.size <= _FEW_PAIRS or _compounds(die, bits, length):
         return _by_doubling(count, die, budget)
     costs.charge_polynomial(budget, _WHAT, length, bits)
+    if length < count * _FEW_FACES and not die.dense and (count * die.total).bit_length() < 30:
+        return _by_recurrence(count, die, budget)
     dense = dense_of(die)
     power = dense._replace(low=count * dense.low, poly=dense.poly**count)
     return Distribution(power, die.total**count)
+
+
+def _by_recurrence(n: int, die: Distribution, budget: Budget) -> Distribution:
+    """For up to three evenly spaced faces, J. C. P. Miller's rule for a power of a polynomial."""
+    low, step = die.lowest, step_of(die) or 1
+    p, q, r = (die.weights.get(low + place * step, 0) for place in range(_FEW_FACES))
+    totals = range(n * low, n * die.highest + 1, step)
+    before, last = 0, p**n
+    weights = [last]
+    for k in budget.paced(range(1, len(totals))):
+        before, last = last, ((n + 1 - k) * q * last + (2 * n + 2 - k) * r * before) // (k * p)
+        weights.append(last)
+    return Distribution(dict(zip(totals, weights, strict=True)), die.total**n, mass=die.mass**n)
 
 
 def _bulk(count: int, die: Distribution, bits: int) -> int:
