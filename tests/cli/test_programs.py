@@ -96,6 +96,10 @@ def test_verbose_names_the_method_on_standard_error():
         (2, ["odds"], "no program"),
         (2, ["roll", "3d6", "+", "2"], '"3d6 + 2"'),
         (2, ["'3d6", "+", "2'"], ' "3d6 + 2"'),
+        (1, ["'d20+5"], "use double quotes"),
+        (1, ["'output", "3d6'"], ' "output 3d6"'),
+        (1, ["Nd6", "--sweep", "'N=1..3'"], ' "N=1..3"'),
+        (1, ["d6", "--measure='>=4'"], ' ">=4"'),
         (2, ["d20", "+5"], '"d20 +5"'),
         (2, ["3d6", ">=15"], '"3d6 >=15"'),
         (1, ["4d6hk3"], "try: 4d6kh3"),
@@ -165,15 +169,15 @@ def interrupted(*arguments):
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_long_work_shows_progress_and_stops_on_ctrl_c():
     program = "X: 0 loop A over {1..9999} { loop B over {1..9999} { X: (X + B) / 2 } } output X"
-    assert interrupted(program) == (b"", b"", -signal.SIGINT)
+    assert interrupted(program, "--time-limit", "0") == (b"", b"", -signal.SIGINT)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_an_interrupted_sweep_shows_its_points_so_far():
-    printed, errors, _ = interrupted("Nd100", "--sweep", "N=1..90000")
+    printed, errors, status = interrupted("Nd100", "--sweep", "N=1..90000")
     assert b"from 50.5 at N=1" in printed
     assert b"Stopped by Ctrl-C" in printed
-    assert not errors
+    assert (errors, status) == (b"", 130)
 
 
 def test_a_small_question_imports_nothing_heavy():
@@ -190,3 +194,21 @@ def test_a_sweep_that_runs_out_of_time_is_still_printed():
     values = found["sweep"]["series"][0]["values"]
     assert (values[0], values[-1], len(values)) == (10.5, None, 9000)
     assert "time limit" in " ".join(found["notes"])
+
+
+def test_the_notes_of_a_csv_go_to_standard_error():
+    done = run("B^(d2!)", "--sweep", "B=2..3", "--format", "csv")
+    assert done.stdout.splitlines()[1:] == ["2,", "3,"]
+    assert done.stderr.startswith("note: What is left out")
+
+
+def test_a_pipe_that_closes_as_on_windows_ends_quietly():
+    script = """
+import errno, sys
+from boxcars.cli import main
+def write(text): raise OSError(errno.EINVAL, "Invalid argument")
+sys.stdout.write = write
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script, "d6"], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -1,5 +1,6 @@
 """What is cut from an endless roll never decides a tie, and is always mentioned."""
 
+import json
 from fractions import Fraction
 
 import pytest
@@ -73,3 +74,32 @@ def test_a_long_fraction_is_reduced():
 def test_the_working_of_a_condition_names_it():
     working = ask(program="a = d6; a given a > 2", explain=True).working
     assert working[0] == "Each chance is out of only the rolls where a > 2."
+
+
+# d2! is 2k + 1 with a chance of 2^-(k + 1), so B^(d2!) has the mean B / (2 - B^2) while B^2 < 2,
+# and a finite spread while B^4 < 2.
+@pytest.mark.parametrize(
+    "base, lacks", [(1.1, None), (1.19, "spread"), (1.2, "spread"), (1.42, "mean"), (2, "mean")]
+)
+def test_an_infinite_figure_is_not_given(base, lacks):
+    data = json.loads(ask(program=f"{base}^(d2!)").to_json())
+    [output] = data["outputs"]
+    assert output["mean"] == (None if lacks == "mean" else pytest.approx(base / (2 - base**2)))
+    assert (output["stdev"] is None) == bool(lacks)
+    assert (f"has no {lacks}" in " ".join(data["notes"])) == bool(lacks)
+
+
+@pytest.mark.parametrize("tail", [1e-4, 1e-6, 1e-7, 1e-9])
+@pytest.mark.parametrize("program", ["max(d6!, d8!)", "abs(d20! - d20!)", "d6! * d6!"])
+def test_an_early_cut_does_not_make_an_ordinary_mean_unknown(program, tail):
+    early, late = (
+        json.loads(ask(program=program, tail=x).to_json())["outputs"][0] for x in (tail, 1e-12)
+    )
+    assert early["mean"] == pytest.approx(late["mean"], rel=0.01)
+    assert early["stdev"] == pytest.approx(late["stdev"], rel=0.05)
+
+
+@pytest.mark.parametrize("asked", [{"solve": 1000}, {"measure": "spread"}])
+def test_a_sweep_claims_nothing_about_infinite_figures(asked):
+    summary = ask(program="B^(d2!)", sweep={"B": "2..3"}, **asked).summary
+    assert summary.startswith(f"There is no {asked.get('measure', 'mean')} to give")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from importlib import import_module
 from typing import cast
@@ -106,5 +107,15 @@ def run(args: list[str]) -> int:
             # The reader has all it wants. Python flushes once more at exit, so give that a home.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return ANSWERED
-        return WRONG_USAGE if terminal.show_error(error).kind == "usage" else REFUSED
+        refused = terminal.show_error(error, _about_single_quotes(args))
+        return WRONG_USAGE if refused.kind == "usage" else REFUSED
     return ANSWERED
+
+
+def _about_single_quotes(args: list[str]) -> str | None:
+    """A better hint for any refusal, if the shell has left them in as cmd.exe does."""
+    quoted = re.search(r"(?:^|\0|\0--[\w-]+=)'(?:([^'\"\n]{1,200})'(?:$|\0))?", "\0".join(args))
+    if not quoted:
+        return None
+    example = f', as in "{quoted[1]}"'.replace("\0", " ") if quoted[1] else ""
+    return f"use double quotes{example}: the Windows command prompt passes single ones on"

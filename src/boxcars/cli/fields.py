@@ -54,8 +54,7 @@ def _one_or_list(texts: tuple[str, ...]) -> str | list[str]:
 def _programs(texts: tuple[str, ...], paths: tuple[str, ...], language: str | None) -> Fields:
     """One program is the question's own; several are builds."""
     if any(re.fullmatch(_FRAGMENT, text) for text in texts[1:]):
-        whole = " ".join(texts).strip("'")  # the Windows command prompt passes these on
-        hint = f'put it all in double quotes: "{whole}"'
+        hint = f'put it all in double quotes: "{" ".join(texts)}"'
         raise DiceError("usage", "the shell has split this program at its spaces", hint)
     named = [(text, {"program": _typed(text)}) for text in texts]
     named += [(path, _in_file(path, language)) for path in paths]

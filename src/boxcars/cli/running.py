@@ -11,6 +11,7 @@ from click.exceptions import Exit
 from msgspec import structs
 
 from boxcars import limits
+from boxcars.advice import COMMAND, worded
 from boxcars.cli import terminal
 from boxcars.cli.fields import from_options
 from boxcars.cli.progress import abrupt_interrupts, watching
@@ -45,6 +46,9 @@ def respond(options: Options, /, **fields: Any) -> None:
 
         save(question, options["save_as"])
     print(text)
+    if options.get("format") == "csv":  # it has no place for them
+        for note in found.notes:
+            terminal.say(f"note: {worded(note, COMMAND)}")
     if options.get("link"):
         _print_link(question, found.seed, view, options)
     if found.stopped_by in ("interrupt", "workers"):  # so that a script does not take it for all

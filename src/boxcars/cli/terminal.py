@@ -44,11 +44,13 @@ def say(text: str) -> None:
     print(harmless(text), file=sys.stderr)
 
 
-def show_error(error: Exception) -> DiceError:
-    """Show any exception as a refusal, and give that."""
+def show_error(error: Exception, hint: str | None = None) -> DiceError:
+    """Show any exception as a refusal, and give that. A hint replaces that of a mistake."""
     from boxcars.report.errors import error_text
 
     refused = _as_refusal(error)
+    if hint and refused.kind not in ("limit", "internal"):
+        refused.hint = hint
     with suppress(OSError):  # nobody may be listening, and the exit status still tells
         print(error_text(refused, Style.of(sys.stderr)), file=sys.stderr)
     return refused

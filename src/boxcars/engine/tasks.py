@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 _SUBMITTED_AHEAD = 128
 _TRIES = 3
 _POLL_SECONDS = 0.1
+_GUARD = 'a script that starts processes must do so under `if __name__ == "__main__":`'
 
 
 class WorkersLost(DiceError):
@@ -91,11 +92,11 @@ class _Submitted(Generic[Task, Result]):
                 _on_worker, self._work, self._task, seconds, memory, self._budget.in_python
             )
         except BrokenExecutor as error:
-            hint = (
-                'a script that starts processes must do so under `if __name__ == "__main__":`; '
-                "or else a worker ran out of memory"
-            )
+            hint = f"{_GUARD}; or else a worker ran out of memory"
             raise WorkersLost("limit", "a worker ended, and broke the executor", hint) from error
+        except RuntimeError as error:  # it is shut down, or we are a worker that reran the script
+            hint = f"it must still be open, and {_GUARD}"
+            raise DiceError("usage", "the executor takes no work", hint) from error
 
     def _awaited(self) -> Result:
         from concurrent.futures import wait

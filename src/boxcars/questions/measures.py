@@ -72,7 +72,7 @@ class Measure(Struct, frozen=True):
         caveats = (
             odds.left_out,
             figures.mean_doubt(odds),
-            figures.is_partial(odds) and statistic != "median",
+            value is None or (figures.is_partial(odds) and statistic != "median"),
         )
         return Figure(self.name, False, value, odds.accuracy, is_wait, *caveats, statistic)
 

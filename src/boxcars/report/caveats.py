@@ -8,9 +8,9 @@ from fractions import Fraction
 from boxcars import limits
 from boxcars.core import words
 from boxcars.report import phrases
-from boxcars.report.answer import Answer
+from boxcars.report.answer import Answer, Result
 from boxcars.report.blocks import Block, Paragraph
-from boxcars.report.figures import is_mean_unknown, is_partial
+from boxcars.report.figures import is_mean_unknown, is_partial, is_spread_unknown
 from boxcars.report.phrases import Named
 
 _MAY_HIDE = "may hide much of the true mean and spread."
@@ -19,17 +19,21 @@ _MAY_HIDE = "may hide much of the true mean and spread."
 def warnings_about(answer: Answer) -> list[str]:
     """Notes that every form of the answer must carry."""
     cut = [result for result in answer.outputs if result.odds.left_out and result.odds]
-    notes = [
-        f"{phrases.brief(result.label) or 'This'} has no mean that can be given: its rarest "
-        "results are so large that the mean depends on where the roll is cut. It may be infinite."
-        if is_mean_unknown(result.odds)
-        else f"What is left out of {phrases.brief(result.label) or 'this roll'} {_MAY_HIDE}"
-        for result in cut
-        if is_partial(result.odds)
-    ]
+    notes = [note for result in cut if (note := _warning(result))]
     if answer.sweep and any(series.is_partial for series in answer.sweep.series):
         notes.append(f"What is left out at some points {_MAY_HIDE}")
     return list(dict.fromkeys(notes))[:3]
+
+
+def _warning(result: Result) -> str | None:
+    odds, name = result.odds, phrases.brief(result.label)
+    if is_spread_unknown(odds):
+        figure = "mean" if is_mean_unknown(odds) else "spread"
+        return (
+            f"{name or 'This'} has no {figure} that can be given: its rarest results are so large "
+            f"that the {figure} depends on where the roll is cut. It may be infinite."
+        )
+    return f"What is left out of {name or 'this roll'} {_MAY_HIDE}" if is_partial(odds) else None
 
 
 def caveats(answer: Answer) -> Iterator[Block]:

@@ -7,9 +7,12 @@ from fractions import Fraction
 from msgspec import Struct
 
 from boxcars.report.odds import Odds
+from boxcars.report.statistics import Statistics
 from boxcars.tree.values import Number
 
 _UNLIKELY = Fraction(1, 10**6)
+_FAR = 1000
+"""A result so many times the usual size is the sign of a tail that may never die down."""
 
 
 class Figures(Struct, frozen=True):
@@ -33,7 +36,7 @@ def figures(odds: Odds) -> Figures | None:
     return Figures(
         average := mean(odds),
         is_exact,
-        None if average is None else found.stdev,
+        None if is_spread_unknown(odds) else found.stdev,
         None if average is None else found.mean_deviation,
         found.outcomes[min(odds._place_reaching(Fraction(1, 2)), len(found.outcomes) - 1)],
         *(odds._distribution.ends or (found.outcomes[0], found.outcomes[-1])),
@@ -55,7 +58,23 @@ def is_mean_unknown(odds: Odds) -> bool:
     if not (found and is_partial(odds)) or odds._distribution.true_mean is not None:
         return False
     reach = found.outcomes[-1] - found.outcomes[0]
-    return odds.left_out <= _UNLIKELY or 10 * odds.left_out * reach > 1 + abs(found.mean)
+    return _reaches_far(found) or 10 * odds.left_out * reach > 1 + abs(found.mean)
+
+
+def is_spread_unknown(odds: Odds) -> bool:
+    """The same of the spread, which may be infinite where the mean is not."""
+    found = odds._statistics
+    if not (odds.left_out and found):
+        return False
+    reach = found.outcomes[-1] - found.outcomes[0]
+    return is_mean_unknown(odds) or (
+        _reaches_far(found) and odds.left_out * reach**2 > 100 * _UNLIKELY * (1 + found.variance)
+    )
+
+
+def _reaches_far(found: Statistics) -> bool:
+    usual = 1 + abs(Fraction(found.median)) + found.mean_deviation
+    return found.outcomes[-1] - found.outcomes[0] > _FAR * usual
 
 
 def mean(odds: Odds) -> Fraction | None:

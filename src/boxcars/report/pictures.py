@@ -92,7 +92,7 @@ def _converter() -> Any:
     try:
         import vl_convert
     except ImportError:
-        hint = "pip install 'boxcars[plot]'"
+        hint = 'install it with: pip install "boxcars[plot]"'
         raise DiceError("usage", "charts need the extra 'plot'", hint) from None
     check_address_space()
     return vl_convert

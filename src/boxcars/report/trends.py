@@ -36,9 +36,14 @@ def sweep_summary(sweep: Sweep, solutions: Sequence[Solution]) -> str:
         _trend(sweep.axes, group[0]) if len(group) == 1 else _race(sweep.axes, group)
         for group in rivals[:_MOST_MEASURES]
     )
-    if not rivals and any(series.is_partial for series in sweep.series):
-        return "There is no mean to give: it depends on where the roll is cut, and may be infinite."
+    if not rivals and (cut := [series for series in sweep.series if series.is_partial]):
+        return _sentence(_decided_by_the_cut(cut[0]))
     return " ".join(sentences) or "No point could be answered."
+
+
+def _decided_by_the_cut(series: Series) -> str:
+    why = "it depends on where the roll is cut, and may be infinite"
+    return f"there is no {_kind(series)} to give: {why}"
 
 
 def _kind(series: Series) -> str:
@@ -65,6 +70,8 @@ def _solved(axis: Axis, series: Series, solution: Solution) -> str:
     whose = f"with {brief(series.build)}, " if series.build else ""
     goal = "the goal" if solution.goal is None else measured(series, solution.goal)
     place = f"{axis.at(solution.at)} ({say(solution.value)})"
+    if solution.value is None and series.is_partial:
+        return _sentence(whose + _decided_by_the_cut(series))
     if not solution.reached:
         known = [i for i, value in enumerate(series.values) if value is not None]
         where = (
