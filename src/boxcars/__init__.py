@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         worst,
     )
     from boxcars.errors import DiceError
+    from boxcars.questions.army_files import read_army
     from boxcars.questions.asking import ask, compare
     from boxcars.report.answer import Answer, Roll
     from boxcars.report.odds import Odds
@@ -47,6 +48,7 @@ __all__ = [
     "highest",
     "lowest",
     "parse",
+    "read_army",
     "rule",
     "worst",
 ]
@@ -58,6 +60,7 @@ _OUTSIDE_DICE = {
     "Roll": "report.answer",
     "ask": "questions.asking",
     "compare": "questions.asking",
+    "read_army": "questions.army_files",
 }
 
 

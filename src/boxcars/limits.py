@@ -42,6 +42,20 @@ REROLL_PICKS = 30_000_000
 FILE_BYTES = 8_000_000
 """A file, or one line given to `batch`."""
 
+ARMY_BYTES = 8_000_000
+ARMY_DEPTH = 60
+ARMY_ELEMENTS = 100_000
+ARMY_UNITS = 200
+ARMY_MODELS = 5000
+"""An army list: its size unpacked, its levels and elements of XML or JSON, and what it holds."""
+
+UNIT_MODELS = 500
+UNIT_ENTRIES = 1000
+UNIT_PROFILES = 300
+UNIT_KINDS = 50
+"""One unit: its models; its selections, profiles and rules together; its weapons' profiles; and
+its kinds of model or stat lines."""
+
 SWEEP_POINTS = 100_000
 """Values times builds in one sweep."""
 

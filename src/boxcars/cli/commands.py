@@ -14,7 +14,7 @@ from boxcars.cli import terminal
 from boxcars.cli.terminal import ANSWERED, INTERRUPTED, REFUSED, WRONG_USAGE
 from boxcars.errors import DiceError
 
-COMMANDS = ("odds", "roll", "simulate", "ask", "examples", "batch", "troll", "serve")
+COMMANDS = ("odds", "roll", "simulate", "ask", "army", "examples", "batch", "troll", "serve")
 """Each is the `command` in the module of its name, which is imported only if it is run."""
 
 _OWN_OPTIONS = ("-h", "--help", "--version")

@@ -85,6 +85,8 @@ def _check_destinations(question: Question, options: Options) -> None:
         from boxcars.report.pictures import check_path
 
         check_path(options["plot"])
+    if options.get("link") and question.army:
+        raise DiceError("usage", "a link cannot hold an army list", "link to one cell's question")
     if question.mode == "odds":
         for name in ("times", "seed", "precision", "check"):
             if options.get(name):
@@ -105,13 +107,13 @@ def _logging(budget: Budget, verbose: bool) -> Iterator[None]:
 def _workers(question: Question, options: Options) -> Iterator[Executor | None]:
     """The executor, if any. Ctrl-C must close that, and a long run shows what it has gathered."""
     jobs, scheduler = options.get("jobs"), options.get("scheduler")
-    is_shared = question.is_measured or question.mode == "simulate"
+    is_shared = question.is_measured or question.mode == "simulate" or question.army
     if is_shared and (jobs or scheduler):
         from boxcars.questions.executors import executor
 
         with executor(jobs, scheduler) as opened:
             yield opened
-    elif question.mode == "simulate" or question.sweep:
+    elif question.mode == "simulate" or question.sweep or question.army:
         yield None
     else:
         with abrupt_interrupts():

@@ -116,6 +116,10 @@ def answer_in_view(
 def _answer(
     question: Question, budget: Budget, executor: Executor | None, progress: Progress | None
 ) -> Answer:
+    if question.army is not None:
+        from boxcars.questions.army import army_answer
+
+        return army_answer(question, budget, executor, progress)
     if question.mode == "roll":
         from boxcars.questions.rolling import roll
 

@@ -60,6 +60,9 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     solve: Any = None
     showing: str | list[Any] | None = None
     rerolls_left: int | None = None
+    army: dict[str, Any] | None = None
+    against: str | dict[str, Any] = "standard"
+    phase: Literal["shooting", "melee"] | None = None
 
     def build(self, name: str | None) -> Build:
         return Build() if name is None else self.builds[name]
@@ -132,7 +135,11 @@ def _check_version(version: object) -> None:
 
 def _check_subject(question: Question) -> None:
     programs = [question.program, *(build.program for build in question.builds.values())]
-    if question.game is not None:
+    if question.army is not None:
+        _check_army(question)
+    elif question.phase or question.against != "standard":
+        raise DiceError("usage", "'against' and 'phase' go with an 'army'")
+    elif question.game is not None:
         if any(program is not None for program in programs):
             raise DiceError("usage", "a question has a 'program' or a 'game', not both")
     elif question.program is None:
@@ -142,6 +149,17 @@ def _check_subject(question: Question) -> None:
         if not question.builds:
             hint = 'for example {"program": "3d6"}'
             raise DiceError("usage", "a question needs a 'program' or a 'game'", hint)
+
+
+def _check_army(question: Question) -> None:
+    if isinstance(question.against, str) and question.against != "standard":
+        hint = "give the 'army' of an earlier answer, or what boxcars.read_army returns"
+        raise DiceError("usage", "'against' is \"standard\" or a list as read, never a path", hint)
+    allowed = ("version", "army", "against", "phase", "params", "time_limit")
+    for name in Question.__struct_fields__:
+        if name not in allowed and getattr(question, name) != getattr(Question(), name):
+            hint = "each cell has a question of its own, which can"
+            raise DiceError("usage", f"a question about an army cannot have '{name}'", hint)
 
 
 def _check_ranges(question: Question) -> None:
