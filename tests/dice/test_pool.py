@@ -118,3 +118,14 @@ def test_slips_fail_with_a_hint(slip, words):
     with pytest.raises(DiceError) as caught:
         slip()
     assert words in str(caught.value)
+
+
+def test_a_rolled_pool_may_stand_for_the_other_pool():
+    pool = d(6).pool(3)
+    assert pool.wins((3, 4)).odds() == pool.wins(Pool(3, 4)).odds()
+    assert pool.without((6, 6)).count().odds()[1] == Fraction(16, 216)
+
+
+def test_a_symbol_is_one_word():
+    with pytest.raises(DiceError, match="single words"):
+        Die(["s a"]).pool(2).symbols("s a")

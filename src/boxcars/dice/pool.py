@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn, overload
 
@@ -173,17 +173,17 @@ class Pool(Rollable):
 
     def symbols(self, *words: str) -> Die:
         """How often these words stand on the faces, which are split at their spaces."""
-        if not words or not all(isinstance(word, str) for word in words):
-            raise DiceError("value", "symbols takes one or more words", 'as in .symbols("hit")')
+        if not words or not all(isinstance(word, str) and word.split() == [word] for word in words):
+            raise DiceError("value", "symbols takes single words", 'as in .symbols("hit", "crit")')
         return die_of(build.symbols(self._dice, words))
 
-    def without(self, other: Pool | Die) -> Pool:
+    def without(self, other: Pool | Die | Sequence[Any]) -> Pool:
         """These dice, less one that matches each die of the other pool."""
-        return self._kept(operators.MINUS, Pool(other)._dice)
+        return self._kept(operators.MINUS, _dice_of(other))
 
-    def wins(self, other: Pool | Die) -> Die:
+    def wins(self, other: Pool | Die | Sequence[Any]) -> Die:
         """With both pools sorted and paired from the top, how many pairs this one wins."""
-        return die_of(op(operators.WINS, self._dice, Pool(other)._dice))
+        return die_of(op(operators.WINS, self._dice, _dice_of(other)))
 
     def best_rerolls(
         self, score: Callable[[tuple[Any, ...]], Any], times: int, most: int | None = None
@@ -230,6 +230,11 @@ class Rerolled(Die):
         if len(plans) != 1:
             raise DiceError("value", "advice needs a fixed number of dice and of rerolls")
         return plans[0]
+
+
+def _dice_of(pool: Pool | Die | Sequence[Any]) -> Node:
+    """A pool that has been rolled is the tuple of its faces, as a rule gets it."""
+    return (Pool(*pool) if isinstance(pool, tuple | list) else Pool(pool))._dice
 
 
 def _pool_of(groups: Iterable[_Group]) -> Pool:
