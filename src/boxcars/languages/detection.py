@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 
-from boxcars.advice import Advice
-from boxcars.errors import DiceError, Fix
+from boxcars.advice import Advice, Edit
+from boxcars.errors import DiceError, Fix, Span
 from boxcars.languages.notation import Parsed
 from boxcars.languages.text import Text
 from boxcars.tree.program import Given
@@ -34,6 +34,7 @@ _IN_SINGLE_QUOTES = (
     "Read as Troll, where ' makes text. If that was meant as a quote, use double quotes: "
     "the Windows command prompt passes single ones on."
 )
+_PICK_BY_NUMBER = r"\s*([0-9]+[dD][0-9]+) +(keep|drop) +([0-9]+)\s*"
 _ROLLED_SIDES = r"[0-9)] *[dz]\([^()dz]*+[dz]"
 
 
@@ -67,6 +68,14 @@ def notes(text: Text, params: Mapping[str, Given], detected: str) -> list[str]:
             return [Advice(Fix("Read it as notation", {"language": "notation"}), lead=lead)]
         if text.written.startswith("'"):
             return [_IN_SINGLE_QUOTES]
+        if found_pick := re.fullmatch(_PICK_BY_NUMBER, text.written):
+            dice, verb, number = found_pick.groups()
+            meant = f"{dice}{'kh' if verb == 'keep' else 'dl'}{number}"
+            lead = (
+                f"Read as Troll, where this {verb}s the dice that show {number}. To {verb} the "
+                f"{'highest' if verb == 'keep' else 'lowest'} {number}, write {meant}."
+            )
+            return [Advice(Edit(f"Write {meant}", Span(*found_pick.span()), meant), lead=lead)]
         return [_AS_TROLL]
     difference = _what_troll_would_do(text.written) if detected == "notation" else None
     if difference and _is_troll(text, params):

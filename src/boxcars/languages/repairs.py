@@ -62,7 +62,9 @@ def _keywords_meant(
         if not any(found[0] in keywords for keywords in known.values()):
             for language, keywords in known.items():
                 for keyword in near(found[0], sorted(keywords)):
-                    yield language, Span(*found.span()), keyword
+                    # Any word of two letters is one slip from some keyword.
+                    if len(found[0]) > 2 or sorted(found[0].lower()) == sorted(keyword):
+                        yield language, Span(*found.span()), keyword
 
 
 def _closers(text: str) -> str:

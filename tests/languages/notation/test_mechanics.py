@@ -180,3 +180,13 @@ def test_a_likely_slip_gets_a_note(program, says):
 def test_rolls_with_different_odds_are_read_differently(programs):
     first, second = (ask(program=program).outputs[0].reading for program in programs)
     assert first != second
+
+
+def test_a_reading_says_what_its_rules_are():
+    [output] = ask(program="twice(x) = x + x; twice(d6)").outputs
+    assert output.reading == "twice(d6), where twice(x) is x + x"
+
+
+def test_a_text_that_nothing_gives_is_noted():
+    notes = ask(program='die X = d{"hit", "miss"}; count(3dX == "hti") + d4').notes
+    assert list(notes) == ['Nothing is ever "hti". The texts are "hit" and "miss".']

@@ -31,6 +31,25 @@ def odds(program, **fields):
             "Hit: 5 (1d6 + 2) piercing damage plus 2 fire damage.",
             "d20 + 4, d6 + 4",
         ),
+        ("default", "d20+5+d4 with disadvantage", "2d20kl1 + 5 + d4"),
+        ("default", "d20 beats d8 with advantage", "d20 > 2d8kh1"),
+        ("default", "Roll 4d6 and drop the lowest.", "4d6dl1"),
+        ("default", "2d6 reroll 1-2 once", "2d6ro<=2"),
+        ("default", "2d6 reroll below 3", "2d6rr<=2"),
+        ("default", "chance of at least two sixes on 4d6", "4d6cs=6 >= 2"),
+        ("default", "d20+5 vs DC 15", "d20 >= 10"),
+        ("default", "d20+5 meets or beats 15", "d20 >= 10"),
+        ("default", "3d6 15+", "3d6 >= 15"),
+        ("default", "1d6 minus 1 damage", "d6 - 1"),
+        ("default", "2d6 × 100 gp", "2d6 * 100"),
+        ("default", "The swamp calls up 2d4 toads.", "2d4"),
+        ("default", "Toss\\n/r 3d6>4", "3d6cs>=4"),
+        ("roll20", "/em aims [[d4]]\\n/r [Aim] 2d6 (with a bow)", "d4, 2d6"),
+        ("roll20", "@{name}'s turn\n/r d10 + 1 @{skill}", "d10 + 1"),
+        ("roll20", "[[d4]] and [[d6]]", "d4, d6"),
+        ("roll20", "[[d20 + 2 + &{tracker}]]", "d20 + 2"),
+        ("foundry", "[[/r 1d10cs&gt;7]]{[[lookup @name]] slips}", "d10 > 7"),
+        ("foundry", "3dc", "3d2 - 3"),
         ("default", "Hit Points 22 (5d8)", "5d8"),
         ("default", "/roll 6d10 t7 f1", "6d10cs>=7f1"),
         ("default", "!r 1d20+4 adv", "2d20kh1 + 4"),
@@ -69,6 +88,8 @@ def test_it_means_the_same_as_plain_notation(dialect, pasted, plain):
         ("d6+1,500", "d6+1, 500"),
         ("d6 reroll 1s", "d6 reroll 1s once"),
         ("8d10>=8", "8d10 >= 8"),
+        ("4d6 drop 1", "4d6dl1"),
+        ("4d6 keep 3", "4d6kh3"),
     ],
 )
 def test_the_other_reading_is_named_and_offered(program, other):
@@ -88,6 +109,7 @@ def test_the_other_reading_is_named_and_offered(program, other):
         ("if d20 > 10 then d8 esle 0", "if d20 > 10 then d8 else 0"),
         ("d6 x 2", "d6 * 2"),
         ('"Sword" 2d6', '"Sword": 2d6'),
+        ("die Boost = d4; 3dBoost", "die Boost = d4; 3d(Boost)"),
         ("2 (1d6)", "2 *  (1d6)"),
         ("ouput 2d6", "output 2d6"),
         ('output 2d6 nmaed "x"', 'output 2d6 named "x"'),
@@ -113,6 +135,12 @@ def test_a_slip_gets_a_fix_that_works(program, fixed):
         ("/gmroll 1t[loot] + @{a}", "a rollable table", "1t[loot]"),
         ("/em hits [[1d20 + ?{A|2} + * 3]]", "expected dice", "*"),
         ("/r 1d20 + @{str} + @{prof}", "'@{str}' and '@{prof}' have no values", "@{str}"),
+        ("[[/damage average]]", "formula is on the item", "[[/damage average]]"),
+        ("[[/damage 2@scale.die]]", "must be a die", "@scale.die"),
+        ("half of 8d6 fire damage", "runs on into its prose", "8d6 fire damage"),
+        ("It deals 4d6 drop lowest.", "runs on into its prose", "4d6"),
+        ("1d4 rounds", "expected an operator", "rounds"),
+        ("f(x) = x + y; y = d6; f(1)", "used before it is defined", "y"),
         ("2d6 + 2d8 drop lowest + 1 drop highest", "expected an operator", None),
     ],
 )
@@ -137,3 +165,35 @@ def test_an_option_is_chosen_by_its_label_or_its_value():
 
 def test_troll_is_announced():
     assert ask(program="sum 3d6").notes[0].startswith("Read as Troll")
+
+
+@pytest.mark.parametrize(
+    "dialect, pasted, params, plain",
+    [
+        ("roll20", "[[@{harm} - @{harm}]]", {"harm": "1d6"}, "d6 - d6"),
+        ("roll20", "[[2*@{harm}]]", {"harm": "1d6+2"}, "2*d6 + 2"),
+        ("roll20", "[[@{n}@{die}]]", {"n": 3, "die": "d4"}, "3d4"),
+        ("roll20", "[[1d20@{a}@{b}]]", {"a": "+2", "b": -5}, "d20 - 3"),
+        ("foundry", "2@scale.monk.die + @mod", {"scale.monk.die": "d8", "mod": 1}, "2d8 + 1"),
+    ],
+)
+def test_a_sheet_fills_in_its_values_as_text(dialect, pasted, params, plain):
+    assert odds(pasted, dialect=dialect, params=params) == odds(plain)
+
+
+@pytest.mark.parametrize(
+    "dialect, program, change",
+    [
+        ("roll20", "/r 1d20+5 adv", {"program": "/r 2d20kh1+5"}),
+        ("avrae", "4d6 drop lowest", {"program": "4d6dl1"}),
+        ("default", "!r 2d20 kh1", {"dialect": "avrae"}),
+        ("default", "!r 1d6/2", {"dialect": "avrae"}),
+    ],
+)
+def test_words_that_a_tool_ignores_are_offered(dialect, program, change):
+    assert ask(program=program, dialect=dialect).fixes[0].change == change
+
+
+def test_a_heading_labels_its_roll():
+    answer = ask(program="Jab! Attack: [[d20]]\nDamage dealt: [[d4]]", dialect="roll20")
+    assert [output.label for output in answer.outputs] == ["Attack", "Damage dealt"]

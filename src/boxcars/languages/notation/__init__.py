@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 
+from boxcars.advice import Advice
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.languages.notation import statements
 from boxcars.languages.notation.dialects import DIALECTS, Dialect
 from boxcars.languages.notation.parser import Parser
 from boxcars.languages.notation.source import Source
-from boxcars.languages.notation.syntax import RESERVED, SOFT_KEYWORDS, Script
+from boxcars.languages.notation.syntax import RESERVED, SOFT_KEYWORDS, Part, Script
 from boxcars.tree.program import Given, Program, Wanted
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ Bearing = tuple[tuple[str, object], ...]
 
 _MAY_BE_MISREAD = r"\d,\d{3}|\d[<>]=?@\{"
 """Text that parses as it stands, and yet was hardly meant that way."""
+_MAY_BE_CHAT = r"(?m)\]\] +(?:and|or|vs) +(?:\[\[|@)|^ *@\{[^{}]*\} *\n(?=\s*(?:\[\[|/))"
+"""The same, in a tool that has inline rolls."""
 _MOST_PROSE = 200
 
 
@@ -56,8 +59,7 @@ def parse(text: str, budget: Budget, dialect: str = "default", given: Bearing = 
     as_written: Parsed | DiceError
     try:
         as_written = Parsed(Parser(source, rules, budget, params).whole(), source, rules)
-        is_suspect = ("," in text or "@{" in text) and re.search(_MAY_BE_MISREAD, text)
-        if not (as_written.script.ignored or is_suspect):
+        if not (as_written.script.ignored or _is_suspect(text, rules, params)):
             return as_written
     except DiceError as error:
         if error.kind != "syntax":
@@ -74,16 +76,44 @@ def parse(text: str, budget: Budget, dialect: str = "default", given: Bearing = 
     return as_written
 
 
+def _is_suspect(text: str, dialect: Dialect, params: Mapping[str, object]) -> bool:
+    if dialect.fills_in_text:
+        has_texts = any(isinstance(value, str) and value for value in params.values())
+        if ("@" in text and has_texts) or ("[[" in text and re.search(_MAY_BE_CHAT, text)):
+            return True
+    return ("," in text or "@{" in text) and bool(re.search(_MAY_BE_MISREAD, text))
+
+
 def lower(parsed: Parsed, params: Mapping[str, Given], budget: Budget, wanted: Wanted) -> Program:
     program = statements.lower(parsed.script, parsed.source, parsed.dialect, params, budget)
     program = structs.replace(program, dialect=parsed.dialect.name)
-    if parsed.paste:
-        return _telling_of(parsed.paste, program)
-    if parsed.dialect.name == "default" and parsed.source.text.startswith("/"):
-        from boxcars.languages.notation.pasted.bots import as_dice_maiden
+    if notes := _other_readings(parsed, budget):
+        program = structs.replace(program, notes=(*notes, *program.notes))
+    return _telling_of(parsed.paste, program) if parsed.paste else program
 
-        return structs.replace(program, notes=(*as_dice_maiden(parsed.source.text), *program.notes))
-    return program
+
+def _other_readings(parsed: Parsed, budget: Budget) -> list[str]:
+    """Notes on what a bot would make of the text, or on a phrase that its tool ignores."""
+    text, dialect = parsed.source.text, parsed.dialect
+    if not parsed.paste and dialect.name == "default" and text.startswith(("/", "!")):
+        from boxcars.languages.notation.pasted import bots
+
+        return [*bots.as_dice_maiden(text), *bots.as_avrae(text)]
+    if not parsed.script.ignored:
+        return []
+    from boxcars.languages.notation.pasted import with_phrases_read
+
+    meant = with_phrases_read(text).strip()
+    try:
+        if Parser(Source(meant), dialect, budget, {}).whole().ignored:
+            return []
+    except DiceError as error:
+        if error.kind == "limit":
+            raise
+        return []
+    edit = parsed.source.edit("Apply the words", Part(0, len(text)), meant)
+    lead = f"{dialect.title} ignores the words after a roll. To apply them, write {meant[:200]}."
+    return [Advice(edit, lead=lead)]
 
 
 def _telling_of(paste: Paste, program: Program) -> Program:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from boxcars.advice import Advice, Set
@@ -14,6 +15,7 @@ UNKNOWN_NAMES = {
     "L": "to drop the lowest die, write dl1, as in 4d6dl1",
     "H": "to drop the highest die, write dh1, as in 4d6dh1",
     "d": "a die needs its sides right after the d, as in d6",
+    **dict.fromkeys(["more", "less"], "put the target after the roll, as in d20 + 5 at least 15"),
     "advantage": _ADVANTAGE,
     "disadvantage": _ADVANTAGE,
 }
@@ -66,6 +68,10 @@ def after_a_roll(cursor: Cursor) -> str | None:
     if before.rstrip().endswith(("x", "X")) and cursor.peek().isdigit():
         cross = Part(len(before.rstrip()) - 1, len(before.rstrip()))
         return Advice("to multiply, write *", cursor.source.edit("Multiply", cross, "*"))
+    if re.compile(r"(?i)with +(?:dis)?adv").match(cursor.text, cursor.place):
+        return "advantage is for one die; the better of two whole rolls is max(2d6, 2d6)"
+    if re.compile(r"not +in\b").match(cursor.text, cursor.place):
+        return "put `not` first, as in not d6 in {1, 2}"
     if before.strip().lower() == "roll":
         return Advice("leave out the word roll", Set("throw the dice with {}", "roll"))
     if TERM.match(cursor.text, cursor.place):

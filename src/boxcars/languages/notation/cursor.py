@@ -24,7 +24,7 @@ DIE = r"[dDzZ](?:[0-9(]|\[\[|@)|[dD][%{fF]|d[A-Z]"
 TERM = re.compile(rf"([0-9]++ *+|[A-Z](?=d))?(?:{DIE})")
 """How a dice term starts, unless its count is in brackets or from a sheet."""
 AT_NAME = r"@\{([^{}\n]+)\}|@(\w+(?:\.\w+)*)"
-_HYPHENATED_NAME = r"@\{([^{}\n]+)\}|@(\w+(?:(?:\.|-(?!@))\w+)*)"
+HYPHENATED_NAME = r"@\{([^{}\n]+)\}|@(\w+(?:(?:\.|-(?!@))\w+)*)"
 COMMANDS = ("/roll ", "/r ", "/gmroll ", "/gr ", "!roll ", "!r ")
 
 _DIGITS = re.compile(r"[0-9]*")
@@ -109,7 +109,7 @@ class Cursor:
         if self.peek() != "@" or not (found := re.compile(AT_NAME).match(self.text, start)):
             return None
         if self.dialect.hyphens_join_names:
-            longer = re.compile(_HYPHENATED_NAME).match(self.text, start) or found
+            longer = re.compile(HYPHENATED_NAME).match(self.text, start) or found
             # `@level-1` has always subtracted, where `level` is what has a value.
             found = longer if longer[2] in self.params or found[2] not in self.params else found
         self.place = found.end()

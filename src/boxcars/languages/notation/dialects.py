@@ -36,6 +36,8 @@ class Dialect(Struct, frozen=True):
     remainder_follows_dividend: bool = False
     truncates_outputs: bool = False
     allows_trailing_text: bool = False
+    fills_in_text: bool = False
+    """A value from the sheet is put in as text, before the formula is read."""
     hyphens_join_names: bool = False
     has_dice_without_sides: bool = False
     brackets_take_modifiers: bool = False
@@ -53,6 +55,7 @@ _ALL = (
         rerolls_first=True,
         refuses_idle_tests=False,
         rounds_counts=True,
+        fills_in_text=True,
         has_dice_without_sides=True,
         remainder_follows_dividend=True,
         allows_trailing_text=True,
@@ -62,6 +65,7 @@ _ALL = (
         "Foundry",
         effects={"r": "reroll once"},
         has_caps=True,
+        fills_in_text=True,
         hyphens_join_names=True,
         bare_test="compares",
         one_member_group="total",

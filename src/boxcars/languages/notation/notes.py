@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 from boxcars.advice import Advice
+from boxcars.core.words import listed
 from boxcars.errors import Fix
 from boxcars.languages.notation import syntax
 from boxcars.languages.notation.context import Context
@@ -40,6 +42,8 @@ class Notes:
         }
         self._notes: dict[str, None] = {}
         self._drawn_from: dict[str, Expr] = {}
+        self._tested: list[syntax.Quoted] = []
+        """The texts that something is compared with."""
 
     def all(self) -> tuple[str, ...]:
         return tuple(self._notes)[:_MOST_NOTES]
@@ -57,10 +61,22 @@ class Notes:
                 lead = f"vs sets outputs side by side. For the chance to reach it, write {test}."
                 self._notes[self._offering(lead, "Compare them", between, " >= ")] = None
 
+    def on_texts(self) -> None:
+        """A text that stands only in tests is most likely misspelt."""
+        tested = dict.fromkeys(self._tested)
+        others = Counter(self._script.texts) - Counter(each.text for each in tested)
+        for each in tested:
+            if others and each.text not in others and len(self._notes) < _MOST_NOTES:
+                known = listed([f'"{text[:30]}"' for text in list(others)[:10]])
+                self._notes[f"Nothing is ever {self.quote(each)}. The texts are {known}."] = None
+
     def consider(self, expr: Expr) -> None:
         """Look at an expression that has just been lowered."""
         if len(self._notes) >= _MOST_NOTES:
             return
+        if isinstance(expr, Comparison | syntax.Count):
+            tested = expr.right if isinstance(expr, Comparison) else expr.target
+            self._tested += [tested] if isinstance(tested, syntax.Quoted) else []
         if isinstance(expr, Comparison) and expr.sign != "in":
             self._notes.update(dict.fromkeys(self._on_comparison(expr)))
         elif isinstance(expr, Call) and not expr.is_rule:

@@ -79,7 +79,7 @@ class ExpressionParser(TermParser):
     def _prefixes(self, grouper: precedence.Grouper) -> None:
         while True:
             self.skip_spaces(across_lines=True)
-            if grouper.sign and self.dialect.allows_trailing_text and self.peek(2) != "[[":
+            if self.dialect.allows_trailing_text and self.peek(2) != "[[":
                 self._skip_tags()
                 self.skip_spaces()
             start = self.place

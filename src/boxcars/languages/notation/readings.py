@@ -67,7 +67,11 @@ _OPTIONAL = r"\[([^]]*\{(\d)\}[^]]*)\]"
 
 
 def reading(
-    query: Query, context: Context, definitions: Mapping[str, Definition], given: Collection[str]
+    query: Query,
+    context: Context,
+    definitions: Mapping[str, Definition],
+    rules: Mapping[str, syntax.Rule],
+    given: Collection[str],
 ) -> str:
     reader = _Reader(context)
     if query.second:
@@ -82,9 +86,20 @@ def reading(
         words += f", given that {reader.claim(query.condition)}"
     used = dict.fromkeys(x.name for x in syntax.expressions(query) if isinstance(x, syntax.Name))
     named = [definitions[name] for name in used if name in definitions and name not in given]
-    if said := [_definition(each, context) for each in named[:_MOST_NAMES]]:
+    said = [_definition(each, context) for each in named[:_MOST_NAMES]]
+    for rule in _rules_of(query, rules)[:_MOST_NAMES]:
+        head = f"{rule.name.name}({', '.join(rule.parameters)})"
+        said.append(f"{head} is {context.source.quote(rule.body)}")
+    if said:
         words += f", where {listed(said)}"
     return words
+
+
+def _rules_of(query: Query, rules: Mapping[str, syntax.Rule]) -> list[syntax.Rule]:
+    """Those that the output calls, or hands to `best_rerolls`."""
+    parts = syntax.expressions(query) if rules else []
+    names = (x.function if isinstance(x, syntax.Call) else getattr(x, "name", "") for x in parts)
+    return [rules[name] for name in dict.fromkeys(names) if name in rules]
 
 
 def _definition(definition: Definition, context: Context) -> str:

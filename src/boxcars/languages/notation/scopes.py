@@ -86,6 +86,9 @@ class Scopes:
                 {name[:200]: 2 for name in names},
             ),
         )
+        if names[0] in self.notes.definitions:
+            message = f"the name {written[0]} is used before it is defined"
+            raise self.context.refusal(first, message, "move its definition up")
         raise self.context.refusal(first, message, advice.UNKNOWN_NAMES.get(names[0], hint))
 
     def _meaning_of(self, expr: Expr) -> Meaning:

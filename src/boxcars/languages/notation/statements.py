@@ -63,6 +63,8 @@ class _Lowering(Scopes):
             self.context.meanings.clear()
         self.check_names()
         self.notes.on_the_whole()
+        if not any(isinstance(given, str | Rolled) for given in self.params.values()):
+            self.notes.on_texts()
         named = self._named({name for output in outputs for name in output.node.facts.free})
         # Conditions are closed last, since even the definitions after them are rolled.
         closed = (x if x.shares_rolls else self._retried(x, named) for x in outputs)
@@ -176,7 +178,7 @@ class _Lowering(Scopes):
         return Output(
             context.source.words(query) if query.label is None else query.label,
             self._worded(node, query, syntax.expressions(query)),
-            reading(query, context, self.notes.definitions, self.parameters),
+            reading(query, context, self.notes.definitions, self.script.rules, self.parameters),
             yes_no,
             shares_rolls=query.condition is None,
             sides=sides,

@@ -187,10 +187,17 @@ class TermParser(Cursor):
         before = self.place
         self.skip_spaces()
         key = self._key() if self.place > before and self.peek().isalpha() else None
-        if key and key not in ("d", "adv", "dis") and not self.at_trailing_text():
+        if key and key not in ("d", "adv", "dis") and not self._at_prose():
             return key
         self.place = before
         return None
+
+    def _at_prose(self) -> bool:
+        """Whether a comment starts here, or a word like `rounds` that only begins as a key."""
+        word = self.word().lower()
+        keys = "|".join(sorted(syntax.EFFECTS, key=len, reverse=True))
+        is_english = len(word) > 4 and word.isalpha() and not re.fullmatch(f"(?>{keys})++", word)
+        return is_english or self.at_trailing_text()
 
     def _modifier(self) -> Modifier | None:
         key = self._key() or self._spaced_key()
@@ -252,6 +259,11 @@ class TermParser(Cursor):
         from boxcars.languages.repairs import near
 
         part = Part(self.place, self.place + len(word))
+        if (name := self.text[self.place - 1] + word) in self.defined:
+            whole = Part(self.place - 1, part.end)
+            edit = self.source.edit(f"Write ({name})", whole, f"({name})")
+            message = "a name of several letters needs brackets after the d"
+            return self.source.error("syntax", message, Advice(f"write d({name})", edit), whole)
         key = Part(self.place, self.place + len(word.rstrip("0123456789")))
         meant = near(self.source.words(key).lower(), syntax.EFFECTS)
         edits = (self.source.edit(f"Write {x}{word[key.end - key.start :]}", key, x) for x in meant)

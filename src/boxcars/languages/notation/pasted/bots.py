@@ -6,6 +6,7 @@ import re
 
 from boxcars.advice import Advice, Edit
 from boxcars.errors import Span
+from boxcars.languages.notation.dialects import in_dialect
 from boxcars.languages.notation.pasted.paste import Paste
 from boxcars.languages.notation.source import Rewrite
 
@@ -74,6 +75,17 @@ def as_dice_maiden(text: str) -> list[str]:
         return []
     edit = Edit("Read it as Dice Maiden does", Span(0, len(text)), translated)
     return [Advice(edit, lead=f"For what Dice Maiden makes of this, write {translated}.")]
+
+
+def as_avrae(text: str) -> list[str]:
+    """The same for Avrae."""
+    if not text.startswith("!r"):
+        return []
+    if found := re.search(r"d\d+ +((?:[a-z]{1,2}[<>]?\d+)+)\b", text):
+        return [in_dialect("avrae", f"Avrae would take {found[1][:30]} for a comment.")]
+    if re.match(r"[^#[]*?[^/]/[^/]", text):
+        return [in_dialect("avrae", "Avrae would cut the result to a whole number.")]
+    return []
 
 
 def dice_maiden(text: str) -> str | None:

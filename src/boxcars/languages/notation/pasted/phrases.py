@@ -6,14 +6,18 @@ import re
 
 from boxcars.advice import Advice
 from boxcars.languages.notation.pasted.paste import DICE, Paste
-from boxcars.languages.notation.source import Rewrite
+from boxcars.languages.notation.source import Rewrite, Source
 from boxcars.languages.notation.syntax import Part
 
 _COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _COUNT = rf"(?:\d+|{'|'.join(_COUNTS)})\b"
 _FACE = r"(?:\d+(?:'?s)?|ones?|twos?|threes?|fours?|fives?|six(?:es)?|tens?)\b"
 _MORE, _LESS = "more|higher|better|above|greater|over", "less|lower|fewer|under|below"
-_FACES = rf"{_FACE}(?:\+(?! *[\w(])| or (?:{_MORE}|{_LESS})\b|(?:(?:, *| and | or ){_FACE})*)"
+_STRICTLY = r"(?:below|under|less than|above|over|more than) +"
+_FACES = (
+    rf"(?:{_STRICTLY}{_FACE}|\d\d?-\d\d?\b"
+    rf"|{_FACE}(?:\+(?! *[\w(])| or (?:{_MORE}|{_LESS})\b|(?:(?:, *| and | or ){_FACE})*))"
+)
 _HIGH, _LOW = "highest|best|top|high", "lowest|worst|bottom|low"
 _LEAD = r"(?:,? +and +|, *| +|\A)"
 _MODIFIER = (
@@ -27,10 +31,10 @@ _MODIFIER = (
 )
 _QUESTION = (
     r"\A *(?:what(?:'s|’s| is| are) +)?(?:the +)?(?:chances?|odds|probability)"
-    r" +(?:of|that|to|for) +(?:(?:roll|get|throw)(?:t?ing)? +)?(?:an? +)?|\? *\Z"
+    r" +(?:of|that|to|for) +(?:(?:roll|get|throw)(?:t?ing)? +)?(?:an? +)?|(?:\?|(?<=\w)\.) *\Z"
 )
 _SIGNS = {
-    r"at least|meets|no less than": ">=",
+    r"at least|meets(?: or (?:beats|exceeds))?|no less than|(?:vs\.?|against) +[ad]c(?= +\d)": ">=",
     r"at most|no more than": "<=",
     r"beat(?:s|ing)|exceeds|(?:more|greater|higher) than|over|above": ">",
     r"(?:less|lower|fewer) than|under|below": "<",
@@ -56,7 +60,9 @@ def join_thousands(paste: Paste) -> None:
 
 def read(paste: Paste) -> None:
     source = paste.source
-    source.rewrite(_modifiers(paste))
+    if modifiers := _modifiers(paste):
+        source.rewrite(modifiers)
+        source.substitute(r"(?i)\A *roll +", "")
     source.rewrite((*found.span(), "") for found in paste.outside_texts(_QUESTION))
     source.rewrite(
         (*found.span(), f" {'>=' if re.fullmatch(_MORE, found[2].lower()) else '<='} {found[1]}")
@@ -64,13 +70,20 @@ def read(paste: Paste) -> None:
             rf"(?: +{_IS}|\A)(?:an? +)?(-?\d+) +or +({_MORE}|{_LESS})\b"
         )
     )
+    source.substitute(r"(?<=[\d)]) +(\d+)\+ *\Z", r" >= \1")
     for words, sign in _SIGNS.items():
         found = paste.outside_texts(rf"(?: +|\A){_IS}(?:{words}) +(?:an? +)?(?=[-\w(@])")
         source.rewrite((*each.span(), f" {sign} ") for each in found)
-    # "15 or more on 3d6" names the roll last.
-    if turned := re.fullmatch(
-        r" *([<>=]=?)? *(-?\d+)(\+)? +(?:on|with|from) +(?:an? +)?(.+)", source.text
-    ):
+    _turn_round(source)
+
+
+def _turn_round(source: Source) -> None:
+    """`at least two sixes on 4d6` and `15 or more on 3d6` name the roll last."""
+    roll = r" +(?:on|in|with|from) +(?:an? +)?(.+)"
+    if turned := re.fullmatch(rf"(?i) *([<>=]=?) *({_COUNT}) +({_FACE}){roll}", source.text):
+        test = f" == {_number(turned[3])}) {turned[1]} {_number(turned[2])}"
+        source.rewrite([(0, turned.start(4), "count("), (turned.end(), turned.end(), test)])
+    elif turned := re.fullmatch(rf" *([<>=]=?)? *(-?\d+)(\+)?{roll}", source.text):
         sign = turned[1] or (">=" if turned[3] else "==")
         source.rewrite(
             [(0, turned.start(4), ""), (turned.end(), turned.end(), f" {sign} {turned[2]}")]
@@ -84,7 +97,7 @@ def _modifiers(paste: Paste) -> list[Rewrite]:
     keys: dict[re.Match[str], list[tuple[int, str]]] = {}
     reach = {term.end(): term for term in terms}
     for phrase in paste.outside_texts(_MODIFIER):
-        term = reach.get(phrase.start()) or _meant(phrase, terms)
+        term = _leading_d20(phrase, terms) or reach.get(phrase.start()) or _meant(phrase, terms)
         if term and (key := _key(paste, phrase, term)):
             reach[phrase.end()] = term
             keys.setdefault(term, []).append(key)
@@ -98,6 +111,16 @@ def _modifiers(paste: Paste) -> list[Rewrite]:
         rest = text[len(term[1]) :] + "".join(key for _, key in found)
         rewrites.append((*term.span(), dice.replace("{}", rest) if "{}" in dice else dice + rest))
     return rewrites
+
+
+def _leading_d20(phrase: re.Match[str], terms: list[re.Match[str]]) -> re.Match[str] | None:
+    """Advantage after a sum is for its d20, and not for the bonus die that stands last."""
+    if not phrase["edge"]:
+        return None
+    before = (x for x in reversed(terms) if x.end() <= phrase.start())
+    d20 = next((x for x in before if x[1].lower() in ("d20", "1d20")), None)
+    addends = re.compile(r"(?: *[-+] *[\w@.]+)*")
+    return d20 if d20 and addends.fullmatch(phrase.string, d20.end(), phrase.start()) else None
 
 
 def _meant(phrase: re.Match[str], terms: list[re.Match[str]]) -> re.Match[str] | None:
@@ -130,17 +153,22 @@ def _key(paste: Paste, phrase: re.Match[str], term: re.Match[str]) -> tuple[int,
             words = phrase[0].strip(", ")
             lead = f"'{words}' rerolls as often as needed. For one reroll, write '{words} once'."
             paste.notes.append(Advice(edit, lead=lead))
-        return 1, _tests("ro" if phrase["once"] else "rr", faces)
+        tests = _tests("ro" if phrase["once"] else "rr", faces)
+        return (1, tests) if tests else None
     if phrase["explode"]:
-        return 2, _tests("!", phrase["exploded"]) if phrase["exploded"] else "!"
+        tests = _tests("!", phrase["exploded"]) if phrase["exploded"] else "!"
+        return (2, tests) if tests else None
     verb = "d" if phrase["verb"].lower() in ("drop", "discard") else "k"
     end = "h" if re.fullmatch(_HIGH, phrase["end"].lower()) else "l"
     return 3, f"{verb}{end}{_number(phrase['early'] or phrase['late'] or '1')}"
 
 
 def _tests(key: str, faces: str) -> str:
+    if ends := re.fullmatch(r"(\d+)-(\d+)", faces):
+        return "".join(f"{key}{face}" for face in range(int(ends[1]), int(ends[2]) + 1))
     is_more, is_less = (re.search(x, faces.lower()) for x in (rf"\+|{_MORE}", _LESS))
     sign = ">=" if is_more else "<=" if is_less else ""
+    sign = sign[0] if re.match(_STRICTLY, faces.lower()) else sign
     return "".join(f"{key}{sign}{_number(face)}" for face in re.findall(_FACE, faces.lower()))
 
 

@@ -13,30 +13,44 @@ DAMAGE_TYPES = (
     "|psychic|radiant|slashing|sonic|spirit|thunder|vitality|void"
 )
 _SUM = r"\d*d\d+(?: *[-+] *(?:\d*d\d+|\d+))*"
-_TYPE = rf"(?: +(?:magical +|persistent +)?(?:{DAMAGE_TYPES})\b(?: +damage\b)?| +damage\b)"
+_TYPE = (
+    rf"(?: +(?:magical +|persistent +)?(?:{DAMAGE_TYPES})\b(?: +damage\b)?| +(?:damage|[cegps]p)\b)"
+)
 _AVERAGED = rf"(?<![\w.)])(\d+) *\( *({_SUM}) *\)"
 _PART = rf"(?:\d+ *\( *{_SUM} *\){_TYPE}?|(?:{_SUM}|\({_SUM}\)|\d+){_TYPE}|{_SUM})"
-_ROLL = rf"(?<![\w.]){_PART}(?:,? +plus +{_PART}| *\+ *{_PART})*"
+_ROLL = rf"(?<![\w.]){_PART}(?:,? +(?:plus|minus) +{_PART}| *\+ *{_PART})*"
 _BONUS = r"(?:^|: *)([-+] ?\d+) to hit|Attack(?: Roll)?: *([-+] ?\d+)"
+_SENTENCE = (
+    r"\A *(?!(?:the )?(?:roll|what|chance|odds|prob))(?-i:[A-Z][a-z]*,? [a-z]{2})[^#]*\.\s*\Z"
+)
+_GOES_ON = (
+    r"(?i)\w| *[-+*/^<>=!]|,? +(?:and +)?"
+    r"(?:(?:x|times|divided|drop\w*|keep\w*|re-?roll\w*|explod\w*|beats|at (?:least|most))\b"
+    r"|with (?:dis)?adv)"
+)
+_LEADS_IN = r"(?i)(?:[-+*/^]|\b(?:x|times|twice|double|half(?: of)?)) *$"
 
 
 def read(paste: Paste) -> None:
     source = paste.source
-    if not any(paste.outside_texts(rf"{_AVERAGED}|[\d)]{_TYPE}|{_BONUS}")):
+    if not any(paste.outside_texts(rf"{_AVERAGED}|[\d)]{_TYPE}|{_BONUS}|{_SENTENCE}")):
         return
     rolls = list(paste.outside_texts(_ROLL))
+    if not (rolls or any(paste.outside_texts(_BONUS))):
+        return
     rest = re.sub(rf"(?i){_ROLL}", "", source.text)
     if re.search(r"(?i)[a-z]{2}", re.sub(r'"[^"\n]*"|#.*|\w+\(|\bvs\b', "", rest)):
         source.rewrite(paste.keep_only(_pieces(paste, rolls)))
     elif not re.search(rf"(?i){_TYPE}", source.text):
         for found in paste.outside_texts(_AVERAGED):
             _check_average(paste, found)
-    words = paste.outside_texts(rf"{_AVERAGED}|{_TYPE}|,? +plus +|\.\s*$")
+    words = paste.outside_texts(rf"{_AVERAGED}|{_TYPE}|,? +(?:plus|minus) +|\.\s*$")
     source.rewrite((*found.span(), _plainly(found)) for found in words)
 
 
 def _plainly(found: re.Match[str]) -> str:
-    return f"({found[2]})" if found[2] else " + " * ("plus" in found[0].lower())
+    signs = {"plus": " + ", "minus": " - "}
+    return f"({found[2]})" if found[2] else signs.get(found[0].strip(", ").lower(), "")
 
 
 def _pieces(paste: Paste, rolls: list[re.Match[str]]) -> list[Piece]:
@@ -44,9 +58,8 @@ def _pieces(paste: Paste, rolls: list[re.Match[str]]) -> list[Piece]:
     for found in paste.outside_texts(f"(?m){_BONUS}"):
         pieces.append(Piece(*found.span(1 if found[1] else 2), "to hit", "d20 "))
     for found in rolls:
-        if re.match(r"\w| *[-+*/^<>=!]", text[found.end() :]) or re.search(
-            r"[-+*/^] *$", text[max(found.start() - 9, 0) : found.start()]
-        ):
+        before = text[max(found.start() - 12, 0) : found.start()]
+        if re.compile(_GOES_ON).match(text, found.end()) or re.search(_LEADS_IN, before):
             hint = "paste the roll alone, or start free text with #"
             raise paste.source.error(
                 "syntax", "this roll runs on into its prose", hint, Part(*found.span())

@@ -19,6 +19,9 @@ _NOT_DICE = {
     ),
 }
 _CHECKS = r"@Check\[[^][]*\]|\[\[/(?:check|save|skill|tool|concentration|attack(?=\]))\b[^][]*\]\]"
+_HEADING = r"(?:^|[\n.!|(,]) *([^\W\d][\w ]*?) *: *$"
+_LONGEST_HEADING = 200
+_WITHOUT_FORMULA = r"\[\[/(?:damage|heal|healing)(?: +(?:twoHanded|oneHanded))? *\]\]"
 _OPTIONS = (
     r'(?i) +(?:[a-z]+=(?:"[^"]*"|[^] &]+)'
     rf"|(?:average|extended|temp|true|false|healing|(?:{DAMAGE_TYPES})(?:[/|]\w+)*)\b)"
@@ -29,12 +32,15 @@ def unwrap(paste: Paste) -> None:
     source = paste.source
     if paste.dialect.name == "foundry":
         _enrichers(paste)
+        for found in re.finditer(_WITHOUT_FORMULA, source.text):
+            if source.text.count("[[") == 1:
+                raise paste.refusal(found, "a roll whose formula is on the item", "paste that")
     rewrites: list[Rewrite] = []
     for start, end in _messages(source.text):
         rewrites += _message(paste, start, end)
     source.rewrite(rewrites)
     if paste.dialect.name == "roll20":
-        source.substitute(r" *&\{[^{}]*\}", "")
+        source.substitute(r"(?:\+ *)?&\{[^{}]*\}(?= *(?:\n|\Z))| *&\{[^{}]*\}", "")
         for pattern, (what, hint) in _NOT_DICE.items():
             for found in re.finditer(pattern, source.text):
                 raise paste.refusal(found, what, hint)
@@ -54,15 +60,18 @@ def _message(paste: Paste, start: int, end: int) -> list[Rewrite]:
     text = paste.source.text
     if command := re.compile(rf" *{_ROLL}", re.IGNORECASE).match(text, start, end):
         rewrites = [(start, command.end(), "/r " if text[command.end()] == "[" else "/r")]
-        if (comment := text.find("\\", start, end)) >= 0 and paste.dialect.name == "roll20":
-            paste.prose.append(text[comment + 1 : end].strip())
+        if paste.dialect.name == "roll20" and (comment := _comment(text, command.end(), end)):
+            paste.prose.append(text[comment:end].strip("\\ "))
             rewrites.append((comment, end, ""))
         return rewrites
     pieces = list(_inline_rolls(paste, start, end))
     is_chat = re.compile(r"\s*(?:/\w+ |&\{)").match(text, start, end)
     if pieces and _is_formula(paste, pieces, start, end):
         return []
-    if pieces or (is_chat and end - start < len(text)):
+    has_only_chat = paste.dialect.name == "roll20" and re.fullmatch(
+        r"\s*[^=\s][^=]*", text[start:end]
+    )
+    if pieces or ((is_chat or has_only_chat) and end - start < len(text)):
         return paste.keep_only(pieces, start, end)
     for found in re.compile(_CHECKS).finditer(text, start, end):
         raise paste.refusal(
@@ -71,6 +80,20 @@ def _message(paste: Paste, start: int, end: int) -> list[Rewrite]:
     if is_chat:
         raise paste.refusal(is_chat, "chat with no roll in it", "a roll is written [[1d20+5]]")
     return []
+
+
+def _comment(text: str, start: int, end: int) -> int | None:
+    """Where a backslash, or an attribute or bracket after a space, ends a Roll20 formula."""
+    depth, follows_value = 0, False
+    marks = re.compile(r"(?P<tag>\[(?!\[)[^][]*\])|@\{[^{}]*\}|\[\[|\]\]|\S")
+    for mark in marks.finditer(text, start, end):
+        is_apart = follows_value and not depth and text[mark.start() - 1] == " "
+        if mark[0] == "\\" or (is_apart and mark[0].startswith(("@{", "("))):
+            return mark.start()
+        if not mark["tag"]:
+            depth += (mark[0] in ("(", "{", "[[")) - (mark[0] in (")", "}", "]]"))
+            follows_value = mark[0][-1] in "0123456789)]}!"
+    return None
 
 
 def _is_formula(paste: Paste, pieces: list[Piece], start: int, end: int) -> bool:
@@ -91,17 +114,19 @@ def _inline_rolls(paste: Paste, start: int, end: int) -> Iterator[Piece]:
     text, fields = paste.source.text, re.compile(r"\{\{([^{}=]*)=|\}\}")
     field, seen = None, list[str]()
     while (opening := text.find("[[", start, end)) >= 0:
+        heading = re.search(_HEADING, text[max(start, opening - _LONGEST_HEADING) : opening])
         for mark in fields.finditer(text, start, opening):
             field = mark[1] and mark[1].strip()
         if (start := closing(text, opening, "[", "]") or end + 1) > end:
             return
-        if text[opening - 1 : opening] == "$" or re.compile(_CHECKS).match(text, opening):
+        no_roll = re.compile(rf"(?<=\$)|\[\[lookup |{_CHECKS}|{_WITHOUT_FORMULA}")
+        if no_roll.match(text, opening):
             continue
         command = re.compile(r"\[\[(?:/(\w+) +)?").match(text, opening)
         assert command
         caption = re.compile(r" *#(.*)").search(text, command.end(), start - 2)
-        link = re.compile(r"\{([^{}]*)\}").match(text, start) if not field else None
-        label = link[1] if link else caption[1] if caption else field
+        link = re.compile(r"\{([^][{}]*)\}").match(text, start) if not field else None
+        label = link[1] if link else caption[1] if caption else field or (heading and heading[1])
         seen += [label] if label else []
         label = label and (f"{label} {seen.count(label)}" if seen.count(label) > 1 else label)
         is_bonus = command[1] == "attack" and "d20" not in text[opening:start]
