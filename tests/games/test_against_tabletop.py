@@ -8,17 +8,16 @@ from fractions import Fraction
 import pytest
 
 from boxcars.games.catalogue import NAMES, calculator
-from boxcars.games.rules import warhammer
-from tests.games import tabletop
+from tests.games import tabletop, tabletop_dnd, tabletop_warhammer
 from tests.games.situations import SITUATIONS, game_of, situation
 
 PLAYS = 4000
 
 
-def play(text, roll):
+def play(text, roll, **more):
     name, params = situation(text)
-    rules = getattr(tabletop, name.replace("-", "_"))
-    return lambda: rules(roll, **params)
+    rules = (vars(tabletop) | vars(tabletop_dnd) | vars(tabletop_warhammer))[name.replace("-", "_")]
+    return lambda: rules(roll, **params, **more)
 
 
 def assert_fits(seen, odds, label):
@@ -52,7 +51,7 @@ def every_play(text):
             faces.append(1)
         return faces[len(thrown) - 1]
 
-    once = play(text, roll)
+    once = play(text, roll, warm_up=0) if "vex" in text else play(text, roll)
     while True:
         thrown.clear()
         for label, result in once().items():
@@ -74,6 +73,10 @@ def every_play(text):
         "dnd5e-save dc=12 damage=d8 targets=2 hp=2 resistance",
         "warhammer attacks=2 torrent wound_on=2 anti=5 devastating_wounds wounds=3 models=2"
         " then='torrent wound_on=2 damage=3' then='torrent wound_on=3 damage=2 devastating_wounds'",
+        "warhammer skill=4 reroll_one=hit,wound reroll_wounds=ones wound_on=4 lethal_hits models=1",
+        "warhammer edition=11 attacks=3 torrent wound_on=2 save=6 models=1 leader='wounds=2 save=3'",
+        "dnd5e ac=12 damage=1d2[fire]+1d3[cold] savage_attacker no-natural_rules resist=cold",
+        "dnd5e ac=12 damage=1 mastery=vex rider=2 rider_when=crit-or-last then='damage=3'",
         "pool preset=owod size=2 rote ignore_ones=1 double=10",
         "pool preset=shadowrun4 size=2 rote",
         "pool preset=year-zero size=1 skill_dice=1 gear_dice=1 push=failed",
@@ -82,26 +85,15 @@ def every_play(text):
 def test_the_odds_equal_every_possible_play(text):
     played = every_play(text)
     for label, die in game_of(text).outputs.items():
-        if label != "long_run":
+        if label not in ("long_run", "sustained_damage"):
             assert dict(die.odds()) == played[label], label
-
-
-@pytest.mark.parametrize("models", [None, 2, 4])
-@pytest.mark.parametrize("wounds", [2, 3, 4])
-def test_both_ways_to_hold_back_devastating_wounds_agree(models, wounds):
-    both = {"torrent": True, "wound_on": 3, "anti": 5, "devastating_wounds": True, "attacks": 2}
-    then = [{"torrent": True, "wound_on": 2, "damage": 3}, both | {"damage": 2}, both]
-    unit = {"models": models, "wounds": wounds, "save": 5, "feel_no_pain": 6, "then": then}
-    rules = calculator("warhammer").build(both | unit | {"damage": "d3"})._rules
-    in_order = warhammer.in_order(warhammer.NONE, rules.volleys, ())
-    assert warhammer.side_by_side(rules.volleys, rules.settings).odds() == in_order.odds()
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_situations_use_every_parameter(name):
     used = {each for game, params in map(situation, SITUATIONS) if game == name for each in params}
-    tested_by_figures = {"prd": {"chance"}, "pity": {"preset"}}.get(name, set())
-    assert {each.name for each in calculator(name).parameters} - used == tested_by_figures
+    elsewhere = {"prd": {"chance"}, "pity": {"preset"}, "warhammer": {"command_reroll", "order"}}
+    assert {each.name for each in calculator(name).parameters} - used == elsewhere.get(name, set())
 
 
 @pytest.mark.parametrize("text", SITUATIONS)
@@ -109,3 +101,11 @@ def test_rolling_an_output_gives_a_possible_result(text):
     rng = random.Random(1)
     for die in game_of(text).outputs.values():
         assert die.roll(rng=rng).value in die.odds()
+
+
+@pytest.mark.parametrize("text", [x for x in SITUATIONS if "leader" in x or "fight" in x])
+def test_rolls_fit_odds_that_were_found_by_a_shortcut(text):
+    rng = random.Random(text)
+    game = game_of(text)
+    die = game.outputs.get("hp_left", game.outputs.get("damage"))
+    assert_fits(Counter(die.roll(rng=rng).value for _ in range(600)), die.odds(), text)

@@ -15,6 +15,7 @@ LAST_FIGURE_IS_OF = {
     "versus": ["lose"],
     "dnd5e": ["kill", "damage", "hit"],
     "dnd5e-save": ["damage"],
+    "fight": ["a_wins"],
     "warhammer": ["wiped", "slain"],
     "pool": ["success", "result"],
 }

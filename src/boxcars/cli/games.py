@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
@@ -50,8 +49,14 @@ class GameCommand(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         words = ["boxcars", self._game.name]
         for name, value in self._game.example.items():
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
-        formatter.write(f"\nExample:\n  {shlex.join(words)}\n")
+            inside = value.items() if isinstance(value, dict) else ()
+            text = " ".join(f"{key}={x}" for key, x in inside) or str(value)
+            words += [as_flag(name), *([] if value is True else [text])]
+        formatter.write(f"\nExample:\n  {' '.join(map(_quoted, words))}\n")
+
+
+def _quoted(word: str) -> str:
+    return f'"{word}"' if " " in word else word
 
 
 def _other_names(settings: type[Settings]) -> Iterator[Parameter]:

@@ -14,6 +14,7 @@ __all__ = [
     "binomial",
     "dnd5e",
     "dnd5e_save",
+    "fight",
     "pity",
     "pool",
     "prd",
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     binomial: Callable[..., Game]
     dnd5e: Callable[..., Game]
     dnd5e_save: Callable[..., Game]
+    fight: Callable[..., Game]
     pity: Callable[..., Game]
     pool: Callable[..., Game]
     prd: Callable[..., Game]

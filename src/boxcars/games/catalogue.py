@@ -18,6 +18,7 @@ TITLES = {
     "binomial": "Successes in several independent tries",
     "dnd5e": "A turn of attacks in D&D 5th edition",
     "dnd5e-save": "A saving throw against damage in D&D 5th edition",
+    "fight": "Two sides taking turns in D&D 5th edition, until one falls",
     "warhammer": "A unit's attacks in Warhammer 40,000",
     "pool": "A pool of dice that counts successes",
     "versus": "One roll against another",

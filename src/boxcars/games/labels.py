@@ -19,6 +19,7 @@ def captions(settings: type[Settings]) -> dict[str, Caption]:
     found = {name: each.caption for name, each in settings.PARAMETERS.items()}
     for name, each in settings.PARAMETERS.items():
         for inner, caption in captions(each.holds).items() if each.holds else ():
+            found.setdefault(inner, caption)
             whose = f"{each.item.lower()} {{}}" if each.item else found[name].label
             found[f"{name}.{inner}"] = structs.replace(caption, label=f"{caption.label} of {whose}")
     return found

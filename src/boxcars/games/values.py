@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from msgspec import Struct
@@ -26,7 +27,7 @@ _SWITCH = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
 )
 _PLAIN_DICE = r"[1-9]?[dD][2-9]([-+][0-9])?"
-_TERM = r"([-+])(?:(\d*)d(\d+)|(\d+))"
+_TERM = r"([-+])(?:([0-9]*)d([0-9]+)|([0-9]+))(?: ?\[( ?[^\W\d][\w ]{0,30})\])?"
 
 
 class Dice(Struct, frozen=True, eq=False):
@@ -38,13 +39,24 @@ class Dice(Struct, frozen=True, eq=False):
     most: int | None
 
 
+class Term(Struct, frozen=True):
+    count: int
+    """A negative count is subtracted."""
+    sides: int
+    """With 0, the count is a flat number."""
+    type: str | None
+
+
 class Sum(Struct, frozen=True):
-    """Dice and a flat number, kept apart because a critical hit doubles only the dice."""
+    """Dice and flat numbers, kept apart because a critical hit doubles only the dice."""
 
     text: str
-    terms: tuple[tuple[int, int], ...]
-    """Pairs of count and sides. A negative count is subtracted."""
-    flat: int
+    terms: tuple[Term, ...]
+    """Each has the damage type of its own tag, or else of the next one."""
+
+    @property
+    def has_dice(self) -> bool:
+        return any(term.sides and term.count > 0 for term in self.terms)
 
 
 def read(parameter: Parameter, given: object, cache: OddsCache) -> Any:
@@ -213,20 +225,20 @@ def _sum(parameter: Parameter, given: object) -> Sum:
         raise DiceError("value", "expected a sum as text, but got a Die", hint)
     text = _as_text(given)
     signed = re.sub(r" ?([-+]) ?", r"\1", text if text.startswith(("+", "-")) else f"+{text}")
-    if re.sub(_TERM, "", signed.lower(), flags=re.ASCII):
+    if re.sub(_TERM, "", signed.lower()):
         hint = "only NdS terms and whole numbers fit here, since a critical hit doubles the dice"
         raise DiceError("value", f"expected a sum like 2d6+4, but got {_quoted(text)}", hint)
-    counts: Counter[tuple[int, int]] = Counter()
-    flat = 0
-    for mark, count, sides, number in re.findall(_TERM, signed.lower()):
-        sign = -1 if mark == "-" else 1
-        if number:
-            flat += sign * _int(parameter, number)
-        elif _int(parameter, sides) == 0:
+    written = re.findall(_TERM, signed.lower())
+    backwards: list[str] = [tag.strip() for *_, tag in reversed(written)]
+    tags = accumulate(backwards, lambda later, own: own or later)
+    counts: Counter[tuple[bool, int, str | None]] = Counter()
+    for (mark, count, sides, flat, _), tag in zip(written, reversed([*tags]), strict=True):
+        if sides and _int(parameter, sides) == 0:
             raise DiceError("value", "a die needs at least one side")
-        else:
-            counts[sign, _int(parameter, sides)] += _int(parameter, count or 1)
-    return Sum(text, tuple((sign * n, sides) for (sign, sides), n in counts.items() if n), flat)
+        key = mark == "-", _int(parameter, sides or 0), tag or None
+        counts[key] += _int(parameter, flat or count or 1)
+    terms = (Term(-n if minus else n, sides, tag) for (minus, sides, tag), n in counts.items())
+    return Sum(text, tuple(term for term in terms if term.count or term.type))
 
 
 _READERS: dict[Kind, Callable[[Parameter, object], object]] = {

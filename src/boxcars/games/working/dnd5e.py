@@ -13,26 +13,36 @@ from boxcars.games.values import Dice
 from boxcars.games.wording import power
 
 if TYPE_CHECKING:
-    from boxcars.games.rules.dnd5e import Attack, Turn
+    from boxcars.games.rules.dnd5e.attack import Attack
+    from boxcars.games.rules.dnd5e.outputs import Attacking
+    from boxcars.games.rules.dnd5e.settings import Target
     from boxcars.games.rules.dnd5e_save import Spell
 
 
-def turn(rules: Turn) -> Iterator[str]:
+def turn(rules: Attacking) -> Iterator[str]:
     s = rules.settings
-    yield from _to_hit(rules, rules.attacks[0])
+    yield from _to_hit(rules, rules.turn.attacks[0])
     if not s.deals_damage:
         return
     total = Fraction(0)
-    for place, attack in enumerate(rules.attacks):
+    for place, attack in enumerate(rules.turn.attacks):
         if place:
-            hits = rules.how_often(attack.result != MISS)
+            hits = rules.how_often(attack.result() != MISS)
             yield f"The next kind of attack hits {hits} of the time."
         yield _damage(rules, attack)
         total += attack.profile.attacks * rules.mean_of(attack.damage)
-    terms = [f"{each.profile.attacks} x {rules.average(each.damage)}" for each in rules.attacks]
+    terms = [
+        f"{each.profile.attacks} x {rules.average(each.damage)}" for each in rules.turn.attacks
+    ]
     if s.then or s.attacks > 1:
         yield f"Averages add, so the turn's attacks deal {' + '.join(terms)} = {number(total)}."
-    if rider := rules.mean_of(rules.damage) - total:
+    rider = rules.mean_of(rules.damage) - total
+    if links := _links(s):
+        yield (
+            f"Following every way that the turn can go with {listed(links)} adds {number(rider)}"
+            f" on average, which makes {number(total + rider)}."
+        )
+    elif rider:
         lands = rules.how_often(rules.hits > 0)
         yield (
             f"The rider lands if any attack hits ({lands}) and adds {number(rider)} on average,"
@@ -43,6 +53,18 @@ def turn(rules: Turn) -> Iterator[str]:
             f"Adding the chances of every total of {number(s.hp)} or more, one turn kills"
             f" {rules.how_often(rules.kill)} of the time."
         )
+
+
+def _links(s: Target) -> list[str]:
+    """What makes one attack depend on another, unless it is only a rider on the first hit."""
+    used = {
+        "vex": s.has_mastery("vex"),
+        "topple": s.has_mastery("topple"),
+        "Savage Attacker": s.savage_attacker,
+        "the attack after a critical": s.on_crit,
+    }
+    links = [name for name in used if used[name]]
+    return [*links, "the rider"] if s.rider.terms and (links or s.rider_when != "first") else links
 
 
 def save(spell: Spell, fail: Fraction) -> Iterator[str]:
@@ -56,13 +78,13 @@ def save(spell: Spell, fail: Fraction) -> Iterator[str]:
     yield f"{_so(spell.d20, spell.bonus_dice)} it fails {percent(fail)} of the time."
 
 
-def _to_hit(rules: Turn, attack: Attack) -> Iterator[str]:
-    p, ac = attack.profile, attack.target.ac
-    needs = f"You need {_needed(ac, p.bonus, p.bonus_dice)}."
-    if not _is_plain(p.d20, p.bonus_dice):
+def _to_hit(rules: Attacking, attack: Attack) -> Iterator[str]:
+    p, ac = attack.profile, attack.foe.ac
+    needs = f"You need {_needed(ac, p.bonus, p.added)}."
+    if not _is_plain(p.d20, p.added):
         always = f" A natural 1 misses, and {_crits(p.crit_range)} hits." if p.natural_rules else ""
         yield needs + always
-        yield f"{_so(p.d20, p.bonus_dice)} you hit {rules.how_often(rules.hit)} of the time."
+        yield f"{_so(p.d20, p.added)} you hit {rules.how_often(rules.hit)} of the time."
         return
     lowest = ac - p.bonus
     if not p.natural_rules:
@@ -81,8 +103,8 @@ def _to_hit(rules: Turn, attack: Attack) -> Iterator[str]:
     yield f"So you hit {hits} of the time: {hits.percent}."
 
 
-def _damage(rules: Turn, attack: Attack) -> str:
-    results = rules.cache.odds(attack.result)
+def _damage(rules: Attacking, attack: Attack) -> str:
+    results = rules.cache.odds(attack.result())
     names = {HIT: "an ordinary hit", CRITICAL: "a critical hit", MISS: "a miss"}
     means = {kind: rules.mean_of(attack.damage_on(kind)) for kind in names if kind in results}
     counted = [kind for kind, mean in means.items() if mean]

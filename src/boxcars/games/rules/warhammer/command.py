@@ -78,13 +78,16 @@ class Attack:
         """Its damage, and whether the re-roll is still in hand."""
         weapon = self.volley.weapon
 
+        @cache
         def to_damage(is_held: bool) -> Die:
             roll = _rolled(weapon.damage.die, self.again_below, choice.damage, is_held)
             return roll.map(lambda end: (self.felt[end[0]], end[1]))
 
+        @cache
         def to_save(is_held: bool) -> Die:
             return d(6).map(lambda face: to_damage(is_held) if face < self.save else (0, is_held))
 
+        @cache
         def to_wound(is_held: bool) -> Die:
             roll = _rolled(d(6), self.wound.rerolls_below, choice.wound, is_held)
             return roll.map(lambda x: to_save(x[1]) if self.wound.result_of(x[0]) else (0, x[1]))
