@@ -27,14 +27,17 @@ dnd5e ac=9 no-natural_rules auto_crit damage=1d4-1d4 great_weapon=floor extra_da
 dnd5e ac=17 bonus=2 attacks=2 damage=1d8 rider=3d6+1 hp=14 then='bonus=6 attacks=2 damage=1d4
     advantage'
 dnd5e ac=16 name=Rapier bonus=4 attacks=2 damage=1d8+2 mastery=vex elven_accuracy rider=2d6
-    rider_when=crit-or-last hp=22 regeneration=2 all='bless crit_range=18' on_crit='damage=1d4 mastery=vex'
+    rider_when=crit-or-last hp=22 regeneration=2 all='bless crit_range=18' on_crit='damage=1d4
+    mastery=vex'
 dnd5e ac=14 bless bonus_dice=-1d4 attacks=2 damage=1d10 mastery=topple save_dc=13 target_save=2
-    rider=3d4 rider_when=crit crit_range=15 then='disadvantage damage=1d6' then='damage=1d6 miss_damage=2'
+    rider=3d4 rider_when=crit crit_range=15 then='disadvantage damage=1d6' then='damage=1d6
+    miss_damage=2'
 dnd5e ac=10 attacks=2 damage=1d8+3[slashing]+1d6[fire]+1 great_weapon=reroll savage_attacker
-    extra_damage=1d4[poison] rider=1d6-3[cold]+1d4 resist=slashing,acid vulnerable=Fire immune=poison
+    extra_damage=1d4[poison] rider=1d6-3[cold]+1d4 resist=slashing,acid vulnerable=Fire
+    immune=poison
 dnd5e ac=12 attacks=2 damage=1d12 savage_attacker hp=12 regeneration=3
-fight a='hp=14 ac=13 initiative=3 bonus=3 damage=1d8+1[fire] mastery=vex regeneration=2'
-    b='hp=11 ac=15 attacks=2 damage=1d6 mastery=topple save_dc=14 resist=fire miss_damage=1'
+fight a='hp=14 ac=13 initiative=3 bonus=3 damage=1d8+1[fire] mastery=vex regeneration=2' b='hp=11
+    ac=15 attacks=2 damage=1d6 mastery=topple save_dc=14 resist=fire miss_damage=1'
 fight a='hp=9 ac=8 damage=1d4 target_save=3' b='hp=30 ac=8 damage=1d6 regeneration=8'
 dnd5e-save dc=15 save_bonus=2 damage=4d6 targets=3 hp=8 advantage halfling_luck bonus_dice=1d4
 dnd5e-save dc=12 damage=2d8-4 targets=2 hp=3 evasion resistance vulnerability disadvantage
@@ -43,6 +46,7 @@ warhammer attackers=10 skill=3 wound_on=3 feel_no_pain=5 models=3
 warhammer attacks=9 skill=4 reroll_hits=ones wound_on=3 reroll_wounds=failed damage=2 wounds=3
     models=2
 warhammer attacks=6 skill=3 strength=4 toughness=4 save=3 cover
+warhammer attacks=6 skill=3 wound_on=3 save=4 cover ignores_cover
 warhammer attackers=2 attacks=d3 blast skill=4 hit_mod=2 reroll_hits=non-critical crit_hit=5
     sustained_hits=d3 lethal_hits strength=5 toughness=6 ap=-1 save=4 cover damage=d3 models=5
     wounds=2
@@ -63,20 +67,21 @@ warhammer name=Rifle attacks=6 skill=4 strength=5 ap=1 damage=2 toughness=5 save
     stationary unseen charged crit_hit=3 points=90 all='keywords=Twin-linked lethal_hits'
     then='attacks=4 skill=3 strength=4 keywords=Lance no-lethal_hits ap=1'
 warhammer edition=11 attacks=5 skill=3 hit_mod=-1 keywords=Psychic strength=2d6 toughness=7 cover
-    damage=d6 reroll_damage_below=3 wounds=8 models=2 then='attacks=3 skill=3 wound_on=3 ignores_cover'
+    damage=d6 reroll_damage_below=3 wounds=8 models=2 then='attacks=3 skill=3 wound_on=3
+    ignores_cover'
 warhammer attacks=3 skill=4 reroll_hits=ones reroll_one=hit,wound sustained_hits=1 lethal_hits
     wound_on=5 devastating_wounds damage=2 save=4 wounds=3 models=2 feel_no_pain_mortal=4
 warhammer mortal_wounds=d3 attackers=2 toughness=4 save=4 wounds=2 models=3 feel_no_pain=6
     feel_no_pain_mortal=5 then='attacks=3 torrent strength=6 damage=2 devastating_wounds anti=4'
     then='mortal_wounds=1'
-warhammer attacks=7 torrent wound_on=2 anti=5 devastating_wounds damage=d3 ap=1 cover save=5 wounds=2
-    models=1 feel_no_pain=6 groups='models=2 wounds=1 save=2' leader='wounds=3 invulnerable=4
-    feel_no_pain_mortal=3' then='attacks=3 torrent wound_on=3 precision_hits devastating_wounds'
+warhammer precision_hits attacks=7 torrent wound_on=2 anti=5 devastating_wounds damage=d3 ap=1 cover
+    save=5 wounds=2 models=1 feel_no_pain=6 groups='models=2 wounds=1 save=2' leader='wounds=3
+    invulnerable=4 feel_no_pain_mortal=3' then='attacks=3 torrent wound_on=3 devastating_wounds'
 warhammer edition=11 attacks=8 torrent wound_on=2 anti=6 devastating_wounds damage=2 save=6 wounds=2
     models=2 groups='wounds=3 save=4' leader='wounds=2 save=2' then='mortal_wounds=d2'
     then='attacks=2 torrent wound_on=2 keywords=Precision'
-warhammer edition=11 attacks=3 torrent wound_on=2 anti=2 devastating_wounds damage=3 wounds=3 models=3
-    then='attacks=2 torrent wound_on=3'
+warhammer edition=11 attacks=3 torrent wound_on=2 anti=2 devastating_wounds damage=3 wounds=3
+    models=3 then='attacks=2 torrent wound_on=3'
 pool size=5 sides=8 target=5 again=7 double=8 rote ones_cancel ignore_ones=1 limit=6 need=3
 pool size=6 sides=10 target=8 need=2
 pool preset=shadowrun size=3 rote limit=2

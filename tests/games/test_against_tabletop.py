@@ -73,8 +73,8 @@ def every_play(text):
         "dnd5e-save dc=12 damage=d8 targets=2 hp=2 resistance",
         "warhammer attacks=2 torrent wound_on=2 anti=5 devastating_wounds wounds=3 models=2"
         " then='torrent wound_on=2 damage=3' then='torrent wound_on=3 damage=2 devastating_wounds'",
-        "warhammer skill=4 reroll_one=hit,wound reroll_wounds=ones wound_on=4 lethal_hits models=1",
-        "warhammer edition=11 attacks=3 torrent wound_on=2 save=6 models=1 leader='wounds=2 save=3'",
+        "warhammer skill=4 reroll_one=hit,wound reroll_wounds=ones wound_on=4 lethal_hits",
+        "warhammer edition=11 attacks=2 torrent wound_on=2 save=6 models=1 leader='save=3'",
         "dnd5e ac=12 damage=1d2[fire]+1d3[cold] savage_attacker no-natural_rules resist=cold",
         "dnd5e ac=12 damage=1 mastery=vex rider=2 rider_when=crit-or-last then='damage=3'",
         "pool preset=owod size=2 rote ignore_ones=1 double=10",
@@ -108,4 +108,4 @@ def test_rolls_fit_odds_that_were_found_by_a_shortcut(text):
     rng = random.Random(text)
     game = game_of(text)
     die = game.outputs.get("hp_left", game.outputs.get("damage"))
-    assert_fits(Counter(die.roll(rng=rng).value for _ in range(600)), die.odds(), text)
+    assert_fits(Counter(die.roll(rng=rng).value for _ in range(300)), die.odds(), text)

@@ -1,5 +1,7 @@
 """Players' spellings, paths into profiles, and errors and notes that a form can show."""
 
+import json
+
 import pytest
 
 from boxcars import DiceError, ask, games
@@ -107,13 +109,15 @@ def test_a_sweep_reaches_into_a_profile():
     answer = ask(game="warhammer", params=SQUAD, sweep={"then.1.ap": "0..2"}, measure="unsaved")
     asked = [SQUAD | {"then": [f"skill=3 wound_on=3 ap={ap}"]} for ap in range(3)]
     assert answer.sweep.series[0].values == [games.warhammer(**x).unsaved.mean() for x in asked]
-    assert "AP of attack 2" in answer.summary
+    assert "attack 2's AP" in answer.summary
+    assert "ap" not in answer.settings["then"][0]
 
 
 def test_builds_are_told_apart_by_their_paths():
     builds = {"one": {"params": {}}, "two": {"params": {"then.1.ap": 3, "all.lethal_hits": True}}}
     notes = ask(game="warhammer", params=SQUAD, builds=builds, measure="slain").notes
-    assert "one has AP of attack 2 1." in notes or "one has AP 1 in attack 2." in notes
+    assert notes[0] == "one has attack 2's AP 1."
+    assert notes[1] == "two has all attacks' Lethal Hits, attack 2's AP 3."
 
 
 def test_a_build_may_use_another_name_for_what_it_changes():
@@ -132,5 +136,5 @@ def test_a_form_is_told_what_each_profile_holds():
 def test_a_fight_says_who_has_won_by_each_round():
     side = "hp=1 ac=11 damage=1"
     answer = ask(game="fight", params={"a": f"{side} initiative=30", "b": side})
-    [won] = answer.to_dict()["won_by_round"]
+    [won] = json.loads(answer.to_json())["won_by_round"]
     assert (won["a"][:2], won["b"][:2]) == ([0.5, 0.625], [0.25, 0.3125])

@@ -1,13 +1,14 @@
 """Warhammer's quick methods against their definitions, and its choices against trying them all."""
 
 import itertools
+import json
 import random
 from fractions import Fraction
 from functools import cache
 
 import pytest
 
-from boxcars import ask, games
+from boxcars import DiceError, ask, games
 from boxcars.core import walks
 from boxcars.core.budget import Budget
 from boxcars.games.catalogue import calculator
@@ -63,14 +64,15 @@ def test_both_ways_to_hold_back_devastating_wounds_agree(models, wounds, monkeyp
     assert found[0] == found[1]
 
 
-def test_endless_attacks_may_have_devastating_wounds_that_wait():
-    def damage(attacks):
+def test_endless_attacks_are_cut_unless_devastating_wounds_must_wait():
+    def damage(attacks, edition):
         first = {"attacks": attacks, "torrent": True, "wound_on": 4, "devastating_wounds": True}
-        return games.warhammer(
-            **first, wounds=2, models=2, then="torrent wound_on=2 damage=2"
-        ).damage
+        unit = {"wounds": 2, "models": 2, "edition": edition}
+        return games.warhammer(**first, **unit, then="torrent wound_on=2 damage=2").damage.mean()
 
-    assert float(damage("d10!").mean()) == pytest.approx(float(damage("min(d10!, 70)").mean()))
+    assert float(damage("d4!", 11)) == pytest.approx(float(damage("min(d4!, 60)", 11)))
+    with pytest.raises(DiceError, match="attacks have no end"):
+        damage("d4!", 10)
 
 
 def best_command_reroll(profiles, *, save, wounds, models, feel_no_pain):
@@ -182,7 +184,7 @@ def test_the_breakdown_is_what_each_weapon_adds():
     params = RIFLE | TARGET | {"name": "Rifle", "points": 50, "then": [RIFLE | {"damage": 2}]}
     answer = ask(game="warhammer", params=params)
     alone, both = (float(games.warhammer(**x).damage.mean()) for x in (RIFLE | TARGET, params))
-    [found] = answer.to_dict()["breakdown"]
+    [found] = json.loads(answer.to_json())["breakdown"]
     assert [each["name"] for each in found["weapons"]] == ["Rifle", "Profile 2"]
     assert [each["damage"] for each in found["weapons"]] == pytest.approx([alone, both - alone])
     assert found["damage_per_100_points"] == pytest.approx(2 * both)

@@ -10,7 +10,7 @@ import msgspec
 
 from boxcars import limits
 from boxcars.core.budget import Budget
-from boxcars.games import labels, spelling
+from boxcars.games import labels
 from boxcars.games.base import OutputProperty, Rules
 from boxcars.games.catalogue import TITLES
 from boxcars.games.game import FullGame, Game
@@ -51,10 +51,6 @@ class Calculator(msgspec.Struct, frozen=True, dict=True):
     def in_labels(self, text: str, field: str | None = None) -> str:
         """A message, a hint or a note, with parameters called as a form calls them."""
         return labels.reworded(text, self.settings, field)
-
-    def merged(self, *layers: Mapping[str, object]) -> dict[str, object]:
-        """Parameters with changes laid over them, as by a build or a sweep."""
-        return spelling.merged(self.settings, *layers)
 
     def build(
         self, params: Mapping[str, object], budget: Budget | None = None, tail: float = limits.TAIL

@@ -17,11 +17,13 @@ _INITIALS = ("ac", "ap", "dc", "hp")
 def captions(settings: type[Settings]) -> dict[str, Caption]:
     """By name, and by path for what is inside a profile. Those of a list have no number."""
     found = {name: each.caption for name, each in settings.PARAMETERS.items()}
+    found |= {word: found[name] for word, name in settings.ALIASES.items() if name in found}
     for name, each in settings.PARAMETERS.items():
         for inner, caption in captions(each.holds).items() if each.holds else ():
             found.setdefault(inner, caption)
             whose = f"{each.item.lower()} {{}}" if each.item else found[name].label
-            found[f"{name}.{inner}"] = structs.replace(caption, label=f"{caption.label} of {whose}")
+            label = f"{whose}'{'' if whose.endswith('s') else 's'} {caption.label}"
+            found[f"{name}.{inner}"] = structs.replace(caption, label=label)
     return found
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +58,18 @@ def merged(settings: type[Settings], *layers: Params) -> dict[str, object]:
                 del params[path]
                 params[name] = _changed(parameter, params.get(name), rest, value)
     return params
+
+
+def without(settings: type[Settings], params: Params, paths: Iterable[str]) -> dict[str, Any]:
+    """Parameters as an answer gives them, less those at these paths."""
+
+    def kept(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {name: kept(x) for name, x in value.items() if x is not None}
+        return [*map(kept, value)] if isinstance(value, list) else value
+
+    left: dict[str, Any] = kept(merged(settings, params, dict.fromkeys(paths)))
+    return left
 
 
 def profile_in(given: object) -> Params:

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
 from typing import Any
 
 from msgspec import Struct
@@ -229,10 +228,11 @@ def _sum(parameter: Parameter, given: object) -> Sum:
         hint = "only NdS terms and whole numbers fit here, since a critical hit doubles the dice"
         raise DiceError("value", f"expected a sum like 2d6+4, but got {_quoted(text)}", hint)
     written = re.findall(_TERM, signed.lower())
-    backwards: list[str] = [tag.strip() for *_, tag in reversed(written)]
-    tags = accumulate(backwards, lambda later, own: own or later)
+    tags = [""]
+    for *_, tag in reversed(written):
+        tags.append(tag.strip() or tags[-1])
     counts: Counter[tuple[bool, int, str | None]] = Counter()
-    for (mark, count, sides, flat, _), tag in zip(written, reversed([*tags]), strict=True):
+    for (mark, count, sides, flat, _), tag in zip(written, reversed(tags[1:]), strict=True):
         if sides and _int(parameter, sides) == 0:
             raise DiceError("value", "a die needs at least one side")
         key = mark == "-", _int(parameter, sides or 0), tag or None

@@ -32,9 +32,9 @@ def subject(
 ) -> Subject:
     """One build, at one point of a sweep."""
     loader.budget.tick()
-    own = question.build(build).params
     if question.game is None:
-        return Written(question, loader, build, question.params | own | swept)
+        params = question.params | question.build(build).params | swept
+        return Written(question, loader, build, params)
     from boxcars.questions.calculated import Calculated
 
-    return Calculated(question, loader.budget, build, question.params, own, swept)
+    return Calculated(question, loader.budget, build, swept)

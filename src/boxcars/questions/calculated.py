@@ -10,6 +10,7 @@ from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice.converting import tree_of
 from boxcars.errors import DiceError
+from boxcars.games import spelling
 from boxcars.games.catalogue import calculator
 from boxcars.questions.question import Question
 from boxcars.questions.subject import Subject
@@ -21,14 +22,17 @@ class Calculated(Subject):
     """Even the trees of its outputs are built only when they are wanted."""
 
     def __init__(
-        self, question: Question, budget: Budget, build: str | None, *layers: dict[str, Any]
+        self, question: Question, budget: Budget, build: str | None, swept: dict[str, Any]
     ) -> None:
         self.build = build
         self._calculator = calculator(question.game or "")
-        params = self._calculator.merged(*layers)
+        form = self._calculator.settings
+        params = spelling.merged(form, question.params, question.build(build).params, swept)
         self.captions = self._calculator.captions
         self._game = game = self._calculator.build(params, budget, question.tail)
-        self.settings, self.brief_settings = game.settings, game.changed
+        self.settings, self.brief_settings = (
+            spelling.without(form, each, swept) for each in (game.settings, game.changed)
+        )
         self.notes, self.waits = game.notes, game.waits
         unwieldy = game.unwieldy if question.mode == "odds" and not question.is_measured else {}
         # Outputs are separate dice, so rolls of them all would contradict one another.

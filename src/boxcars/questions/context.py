@@ -50,11 +50,27 @@ def answer(contexts: Sequence[Context], notes: Sequence[str] = (), **parts: Any)
 
 
 def _differences(contexts: Sequence[Context], shared: dict[str, Any]) -> Iterator[str]:
+    first, *others = (_by_path(each.settings) for each in contexts)
+    agreed = {path for path, x in first.items() if all(each.get(path) == x for each in others)}
     for each in contexts:
-        if own := {name: x for name, x in each.brief_settings.items() if name not in shared}:
+        own = {name: x for name, x in each.brief_settings.items() if name not in shared}
+        if own := {path: x for path, x in _by_path(own).items() if path not in agreed}:
             said = phrases.settings(own, each.captions)
             if said and said.lower() != (each.build or "").lower():
                 yield f"{each.build} has {said}."
+
+
+def _by_path(settings: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+    """With what is inside a calculator's profiles under paths such as `then.1.ap`."""
+    found: dict[str, Any] = {}
+    for name, value in settings.items():
+        is_profiles = value and isinstance(value, list) and isinstance(value[0], Mapping)
+        if is_profiles or isinstance(value, Mapping):
+            inside = dict(enumerate(value, start=1)) if is_profiles else value
+            found |= _by_path(inside, f"{prefix}{name}.")
+        else:
+            found[f"{prefix}{name}"] = value
+    return found
 
 
 def _notes(contexts: Sequence[Context]) -> Iterable[str]:

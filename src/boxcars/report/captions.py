@@ -41,7 +41,7 @@ class Captions(Struct, frozen=True):
         """Of a name, or of a path such as `then.1.ap`."""
         parts = name.split(".")
         # The first attack or group is outside its list, so a list's number 1 is the second.
-        numbers = [int(x) + 1 for x in reversed(parts) if x.isdecimal() and len(x) < 9]
+        numbers = [int(x) + 1 for x in parts if x.isdecimal() and len(x) < 9]
         caption = self.parameters.get(".".join(x for x in parts if not x.isdecimal()))
         if caption and caption.label.count("{}") == len(numbers):
             return structs.replace(caption, label=caption.label.format(*numbers))

@@ -12,7 +12,7 @@ from boxcars.advice import prefixed
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.core.mixing import Part, mix
-from boxcars.dice import Die, chain, d
+from boxcars.dice import Die, chain, chance, d
 from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.odds_cache import OddsCache, with_shortcut
@@ -121,6 +121,8 @@ class Fight(Rules[Sides]):
     @output("a win for A", yes_no=True)
     def a_wins(self) -> Die:
         """The first side wins."""
+        if any(turn.why_never for turn in self.turns.values()):
+            return chance(0 if self.turns["a"].why_never else 1)
         return self.hp_left > 0
 
     @output()

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import cache, cached_property
 
 from boxcars.dice import Die, d, highest
+from boxcars.errors import DiceError
 from boxcars.games.odds_cache import OddsCache
 from boxcars.games.rules.warhammer.keywords import KEYWORDS
 from boxcars.games.rules.warhammer.rolls import (
@@ -21,7 +22,6 @@ from boxcars.games.rules.warhammer.rolls import (
 from boxcars.games.rules.warhammer.settings import NO_SAVE, Unit, Weapon
 from boxcars.games.rules.warhammer.target import Model, Target, Wound
 
-_PAST_ANY_COUNT = 1 << 40
 _UNSEEN_HITS_ON = 4
 
 
@@ -112,7 +112,12 @@ class Volley:
         """More than its hits can be. Counts that depend on each other are digits to this base."""
         w = self.weapon
         if w.attacks.most is None or w.rapid_fire.most is None or w.sustained_hits.most is None:
-            return _PAST_ANY_COUNT
+            rule = "reroll_one" if "wound" in (w.reroll_one or "") else "devastating_wounds"
+            message = f"{rule} cannot be followed here if the attacks have no end"
+            error = DiceError("value", message, "cap the roll, as in min(d6!, 18)")
+            number = self.unit.weapons.index(w)
+            error.field = f"then.{number}.attacks" if number else "attacks"
+            raise error
         attacks = w.attackers * (w.attacks.most + w.rapid_fire.most + self.blast_attacks)
         return attacks * (1 + w.sustained_hits.most) + 1
 
