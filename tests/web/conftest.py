@@ -62,6 +62,7 @@ def profile(needs_web):
 def bench(profile, url):
     """The page. Any console error, or request off this server, fails the test."""
     workbench = Workbench(profile, url)
+    workbench.forget_all()
     yield workbench
     workbench.page.close()
     assert workbench.faults == []

@@ -12,10 +12,7 @@ import pytest
 
 import boxcars
 from benchmarks.load import ENDLESS, serving
-from tests.web.workbench import PATIENCE_MS, Workbench, fragment, question_in
-
-expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=PATIENCE_MS)
+from tests.web.workbench import Workbench, box, expect, fragment, press, question_in
 
 SHELVES = json.loads((Path(boxcars.__file__).parent / "web/static/examples.json").read_text())
 MARKUP = ["<script>alert(1)</script>", "<img src=x onerror=alert(2)>"]
@@ -27,14 +24,6 @@ SLOW_REPLIES = """
         return response;
     };
 """
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def box(page, label):
-    return page.get_by_label(label, exact=True)
 
 
 def test_typing_against_slow_replies_loses_nothing(bench):
@@ -84,10 +73,13 @@ def test_a_slider_moves_the_answer_and_the_number_in_the_text(bench):
 
 def test_a_definition_that_is_typed_takes_over_from_a_slider(bench):
     page = bench.open({"program": "N = 1; Nd4", "params": {"N": 2}})
-    page.locator("#program").fill("N = 1; Nd6")
-    assert bench.tile("Mean") == "7.00"
-    page.locator("#program").fill("N = 4; Nd6")
-    assert bench.tile("Mean") == "14.00"
+    assert "In place of 1" in bench.text("#parameters")
+    page.locator("#program").press("Control+End")
+    page.keyboard.type("+1")
+    assert bench.tile("Mean") == "6.00"
+    for key in ("Home", *["ArrowRight"] * 5, "0"):
+        page.keyboard.press(key)
+    assert bench.tile("Mean") == "26.00"
 
 
 def test_a_click_sweeps_a_parameter(bench):
@@ -197,7 +189,7 @@ def test_a_build_is_named_by_what_sets_it_apart_even_after_sharing(bench):
     box(page, "Tries").fill("3")
     bench.visit(bench.link())
     box(page, "Tries").fill("4")
-    assert list(question_in(bench.link())["builds"]) == ["tries=2", "tries=4"]
+    assert list(question_in(bench.link())["builds"]) == ["Tries 2", "Tries 4"]
     assert bench.text("#notes") == ""
     press(page, "Unpin build 1")
     assert "builds" not in question_in(bench.link())
@@ -224,7 +216,9 @@ def test_a_link_of_format_1_opens_in_a_tab_that_is_already_open(bench):
     ],
 )
 def test_a_bad_link_says_so(bench, damaged, words):
-    expect(bench.visit(f"{bench.url}/{damaged}").locator("#toast")).to_contain_text(words)
+    page = bench.visit(f"{bench.url}/{damaged}")
+    expect(page.locator("#notice")).to_contain_text(words)
+    expect(page.locator("#findings")).to_be_hidden()
 
 
 def test_back_returns_from_an_example(bench):
@@ -295,8 +289,7 @@ def test_every_example_and_calculator_fits_a_phone_with_named_controls(bench):
         assert page.locator("input, select, textarea, button:visible").evaluate_all(unnamed) == []
 
     for title in (example["title"] for shelf in SHELVES for example in shelf["examples"]):
-        press(page, "Examples")
-        page.locator(f'#shelves b:text-is("{title}")').click()
+        bench.example(title)
         check(title)
     for tab in page.locator("#tabs button").all():
         tab.click()
@@ -315,7 +308,7 @@ def test_the_keyboard_alone_asks_a_question(bench):
     for key in ("Tab", "Enter", *"N=2;Nd6"):
         page.keyboard.press(key)
     assert bench.tile("Mean") == "7.00"
-    for key in ("Tab", "ArrowRight"):
+    for key in ("Escape", "Tab", "ArrowRight"):
         page.keyboard.press(key)
     assert bench.tile("Mean") == "10.50"
 

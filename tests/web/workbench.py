@@ -2,13 +2,22 @@
 
 import base64
 import json
+import os
 import shutil
 import zlib
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = int(os.environ.get("BOXCARS_TEST_PATIENCE_MS", 90_000))
 """How long to wait for the page, on a machine that may be very busy."""
+
+PHONE = {"width": 375, "height": 667}
+WATCH_CLIPBOARD = f"""() => {{
+    window.copied = new Promise((resolve, reject) => {{
+        navigator.clipboard.writeText = async (text) => resolve(text);
+        setTimeout(reject, {PATIENCE_MS}, "nothing was copied");
+    }});
+}}"""
 
 QUIET = [
     "--disable-background-networking",
@@ -42,6 +51,22 @@ def question_in(link):
     return json.loads(zlib.decompress(base64.urlsafe_b64decode(packed + "==")))
 
 
+def expect(actual):
+    """Playwright's, as patient as the page. It is imported late, since it may be missing."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=PATIENCE_MS)
+    return expect(actual)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def box(page, label):
+    return page.get_by_label(label, exact=True)
+
+
 class Workbench:
     def __init__(self, context, url):
         self.url = url
@@ -57,6 +82,22 @@ class Workbench:
         if not request.url.startswith((self.url + "/", "blob:", "file:")):
             self.faults.append(f"a request for {request.url}")
 
+    def forget_all(self):
+        """Empty the storage, but not the cache."""
+        origin = "{0.scheme}://{0.netloc}".format(urlsplit(self.url))
+        devtools = self.page.context.new_cdp_session(self.page)
+        devtools.send(
+            "Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "local_storage"}
+        )
+
+    @contextmanager
+    def another(self):
+        """A second window of the same browser."""
+        other = Workbench(self.page.context, self.url)
+        yield other
+        other.page.close()
+        self.faults += other.faults
+
     def open(self, question=None, **more):
         return self.visit(self.url + "/" + (fragment(question, **more) if question else ""))
 
@@ -70,6 +111,23 @@ class Workbench:
         """Wait until the newest question is answered and drawn."""
         self.page.wait_for_selector('#answer[aria-busy="false"]')
 
+    def enter(self, program):
+        """Type a program over the whole of the last one."""
+        self.page.locator("#program").fill(program)
+        self.settle()
+
+    def program(self):
+        return self.page.locator("#program").input_value()
+
+    def example(self, title):
+        press(self.page, "Examples")
+        self.page.locator(f'#shelves b:text-is("{title}")').click()
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
     def text(self, selector):
         self.settle()
         return self.page.locator(selector).text_content()
@@ -80,14 +138,22 @@ class Workbench:
         figure = self.page.locator(f'#tiles div:has(dt:text-is("{name}")) dd')
         return figure.evaluate("(node) => node.firstChild.data")
 
-    def link(self):
-        self.page.evaluate("document.getElementById('toast').replaceChildren()")
-        self.page.get_by_role("button", name="Share").click()
-        self.page.wait_for_selector("#toast:not(:empty)")
-        return self.page.evaluate("location.href")
+    def copied_by(self, name):
+        self.page.evaluate(WATCH_CLIPBOARD)
+        press(self.page, name)
+        return self.page.evaluate("() => window.copied")
 
-    def download(self, name):
+    def link(self):
+        return self.copied_by("Share")
+
+    def question(self):
+        return question_in(self.link())
+
+    def saved_by(self, name):
         self.settle()
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=f"Download {name}").click()
-        return started.value.path().read_bytes()
+            press(self.page, name)
+        return started.value
+
+    def download(self, name):
+        return self.saved_by(f"Download {name}").path().read_bytes()

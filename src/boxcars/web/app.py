@@ -22,7 +22,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from boxcars.errors import DiceError, Kind
 from boxcars.web import assets
 from boxcars.web.documents import DOCUMENTS
-from boxcars.web.messages import Job, Reply, refusal
+from boxcars.web.messages import BUSY, Job, Reply, refusal
 from boxcars.web.server_limits import ServerLimits
 from boxcars.web.worker_pool import WorkerPool
 
@@ -154,5 +154,5 @@ async def _turned_away(_: Request, problem: Exception) -> Response:
 
 
 def _response(reply: Reply) -> Response:
-    headers = {"Retry-After": "1"} if reply.status == 503 else None
+    headers = {"Retry-After": "1"} if reply.status == BUSY else None
     return Response(reply.body, reply.status, headers, "application/json")

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct, structs
 
-from boxcars.advice import PAGE, SERVER
+from boxcars.advice import SERVER
 from boxcars.core.budget import Budget
 from boxcars.engine import exact
 from boxcars.errors import DiceError
 from boxcars.languages import loading
-from boxcars.questions import guard
-from boxcars.questions.asking import answer
+from boxcars.questions import guard, saved
+from boxcars.questions.asking import answer, answer_in_view
+from boxcars.questions.builds import subjects
 from boxcars.questions.question import Question, read
-from boxcars.report import render
+from boxcars.questions.subject import Subject
 from boxcars.report.answer import Answer
 from boxcars.report.json_form import answer_data, encode
-from boxcars.web import presenting
+from boxcars.web import controls, exports, presenting
 from boxcars.web.messages import Job, Reply, refusal
 from boxcars.web.server_limits import ServerLimits
 
@@ -43,10 +44,23 @@ class Typing(Struct, frozen=True):
     language: str = "auto"
 
 
+class Importing(Struct, frozen=True):
+    """The text of a saved question."""
+
+    text: str
+
+
+class _Shown(NamedTuple):
+    answer: Answer
+    in_hand: Subject | None
+    sweep_views: list[str]
+    view: str
+
+
 class Jobs:
     def __init__(self, limits: ServerLimits) -> None:
         self._limits = limits
-        self._last: tuple[Question, Answer] | None = None
+        self._last: tuple[tuple[Question, str], Answer] | None = None
 
     def warm_up(self) -> None:
         """Import what most questions need, so that the first one does not wait for it."""
@@ -60,6 +74,7 @@ class Jobs:
             Job.PRESENT: self._present,
             Job.CSV: self._csv,
             Job.HIGHLIGHT: self._highlight,
+            Job.IMPORT: self._import,
         }[job]
         try:
             return Reply(200, self._within_limit(encode(method(body)).encode()))
@@ -67,10 +82,7 @@ class Jobs:
             return self.refuse(job, body, guard.refusal(problem))
 
     def refuse(self, job: Job, body: bytes, error: DiceError) -> Reply:
-        if job == Job.ASK:
-            return refusal(error)
-        # A browser logs every 4xx as a failure, and half-typed programs are no such thing.
-        return Reply(200, encode(presenting.problem(error)).encode())
+        return refusal(error, job=job, game=_game_in(body))
 
     def _ask(self, body: bytes) -> object:
         self._last = None
@@ -80,20 +92,29 @@ class Jobs:
 
     def _present(self, body: bytes) -> object:
         showing = _decode(body, Showing)
-        question = structs.replace(read(showing.question), explain=showing.working)
+        question = _question(showing)
         budget = self._budget(question)
-        found = self._recalled(question, budget)
         if question.mode == "roll":
-            return answer_data(found, budget=budget, front_end=PAGE)
-        controls = presenting.controls(question, found, budget)
-        return controls | presenting.page(found, showing.view, showing.output)
+            from boxcars.web.tray import tray
+
+            return tray(answer(question, budget), subjects(question, budget)[-1])
+        found, last, views, view = self._shown(question, showing.view, budget)
+        return {
+            **controls.controls(question, found, last),
+            **presenting.page(found, view, showing.output, views),
+            "notes": presenting.notes(found, question.game),
+            "title": exports.picture_title(question, found),
+        }
 
     def _csv(self, body: bytes) -> object:
         showing = _decode(body, Showing)
-        question = read(showing.question)
+        question = _question(showing)
         budget = self._budget(question)
-        found = self._recalled(question, budget)
-        return {"csv": render(found, "csv", showing.view, budget=budget) + "\n"}
+        found, *_, view = self._shown(question, showing.view, budget)
+        return {"csv": exports.spreadsheet(question, found, view, budget)}
+
+    def _import(self, body: bytes) -> object:
+        return {"question": msgspec.to_builtins(read(saved.parse(_decode(body, Importing).text)))}
 
     def _highlight(self, body: bytes) -> object:
         typing = _decode(body, Typing)
@@ -101,12 +122,26 @@ class Jobs:
         language, tokens = loading.highlight(typing.program, typing.language, budget)
         return {"language": language, "tokens": [(t.kind, t.start, t.end) for t in tokens]}
 
-    def _recalled(self, question: Question, budget: Budget) -> Answer:
-        """The answer, worked out again only if the question is new: a view changes nothing."""
+    def _shown(self, question: Question, view: str, budget: Budget) -> _Shown:
+        last = controls.in_hand(question, budget)
+        if not question.sweep:
+            return _Shown(self._recalled(question, "exactly", budget), last, [], view)
+        views = controls.sweep_views(question, last)
+        if view in views[1:]:
+            try:
+                return _Shown(self._recalled(question, view, budget), last, views, view)
+            except DiceError as error:  # these results may be too many, or have no order
+                if error.kind != "value":
+                    raise
+                views.remove(view)
+        return _Shown(self._recalled(question, "exactly", budget), last, views, "exactly")
+
+    def _recalled(self, question: Question, view: str, budget: Budget) -> Answer:
+        """The answer, worked out again only if the question is new."""
         is_repeatable = question.mode == "odds" or question.seed is not None
-        if not (is_repeatable and self._last and self._last[0] == question):
+        if not (is_repeatable and self._last and self._last[0] == (question, view)):
             self._last = None
-            self._last = question, answer(question, budget)
+            self._last = (question, view), answer_in_view(question, view, budget)
         return self._last[1]
 
     def _budget(self, question: Question) -> Budget:
@@ -118,6 +153,21 @@ class Jobs:
             message = f"the answer is longer than the server's limit of {most / 1e6:g} MB"
             raise DiceError("limit", message, "ask for fewer outcomes, or use the command line")
         return reply
+
+
+def _question(showing: Showing) -> Question:
+    question = structs.replace(read(showing.question), explain=showing.working)
+    if question.game and question.sweep and showing.output and not question.measure:
+        return structs.replace(question, outputs=[showing.output])
+    return question
+
+
+def _game_in(body: bytes) -> str | None:
+    try:
+        game = _decode(body, Showing).question.get("game")
+    except (DiceError, RecursionError):
+        return None
+    return game if isinstance(game, str) else None
 
 
 def _decode(body: bytes, shape: type[Request]) -> Request:

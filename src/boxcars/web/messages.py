@@ -5,14 +5,16 @@ The number is a `Job` on the way in, and an HTTP status on the way out.
 
 import struct
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from boxcars.advice import SERVER
+from boxcars.advice import PAGE, SERVER, Set, remedies
 from boxcars.errors import DiceError
 from boxcars.report.errors import error_data
 from boxcars.report.json_form import encode
+from boxcars.web.wording import in_labels
 
 HEADER = struct.Struct(">HI")
+BUSY = 503
 
 
 class Job(IntEnum):
@@ -20,6 +22,7 @@ class Job(IntEnum):
     PRESENT = 2
     CSV = 3
     HIGHLIGHT = 4
+    IMPORT = 5
 
 
 class Reply(NamedTuple):
@@ -31,6 +34,30 @@ def frame(number: int, body: bytes) -> bytes:
     return HEADER.pack(number, len(body)) + body
 
 
-def refusal(error: DiceError, status: int | None = None) -> Reply:
+def refusal(
+    error: DiceError, status: int | None = None, job: Job = Job.ASK, game: str | None = None
+) -> Reply:
+    if job != Job.ASK:
+        # A browser logs every 4xx as a failure, and half-typed programs are no such thing.
+        return Reply(200, encode(problem(error, game, is_passing=status == BUSY)).encode())
     usual = {"usage": 400, "internal": 500}.get(error.kind, 422)
     return Reply(status or usual, encode(error_data(error, SERVER)).encode())
+
+
+def problem(
+    error: DiceError, game: str | None = None, *, is_passing: bool = False
+) -> dict[str, Any]:
+    """A refusal for the page, with its place and what the page can offer to do about it."""
+    found = error_data(error, PAGE)["error"]
+    settings = {each.setting: each.value for each in remedies(error.hint, Set)}
+    found |= {
+        "message": in_labels(game, error.message, error.field),
+        "hint": found["hint"] and in_labels(game, found["hint"], error.field),
+        "field": error.field,
+        "missing": settings.get("params") or {},
+        "can_simulate": "simulate" in settings or "simulate_game" in settings,
+        "is_passing": is_passing,
+    }
+    if error.span and error.source is not None:
+        found |= {"span": list(error.span), "source": error.source}
+    return {"error": found}

@@ -5,35 +5,30 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain
 
 import msgspec
+from msgspec.structs import replace
 
-from boxcars.advice import PAGE, Set, remedies, worded
-from boxcars.core.budget import Budget
-from boxcars.errors import DiceError
-from boxcars.languages.loading import Loader
-from boxcars.questions.axes import axis
-from boxcars.questions.builds import builds_of, subject
-from boxcars.questions.question import Question
+from boxcars.advice import PAGE, worded
 from boxcars.report import chart, layout, phrases
 from boxcars.report.answer import Answer, Result
 from boxcars.report.blocks import Block, Paragraph, Table
 from boxcars.report.chart.odds import MOST_LINES, chief_output
 from boxcars.report.chart.parts import Json, in_words
-from boxcars.report.errors import error_data, fixes_data
+from boxcars.report.errors import fixes_data
 from boxcars.report.figures import figures
 from boxcars.report.odds_tables import statistics
-from boxcars.report.outcomes import as_typed
 from boxcars.report.summary_tables import builds_compared, in_brief
+from boxcars.tree.values import Word, are_ranked
+from boxcars.web.wording import in_labels
 
 _MOST_TILES = 12
 _MOST_READINGS = 12
 _MOST_CELLS = 4000
 
 
-def page(answer: Answer, view: str, output: str | None) -> Json:
+def page(answer: Answer, view: str, output: str | None, sweep_views: list[str]) -> Json:
     """A calculator's outputs measure different things, so only the chosen `output` is charted."""
     amounts = [result for result in answer.outputs if not result.yes_no]
     labels = list(dict.fromkeys(result.label for result in amounts))
@@ -41,51 +36,37 @@ def page(answer: Answer, view: str, output: str | None) -> Json:
     if chosen and output in labels:
         chosen = output
     charted = [result for result in amounts if chosen in (None, result.label)]
-    views = _views(charted)
+    views = sweep_views or _views(charted)
     view = view if view in views else views[0]
     drawn = _narrowed(answer, charted or answer.outputs, chosen)
     shapes = (result.odds for result in drawn.outputs)
     has_chart = bool(answer.sweep) or any(map(figures, shapes) if view == "summary" else shapes)
-    blocks = [*_overview(answer), *_tables(answer, charted, view, chosen), *_caveats(answer)]
+    drawn.exhibits = answer.exhibits
+    has_chart = has_chart or any(exhibit.panels() for exhibit in answer.exhibits)
+    more = [block for each in answer.exhibits for block in chain(*each.sections())]
+    blocks = [*more, *_overview(answer), *_tables(answer, charted, view, chosen), *_caveats(answer)]
     return {
         "summary": answer.summary,
-        "notes": [worded(note, PAGE) for note in answer.notes if not _is_echo(note)],
         **fixes_data(answer.fixes),
         "readings": [] if answer.main_output else _readings(answer),
-        "tiles": [*_chance_tiles(answer), *_statistics_tiles(charted, chosen)],
+        "tiles": [
+            *_solution_tiles(answer),
+            *_chance_tiles(answer),
+            *_statistics_tiles(charted, chosen),
+        ],
         "outputs": labels if chosen else [],
-        "output": answer.sweep.series[0].measure if answer.sweep else chosen,
+        "output": (output or answer.main_output) if answer.sweep else chosen,
         "views": views,
         "view": view,
         "chart": chart.spec(drawn, view) if has_chart else None,
-        "blocks": msgspec.to_builtins(blocks),
+        "blocks": msgspec.to_builtins([layout.in_words_of(PAGE, block) for block in blocks]),
         "working": answer.working or [],
-        "has_working": not (answer.sweep or answer.seed is not None),
+        "has_working": not (answer.sweep or answer.seed is not None or not answer.outputs),
     }
 
 
-def controls(question: Question, answer: Answer, budget: Budget) -> Json:
-    """What the sliders and the sweep can work with in the build being edited, which is the last."""
-    settings, language, labels = answer.settings, answer.language, []
-    if question.builds or question.sweep:  # the answer has only what all its parts share
-        point = {name: axis(name, values).values[-1] for name, values in question.sweep.items()}
-        with suppress(DiceError):  # a sweep may have gaps
-            last = subject(question, Loader(budget), builds_of(question)[-1], point)
-            settings, language, labels = last.settings, last.language, last.labels
-    values = {} if question.game else {name: as_typed(x) for name, x in settings.items()}
-    return {"parameters": values, "language": language, "measures": labels}
-
-
-def problem(error: DiceError) -> Json:
-    """A refusal, with its place in the text and what the page can offer to do about it."""
-    found = error_data(error, PAGE)["error"]
-    settings = {each.setting: each.value for each in remedies(error.hint, Set)}
-    found["can_simulate"] = "simulate" in settings or "simulate_game" in settings
-    if error.span and error.source is not None:
-        found |= {"span": list(error.span), "source": error.source}
-    if missing := settings.get("params"):
-        found["missing"] = next(iter(missing))
-    return {"error": found}
+def notes(answer: Answer, game: str | None) -> list[str]:
+    return [in_labels(game, worded(note, PAGE)) for note in answer.notes if not _is_echo(note)]
 
 
 def _views(charted: Sequence[Result]) -> list[str]:
@@ -93,16 +74,22 @@ def _views(charted: Sequence[Result]) -> list[str]:
     if len(charted) > MOST_LINES:
         return ["summary", "transposed"]
     has_numbers = any(figures(result.odds) for result in charted)
-    views = ["exactly", *(["at-least", "at-most"] if has_numbers else [])]
+    is_ordered = has_numbers or any(_is_ranked(result) for result in charted)
+    views = ["exactly", *(["at-least", "at-most"] if is_ordered else [])]
     if len(charted) > 1:
         views += ["summary", "transposed"] if has_numbers else ["transposed"]
     return views
 
 
+def _is_ranked(result: Result) -> bool:
+    outcomes = result.odds.weights
+    return isinstance(next(iter(outcomes), None), Word) and are_ranked(outcomes)
+
+
 def _is_echo(note: str) -> bool:
     """The page names a build by what sets it apart, and "ap=1 has ap=1." tells nobody anything."""
     build, _, settings = note.partition(" has ")
-    return f"{build}.".replace(" ", "") == settings.replace(" ", "")
+    return sorted(re.findall(r"\w+", build.lower())) == sorted(re.findall(r"\w+", settings.lower()))
 
 
 def _narrowed(answer: Answer, results: Sequence[Result], main: str | None = None) -> Answer:
@@ -128,6 +115,21 @@ def _readings(answer: Answer) -> list[tuple[str, str]]:
     names = phrases.names(results) if len(results) > 1 else ["Read as"] * len(results)
     pairs = zip(names, results, strict=True)
     return [(name, phrases.brief(one.reading, 400)) for name, one in pairs if one.reading != name]
+
+
+def _solution_tiles(answer: Answer) -> Iterator[Json]:
+    """Where the measure reaches its goal and, if it falls again, where it last does."""
+    for solution in answer.solutions[:_MOST_TILES] if answer.sweep else ():
+        assert answer.sweep
+        series = next(each for each in answer.sweep.series if each.build == solution.build)
+        whose = f"{phrases.brief(solution.build)}: " if solution.build else ""
+        for name, point in (("First", solution), ("Last", solution.boundary)):
+            if solution.reached and point and point.value is not None:
+                figure, aside = (
+                    answer.sweep.axes[0].at(point.at),
+                    phrases.measured(series, point.value),
+                )
+                yield {"name": f"{whose}{name} to reach", "figure": figure, "aside": aside}
 
 
 def _chance_tiles(answer: Answer) -> Iterator[Json]:
@@ -166,7 +168,7 @@ def _overview(answer: Answer) -> list[Block]:
     listed = [
         (in_words(name) if answer.main_output else name, result)
         for name, result in phrases.named(answer.outputs)
-        if kinds[result.yes_no] > (_MOST_TILES if result.yes_no else 1)
+        if not result.sides and kinds[result.yes_no] > (_MOST_TILES if result.yes_no else 1)
     ]
     return [block for section in in_brief(listed) for block in section]
 
@@ -175,7 +177,7 @@ def _tables(
     answer: Answer, charted: Sequence[Result], view: str, label: str | None
 ) -> Iterator[Block]:
     """The terminal's tables. Its plain paragraphs hold statistics, which are shown further up."""
-    if view == "summary":
+    if not answer.sweep and (view == "summary" or not charted):
         return
     if label:
         yield Paragraph(in_words(label), "heading")
@@ -183,7 +185,7 @@ def _tables(
         if isinstance(block, Table):
             yield from _within_reason(block)
         elif isinstance(block, Paragraph) and block.role != "plain":
-            yield layout.in_words_of(PAGE, block)
+            yield block
 
 
 def _caveats(answer: Answer) -> Iterator[Block]:
@@ -196,7 +198,7 @@ def _caveats(answer: Answer) -> Iterator[Block]:
 def _within_reason(table: Table) -> Iterator[Block]:
     """A sweep may have more rows than a browser can lay out between two keystrokes."""
     most = max(_MOST_CELLS // max(len(table.header), 1), 1)
-    yield Table(table.header, table.rows[:most], bars=table.bars[:most])
+    yield replace(table, rows=table.rows[:most], bars=table.bars[:most])
     if len(table.rows) > most:
         text = f"These are the first {most:,} rows of {len(table.rows):,}. The CSV lists them all."
         yield Paragraph(text, "aside")

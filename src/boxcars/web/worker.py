@@ -1,17 +1,23 @@
 """A worker process: it does one job after another until its standard input closes."""
 
 import os
+import signal
 import sys
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
 
+from boxcars import host
 from boxcars.web.messages import HEADER, Job, Reply, frame
 from boxcars.web.server_limits import ServerLimits
 
 _LIBRARY_BYTES = 600_000_000
 """Address space for Python, flint and NumPy themselves."""
+
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 def work(do: Callable[[Job, bytes], Reply]) -> None:
@@ -30,19 +36,33 @@ def work(do: Callable[[Job, bytes], Reply]) -> None:
 
 
 def confine(limits: ServerLimits) -> None:
-    """Have the system end us if we outgrow our budget unnoticed."""
-    if sys.platform == "win32":
-        return
-    import resource
+    """See that we end if we outgrow our budget unnoticed. The pool then says so."""
+    most = limits.memory * 3 // 2
+    if not _cap_address_space(_LIBRARY_BYTES + most):
+        ceiling = host.resident_bytes() + most
+        threading.Thread(target=_end_above, args=[ceiling], daemon=True).start()
 
+
+def _cap_address_space(size: int) -> bool:
+    try:
+        import resource
+    except ImportError:
+        return False
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":  # elsewhere, address space says little about memory
-        space = _LIBRARY_BYTES + limits.memory * 3 // 2
         with suppress(ValueError):  # a lower limit is already in force
-            resource.setrlimit(resource.RLIMIT_AS, (space, space))
+            resource.setrlimit(resource.RLIMIT_AS, (size, size))
+    return sys.platform == "linux"
+
+
+def _end_above(ceiling: int) -> None:
+    while host.resident_bytes() <= ceiling:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    os._exit(1)
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends us, even on Ctrl+C
     from boxcars.web.jobs import Jobs
 
     limits = msgspec.json.decode(sys.argv[1], type=ServerLimits)

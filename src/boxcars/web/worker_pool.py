@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import subprocess
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -17,7 +18,7 @@ import msgspec
 
 from boxcars.advice import SIMULATE, Advice
 from boxcars.errors import DiceError
-from boxcars.web.messages import HEADER, Job, Reply, frame, refusal
+from boxcars.web.messages import BUSY, HEADER, Job, Reply, frame, refusal
 from boxcars.web.server_limits import ServerLimits
 
 _SECONDS_BETWEEN_FAILED_STARTS = 1.0
@@ -42,7 +43,9 @@ class _Worker:
             stdout=asyncio.subprocess.PIPE,
             # Each BLAS thread reserves address space, which the memory limit counts.
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl+C is for the server, which ends its workers
+            # Ctrl+C is for the server, which ends its workers. Each system heeds one of these.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         return cls(process)
 
@@ -90,13 +93,14 @@ class WorkerPool:
                     return await self._supervise(worker, job, body)
         except _Busy as busy:
             error = DiceError("limit", f"the server is busy: {busy}", "try again in a moment")
-            return refusal(error, 503)
+            return refusal(error, BUSY, job)
         except TimeoutError:
             message = f"the calculation has run past the time limit of {self._limits.seconds:g} s"
         except _WORKER_LOST:
             megabytes = self._limits.memory / 1e6
             message = f"the calculation was ended, most likely by the limit of {megabytes:,.0f} MB"
-        return refusal(DiceError("limit", message, Advice("ask about fewer dice", SIMULATE)))
+        hint = Advice("ask about fewer dice", SIMULATE)
+        return refusal(DiceError("limit", message, hint), job=job)
 
     async def _keep_one(self) -> None:
         """Keep one place in the pool filled."""

@@ -110,7 +110,12 @@ def _curves(
         rows[0]["goal"] = parts.drawable(solutions[0].goal)
         goal = {"y": {"field": "goal", "type": "quantitative"}}
         rule = {"mark": {"type": "rule", "strokeDash": [5, 4]}, "encoding": goal}
-        drawing = {"layer": [drawing, rule]}
+        reached = (one for one in solutions if one.reached)
+        ends = {label(axis.say(end.at)) for one in reached for end in (one, one.boundary) if end}
+        for row in rows:
+            row["end"] = row["label"] in ends
+        upright = rule | {"transform": [{"filter": "datum.end"}], "encoding": {"x": x}}
+        drawing = {"layer": [drawing, rule, upright]}
     return Panel(rows, drawing)
 
 

@@ -2,34 +2,50 @@
 
 import { newestOnly } from "./api.js";
 import { drawChart } from "./chart.js";
-import { byId, element, fill } from "./dom.js";
-import { isSwept, toRequest } from "./draft.js";
+import { byId, element, fill, withCode } from "./dom.js";
+import { isBlank, isSwept, toRequest } from "./draft.js";
+import { showDialect } from "./editor.js";
 import { followAnswer } from "./parameters.js";
 import { peek } from "./peek.js";
-import { showProblem, withCode } from "./problem.js";
+import { fixButtons, showProblem } from "./problem.js";
 import { change, draft, onChange, onOpen } from "./store.js";
 import { suggestMeasures } from "./sweep.js";
 import { tables } from "./tables.js";
+
+const NOTHING_ASKED = { error: { message: "nothing is asked" } };
+
+const PLAYS = /\b(best|worst|best_rerolls)\(/;
 
 const panel = byId("answer");
 const send = newestOnly("present", receive);
 
 let asked = null;
-let isAnswered = false; // since the draft was opened: that answer stays, dimmed, during an error
+let answered = null; // the latest reply, with its request
+let waiting = [];
+let isAnswered = false; // since the draft was opened: that answer stays, as old, during an error
+let shownId = null;
 
 export function startAnswer() {
   byId("views").addEventListener("change", ({ target }) => change({ view: target.value }));
   byId("output").addEventListener("change", ({ target }) =>
-    change({ [isSwept(draft) ? "measure" : "output"]: target.value }),
+    change({ output: target.value, measure: "" }),
   );
   byId("working").addEventListener("toggle", ask);
   onOpen(() => {
     asked = null;
-    isAnswered = false;
-    panel.classList.add("stale");
+    if (shownId !== draft.id) isAnswered = false;
+    shownId = draft.id;
+    panel.classList.toggle("stale", !isAnswered);
     showProblem(null);
   });
   onChange(ask);
+}
+
+/** The reply to the question as it stands, and its request. Rejects if it was refused. */
+export async function currentAnswer() {
+  if (panel.ariaBusy === "true") await new Promise((resolve) => waiting.push(resolve));
+  if (answered.reply.error) throw new Error(answered.reply.error.message);
+  return answered;
 }
 
 function ask() {
@@ -37,32 +53,41 @@ function ask() {
   if (JSON.stringify(request) === asked) return;
   asked = JSON.stringify(request);
   panel.setAttribute("aria-busy", true);
-  send(request);
+  if (isBlank(draft)) receive(NOTHING_ASKED, request);
+  else send(request);
 }
 
 /** An answer to an older request is still shown, so that the chart follows a moving slider. */
-async function receive(reply, request, newest) {
-  const { game = null, program } = request.question;
-  if (game !== draft.game || (reply.error && !newest)) return;
-  const isBlank = program?.trim() === "";
-  showProblem(isBlank ? null : reply.error);
-  panel.classList.toggle("stale", Boolean(reply.error) && !isBlank);
-  if (isBlank) invite("Type a roll, such as 2d6 + 3, or open an example.");
-  else if (!reply.error) show(reply, request.question);
+async function receive(reply, request) {
+  const isCurrent = () => JSON.stringify(request) === asked;
+  if (!isCurrent() && (reply.error || !isAnswered || isBlank(draft))) return;
+  const error = isBlank(draft) ? null : reply.error;
+  showProblem(error);
+  panel.classList.toggle("stale", Boolean(error));
+  if (isBlank(draft)) invite("Type a roll, such as 2d6 + 3, or open an example.");
+  else if (!error) show(reply);
   else if (!isAnswered) invite("No answer yet.");
-  if (reply.error && !isBlank) peek(reply.error.message);
-  if (newest) followAnswer(isBlank ? { parameters: {} } : reply);
+  byId("outdated").hidden = !(error && isAnswered);
+  if (error) peek(error.message, { isError: true });
+  fill(byId("fixes"), isCurrent() && fixButtons(reply.fixes));
+  if (isCurrent()) followAnswer(reply);
   if (!reply.error) await drawChart(reply.chart);
-  if (JSON.stringify(request) === asked) panel.setAttribute("aria-busy", false);
+  if (!isCurrent()) return;
+  answered = { reply, request };
+  panel.setAttribute("aria-busy", false);
+  for (const resolve of waiting) resolve();
+  waiting = [];
 }
 
 function invite(words) {
   byId("summary").textContent = words;
+  isAnswered = false;
+  document.title = "boxcars: exact dice odds";
   byId("findings").hidden = true;
   peek("");
 }
 
-function show(reply, { game, sweep }) {
+function show(reply) {
   const { summary, readings, notes, tiles, outputs, output, measures, working, blocks } = reply;
   byId("summary").textContent = summary;
   isAnswered = true;
@@ -79,8 +104,13 @@ function show(reply, { game, sweep }) {
   fill(byId("steps"), working.map(step));
   fill(byId("tables"), tables(blocks));
   offerViews(reply.views, reply.view);
-  offerOutputs(game && sweep ? [...new Set([...measures, output])] : outputs, output);
+  const swept = draft.game && isSwept(draft);
+  offerOutputs(swept ? measures : outputs, swept && draft.measure ? "" : output, reply.captions);
   suggestMeasures(measures);
+  showDialect(reply.dialect);
+  byId("working-title").textContent = PLAYS.test(draft.program)
+    ? "Show the strategy"
+    : "Show the working";
 }
 
 function reading([label, words]) {
@@ -100,18 +130,19 @@ function step(text) {
 
 function offerViews(views, shown) {
   byId("views").hidden = views.length < 2;
+  byId("plain-view").textContent = isSwept(draft) ? "Plain" : "Exactly";
   for (const choice of byId("views").elements) {
     choice.parentElement.hidden = !views.includes(choice.value);
     choice.checked = choice.value === (views.includes(draft.view) ? draft.view : shown);
   }
 }
 
-function offerOutputs(labels, chosen) {
+function offerOutputs(labels, chosen, captions) {
   const menu = byId("output");
   menu.hidden = labels.length < 2;
   fill(
     menu,
-    labels.map((value) => element("option", { value }, value.replaceAll("_", " "))),
+    labels.map((value) => element("option", { value }, captions?.[value] ?? value)),
   );
   menu.value = chosen;
 }

@@ -1,8 +1,10 @@
 // Builds pinned for comparison.
 
-import { byId, element, fill, iconButton } from "./dom.js";
-import { defaultNames, inHand, traits } from "./draft.js";
-import { change, draft, onChange, onOpen, open } from "./store.js";
+import { byId, element, fill, iconButton, removeButton } from "./dom.js";
+import { inHand } from "./draft.js";
+import { defaultNames, traits } from "./names.js";
+import { offerRestoring } from "./removals.js";
+import { change, draft, onChange, onOpen, reshape } from "./store.js";
 
 export function startBuilds() {
   byId("pin").addEventListener("click", () => {
@@ -27,9 +29,10 @@ function render() {
 
 function suggestNames() {
   if (draft.pinned.length === 0) return;
-  const names = defaultNames([...draft.pinned, draft]);
+  const names = defaultNames([...draft.pinned, draft], draft);
   for (const [index, box] of byId("builds").querySelectorAll("input").entries()) {
     box.placeholder = names[index] ?? "";
+    box.size = Math.max((box.value || box.placeholder).length, 6);
   }
 }
 
@@ -39,21 +42,26 @@ function row(build, index) {
   const label = `Name of build ${index + 1}`;
   return element(
     "li",
-    { title: traits(build).join(", ") },
+    { title: traits(build, draft).join(", ") },
     element("input", { type: "text", value: build.name, "aria-label": label, oninput }),
     iconButton("edit", `Edit build ${index + 1}`, () => swapWith(index)),
-    iconButton("close", `Unpin build ${index + 1}`, () => unpin(index)),
+    removeButton(`Unpin build ${index + 1}`, () => unpin(index)),
   );
 }
 
 function unpin(index) {
+  const build = draft.pinned[index];
+  const name = build.name || defaultNames([...draft.pinned, draft], draft)[index];
   repin({ pinned: draft.pinned.toSpliced(index, 1) });
-  byId("pin").focus();
+  byId("pin").focus({ preventScroll: true });
+  offerRestoring(`Unpinned “${name}”.`, () => ({
+    pinned: draft.pinned.toSpliced(index, 0, build),
+  }));
 }
 
 /** Take a pinned build in hand, and pin the one in hand in its place. */
 function swapWith(index) {
   const { pinned } = draft;
-  open({ ...draft, ...pinned[index], pinned: pinned.with(index, inHand(draft)) });
+  reshape({ ...pinned[index], pinned: pinned.with(index, inHand(draft)) });
   byId("build-name").focus();
 }

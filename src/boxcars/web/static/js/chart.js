@@ -5,9 +5,8 @@ import { byId, element } from "./dom.js";
 import { fitted } from "./fitting.js";
 import { columnTooltip, hideTooltip, markTooltip } from "./tooltip.js";
 
-const PICTURE_SCALE = 2;
 // Interpreting expressions, rather than compiling them, lets the page forbid `eval`.
-const OPTIONS = { actions: false, ast: true, defaultStyle: false, renderer: "svg" };
+const OPTIONS = { actions: false, ast: true, defaultStyle: false, renderer: "svg", tooltip: false };
 
 const frame = byId("chart");
 
@@ -39,15 +38,15 @@ export function redrawChart() {
   drawChart(spec);
 }
 
-export async function chartAsPng() {
+/** Draw a chart out of sight, as it is made for paper, and give what `use` makes of its view. */
+export async function withPicture(picture, use) {
   await drawing;
-  const canvas = await drawn.view.toCanvas(PICTURE_SCALE);
-  return new Promise((resolve) => canvas.toBlob(resolve));
-}
-
-export async function chartAsSvg() {
-  await drawing;
-  return new Blob([await drawn.view.toSVG()], { type: "image/svg+xml" });
+  const { view, finalize } = await window.vegaEmbed(
+    element("div"),
+    structuredClone(picture),
+    OPTIONS,
+  );
+  return use(view).finally(finalize);
 }
 
 async function draw() {

@@ -28,6 +28,16 @@ export function iconButton(icon, label, onclick) {
   return button({ class: `icon ${icon}`, "aria-label": label, title: label, onclick });
 }
 
+/** A cross. A double click removes one thing, and not also the next, which takes its place. */
+export function removeButton(label, remove) {
+  return iconButton("close", label, ({ detail }) => detail < 2 && remove());
+}
+
+/** Text in which `backticks` mark what to type. */
+export function withCode(text) {
+  return text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+}
+
 /** Show a value in a text box, unless someone is typing there. */
 export function showUnlessTyping(input, value) {
   if (document.activeElement !== input) input.value = value ?? "";

@@ -1,34 +1,49 @@
-// The answer as a file: CSV from the server, pictures from the chart on the page.
+// The answer as a file: CSV from the engine, pictures from the chart.
 
+import { currentAnswer } from "./answer.js";
 import { post } from "./api.js";
-import { chartAsPng, chartAsSvg } from "./chart.js";
-import { byId, element } from "./dom.js";
-import { toRequest } from "./draft.js";
+import { withPicture } from "./chart.js";
+import { byId } from "./dom.js";
+import { fileName, saveFile } from "./files.js";
+import { inBrief } from "./names.js";
 import { draft } from "./store.js";
 import { toast } from "./toast.js";
 
-const KEPT_MS = 60_000;
+const PICTURE_SCALE = 2;
 
 export function startDownloads() {
-  for (const [suffix, make] of Object.entries({ csv, png: chartAsPng, svg: chartAsSvg })) {
-    byId(suffix).addEventListener("click", () =>
-      make().then(
-        (blob) => save(blob, `${draft.game ?? "dice"}.${suffix}`),
-        (error) => toast(`Could not make the file: ${error.message}.`),
-      ),
-    );
+  for (const [suffix, make] of Object.entries({ csv, png, svg })) {
+    byId(suffix).addEventListener("click", async () => {
+      try {
+        const answer = await currentAnswer();
+        const name = fileName(inBrief(draft), suffix);
+        saveFile(await make(answer), name);
+      } catch (error) {
+        toast(`Could not make the file: ${error.message}.`);
+      }
+    });
   }
 }
 
-async function csv() {
-  const view = byId("views").querySelector(":checked").value;
-  const reply = await post("csv", { ...toRequest(draft), view });
-  if (reply.error) throw new Error(reply.error.message);
-  return new Blob([reply.csv], { type: "text/csv" });
+async function csv({ request, reply }) {
+  const { error, csv } = await post("csv", { ...request, view: reply.view });
+  if (error) throw new Error(error.message);
+  return new Blob([csv], { type: "text/csv;charset=utf-8" });
 }
 
-function save(blob, download) {
-  const href = URL.createObjectURL(blob);
-  element("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+async function png({ reply }) {
+  const canvas = await withPicture(titled(reply), (view) => view.toCanvas(PICTURE_SCALE));
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+async function svg({ reply }) {
+  const text = await withPicture(titled(reply), (view) => view.toSVG());
+  return new Blob([text], { type: "image/svg+xml" });
+}
+
+function titled({ chart, title }) {
+  if (!chart) throw new Error("this answer has no chart");
+  return chart.title
+    ? { ...chart, title: { ...title, text: [...title.text, chart.title] } }
+    : { ...chart, title };
 }

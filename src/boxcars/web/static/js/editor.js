@@ -3,10 +3,9 @@
 
 import { newestOnly } from "./api.js";
 import { byId, element } from "./dom.js";
+import { LANGUAGE_NAMES } from "./names.js";
 import { fromCodePoints, markedLines, sharedEnds, shifted } from "./spans.js";
-import { change, draft, onChange } from "./store.js";
-
-const LANGUAGE_NAMES = { notation: "Dice notation", troll: "Troll", anydice: "AnyDice" };
+import { change, draft, onChange, onOpen } from "./store.js";
 
 const input = byId("program");
 const copy = byId("coloured");
@@ -18,24 +17,64 @@ let fault = null;
 let paintedLines = [];
 let isRepaintDue = false;
 let lexed = null;
+let detected = { language: "notation", dialect: null };
 
 const highlight = newestOnly("highlight", (reply, request) => {
   if (reply.error || request.program !== text) return;
   tokens = fromCodePoints(text, reply.tokens);
-  const detected = request.language === "auto" && text.trim() !== "";
-  languageMenu.options[0].text = detected
-    ? `${LANGUAGE_NAMES[reply.language]} (detected)`
-    : "Detect";
+  detected = { ...detected, language: reply.language };
+  nameLanguage();
   repaintSoon();
 });
 
 export function startEditor() {
-  input.addEventListener("input", () => change({ program: input.value, sample: null }));
   languageMenu.addEventListener("change", () => {
     const [language, dialect = "default"] = languageMenu.value.split(":");
-    change({ language, dialect });
+    change({ language, dialect, isLanguageChosen: language !== "auto" });
   });
+  onOpen(() => showDialect(null));
   onChange(followDraft);
+}
+
+export const languageOfText = () => detected.language;
+
+/** Only an answer tells which dialect was detected. */
+export function showDialect(dialect) {
+  detected = { ...detected, dialect };
+  nameLanguage();
+}
+
+function nameLanguage() {
+  const { language, dialect } = detected;
+  const name = (language === "notation" && LANGUAGE_NAMES[dialect]) || LANGUAGE_NAMES[language];
+  const isDetected = languageMenu.value === "auto" && text.trim() !== "";
+  languageMenu.options[0].text = isDetected ? `${name} (detected)` : "Detect";
+}
+
+/** Where on the screen a character of the text is. */
+export function caretBox(place) {
+  const lines = text.slice(0, place).split("\n");
+  repaint();
+  const row = copy.children[lines.length - 1];
+  const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  let offset = lines.at(-1).length;
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    if (offset < node.length) {
+      const range = new Range();
+      range.setStart(node, offset);
+      range.setEnd(node, offset + 1);
+      return range.getBoundingClientRect();
+    }
+    offset -= node.length;
+  }
+  return row.getBoundingClientRect();
+}
+
+/** The browser follows the caret only through edits of its own. */
+export function revealCaret() {
+  repaint();
+  const line = text.slice(0, input.selectionEnd).split("\n").length - 1;
+  copy.children[line].scrollIntoView({ block: "nearest" });
 }
 
 /** Underline the cause of an error, if it lies in the text as it stands; or clear the mark. */
@@ -63,8 +102,9 @@ function followDraft() {
     text = program;
     underline(null);
   }
+  nameLanguage();
   const request = { program, language };
-  if (JSON.stringify(request) !== lexed) highlight(request);
+  if (!draft.game && JSON.stringify(request) !== lexed) highlight(request);
   lexed = JSON.stringify(request);
 }
 

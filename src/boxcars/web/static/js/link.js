@@ -3,6 +3,8 @@
 
 const FORMAT = "1";
 const LARGEST_QUESTION_BYTES = 4_000_000;
+// What a forum takes along when a link stands in a sentence.
+const SENTENCE_END = /(?:[.,;:!?)\]>'"]|%3E|%22){1,8}$/;
 
 export async function toFragment({ question, view, output }) {
   const packed = new Blob([JSON.stringify(question)])
@@ -17,7 +19,7 @@ export async function toFragment({ question, view, output }) {
 
 /** What a link holds. Throws an error whose message is fit to show. */
 export async function fromFragment(fragment) {
-  const fields = new URLSearchParams(fragment.slice(1));
+  const fields = new URLSearchParams(fragment.slice(1).replace(SENTENCE_END, ""));
   if (Number(fields.get("v")) > Number(FORMAT)) {
     throw new Error("this link was made by a newer boxcars");
   }

@@ -2,10 +2,8 @@
 
 import { newestOnly } from "./api.js";
 import { byId, element, fill } from "./dom.js";
-import { isSwept, toRollRequest } from "./draft.js";
+import { toRollRequest } from "./draft.js";
 import { draft, onChange } from "./store.js";
-
-const MOST_DICE = 120;
 
 const tray = byId("rolls");
 let rolled = null;
@@ -34,30 +32,24 @@ function roll() {
 
 /** A calculator's outputs are unrelated rolls, so only the one in the chart is rolled. */
 function request() {
-  const charted = draft.game && !isSwept(draft) && byId("output").value;
+  const charted = draft.game && byId("output").value;
   return toRollRequest(draft, charted ? [charted] : []);
 }
 
-function row({ label, text, terms = [] }) {
-  const total = element("strong", {}, text);
-  // What a calculator rolls on the way is its own bookkeeping, not the dice on a table.
-  if (draft.game) return element("div", { class: "bare" }, label.replaceAll("_", " "), total);
-  const dice = element("div", { class: "dice" }, withinLimit(terms).map(term));
-  return element("div", {}, element("small", {}, label), dice, total);
+function row({ label, pieces, total, result }) {
+  const outcome = element("strong", {}, result);
+  if (draft.game) return element("div", { class: "bare" }, label, outcome);
+  const aside = total !== null && element("small", {}, `(a total of ${total})`);
+  const dice = element("div", { class: "dice" }, pieces.map(piece), aside);
+  return element("div", {}, element("small", {}, label), dice, outcome);
 }
 
-function withinLimit(terms) {
-  const count = terms.reduce((sum, { dice }) => sum + dice.length, 0);
-  return count <= MOST_DICE ? terms : [{ label: `${count} dice`, dice: [] }];
+function piece(words) {
+  const isDice = Array.isArray(words);
+  return isDice ? element("span", { class: "term" }, words.map(die)) : element("code", {}, words);
 }
 
-function term({ label, dice }, _index, terms) {
-  const isNamed = label && (terms.length > 1 || dice.length === 0);
-  return element("span", { class: "term" }, isNamed && element("small", {}, label), dice.map(die));
-}
-
-function die({ value, marks, counts_as }) {
-  const face = counts_as === null ? `${value}` : `${value}→${counts_as}`;
+function die({ face, marks }) {
   const title = [face, ...marks].join(", ");
   const kinds = ["die", ...marks].join(" ");
   return element("span", { class: kinds, role: "img", title, "aria-label": title }, face);

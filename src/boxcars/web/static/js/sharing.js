@@ -1,60 +1,57 @@
-// Keeps the address bar equal to the draft, and opens links.
+// Links to the question, and a frame that shows it on another page.
 
-import { byId } from "./dom.js";
-import { toDraft, toRequest } from "./draft.js";
-import { fromFragment, toFragment } from "./link.js";
-import { draft, onChange, open } from "./store.js";
+import { get } from "./api.js";
+import { byId, element } from "./dom.js";
+import { toRequest } from "./draft.js";
+import { toFragment } from "./link.js";
+import { writeAddress } from "./navigation.js";
+import { isEmbedded } from "./storage.js";
+import { draft, onChange } from "./store.js";
 import { toast } from "./toast.js";
 
-const SETTLE_MS = 250;
+const FRAME_HEIGHT = 480;
+const SLIDER_HEIGHT = 44;
+const HERE = location.origin + location.pathname;
+const THIS_MACHINE = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/;
 
-let timer = null;
+/** Where links point: `boxcars serve` may have been given a public site. */
+const site = get("internal/host.json").then(
+  (host) => host.site ?? HERE,
+  () => HERE,
+);
 
-/** Open the link in the address bar, or else the fallback. */
-export async function startSharing(fallback, gameNames) {
-  async function openLink() {
-    const before = draft ?? toDraft(fallback);
-    clearTimeout(timer);
-    try {
-      const linked = toDraft(location.hash ? await fromFragment(location.hash) : fallback);
-      if (linked.game && !gameNames.includes(linked.game)) throw new Error("no such calculator");
-      open(linked);
-    } catch (error) {
-      toast(`Could not open the link: ${error.message}.`);
-      open(before);
-    }
-  }
-
-  addEventListener("hashchange", openLink);
-  byId("share").addEventListener("click", copyLink);
-  await openLink();
-  onChange(() => {
-    clearTimeout(timer);
-    timer = setTimeout(record, SETTLE_MS);
+export function startSharing() {
+  byId("share").addEventListener("click", async () => {
+    await writeAddress();
+    copy(await link(), "Link copied. It holds the whole question.");
   });
+  byId("embed").addEventListener("click", async () =>
+    copy(await frame(), "Copied. Paste it into the HTML of your page."),
+  );
+  if (isEmbedded) onChange(async () => byId("whole").setAttribute("href", await link()));
 }
 
-/** Open another draft, leaving this one where the Back button finds it. */
-export async function navigate(next) {
-  const last = draft;
-  open(next);
-  const [before, after] = await Promise.all([last, next].map((x) => toFragment(toRequest(x))));
-  history.replaceState(null, "", before);
-  history.pushState(null, "", after);
+async function link(query = "") {
+  return (await site) + query + (await toFragment(toRequest(draft)));
 }
 
-async function record() {
-  const address = location.hash;
-  const fragment = await toFragment(toRequest(draft));
-  if (location.hash === address) history.replaceState(null, "", fragment);
+async function frame() {
+  const sliders = byId("question").querySelectorAll(".slider:not(.unset, details *)");
+  const shown = [...sliders].filter((slider) => slider.offsetParent);
+  const height = FRAME_HEIGHT + SLIDER_HEIGHT * shown.length;
+  const size = { width: "100%", height, frameborder: 0 };
+  return element("iframe", { src: await link("?embed"), title: "Dice odds", ...size }).outerHTML;
 }
 
-async function copyLink() {
-  await record();
+/** Browsers keep the clipboard from a page that is not secure, so the text may be shown instead. */
+async function copy(text, done) {
+  const caveat = THIS_MACHINE.test(await site) ? " Its address works only on this computer." : "";
   try {
-    await navigator.clipboard.writeText(location.href);
-    toast("Link copied. It holds the whole question.");
+    await navigator.clipboard.writeText(text);
+    toast(done + caveat);
   } catch {
-    toast("Copy the link from the address bar. It holds the whole question.");
+    byId("copy-text").value = text;
+    byId("copy").showModal();
+    byId("copy-text").select();
   }
 }

@@ -2,6 +2,7 @@
 
 import { element, iconButton, showUnlessTyping } from "./dom.js";
 import { without } from "./draft.js";
+import { toNumber } from "./numbers.js";
 import { change, draft } from "./store.js";
 
 const MOST_SWEPT_POINTS = 50;
@@ -10,9 +11,10 @@ const CURVES_EACH_SIDE = 2;
 /**
  * `scale` is `{min, max, step, unit}`, where the unit is "%" or "". `set` receives text.
  * The track stretches to reach a typed value, but not past the scale's `least` and `most`.
- * Without a `name` it cannot be swept. Call `show` on the result with each new value.
+ * `size` gives the number for a value. Call `show` on the result with each new value,
+ * and any remark on it.
  */
-export function slider({ label, name, scale, placeholder, help, set }) {
+export function slider({ label, name, scale, placeholder, help, size = toNumber, set }) {
   const { min, max, step, unit, least, most } = scale;
   const range = element("input", {
     type: "range",
@@ -32,9 +34,9 @@ export function slider({ label, name, scale, placeholder, help, set }) {
     class: "values",
     "aria-label": `${label} values`,
   });
-  const toggle =
-    name && iconButton("sweep", `Sweep ${label}`, () => toggleSweep(name, range, unit));
+  const toggle = iconButton("sweep", `Sweep ${label}`, () => toggleSweep(name, range, unit));
   const caption = element("span", { class: "caption" }, label);
+  const note = element("small", { class: "remark" });
   const node = element(
     "div",
     { class: "field slider", title: help },
@@ -43,6 +45,7 @@ export function slider({ label, name, scale, placeholder, help, set }) {
     box,
     values,
     toggle,
+    note,
   );
 
   range.addEventListener("input", () => {
@@ -54,24 +57,21 @@ export function slider({ label, name, scale, placeholder, help, set }) {
     change({ sweep: { ...draft.sweep, [name]: values.value } }),
   );
 
-  function show(value) {
+  function show(value, remark = "") {
     const swept = Object.hasOwn(draft.sweep, name);
     node.classList.toggle("swept", swept);
-    toggle?.setAttribute("aria-pressed", swept);
+    toggle.setAttribute("aria-pressed", swept);
     showUnlessTyping(values, swept ? String(draft.sweep[name]) : "");
     showUnlessTyping(box, value);
-    const number = toNumber(value ?? placeholder) * (unit ? 100 : 1);
-    node.classList.toggle("unset", !Number.isFinite(number));
+    const number = size(value ?? placeholder) * (unit ? 100 : 1);
+    node.classList.toggle("unset", !Number.isFinite(number) && !swept);
+    // Dice have no place on a track, so the box takes its room.
+    node.classList.toggle("worded", /d\s*[\d{(%F]/i.test(value ?? ""));
+    note.textContent = swept ? "" : remark;
     const allowed = Math.min(Math.max(number, least ?? number), most ?? number);
     place(range, Number.isFinite(number) ? allowed : min);
   }
   return { node, show };
-}
-
-/** The size of "2", "1.5", "7/3" or "29%"; NaN for anything else. */
-export function toNumber(value) {
-  const [, top, bottom = 1, percent] = /^([-\d.]+)(?:\/(\d+))?\s*(%)?$/.exec(value) ?? [];
-  return top / bottom / (percent ? 100 : 1);
 }
 
 /** A scale that leaves room on both sides of a value about which nothing else is known. */

@@ -1,18 +1,21 @@
-// What a sweep measures, and the chance that it should solve for.
+// The boxes that narrow a question: what a sweep measures, the chance that it should solve for,
+// and a position in a game of rerolls.
 
 import { byId, element, fill, showUnlessTyping } from "./dom.js";
-import { canSolve, isSwept } from "./draft.js";
+import { canAdvise, canSolve, isMeasured } from "./draft.js";
 import { change, draft, onChange } from "./store.js";
 
-const FIELDS = ["measure", "solve"];
+const FIELDS = ["measure", "solve", "showing", "rerollsLeft"];
+const STATISTICS = ["mean", "spread", "median"];
 
 export function startSweep() {
   for (const name of FIELDS) {
     byId(name).addEventListener("input", ({ target }) => change({ [name]: target.value.trim() }));
   }
   onChange(() => {
-    byId("sweep").hidden = !isSwept(draft);
+    byId("sweep").hidden = !isMeasured(draft);
     byId("solve").parentElement.hidden = !canSolve(draft);
+    byId("position").hidden = !canAdvise(draft);
     for (const name of FIELDS) showUnlessTyping(byId(name), draft[name]);
   });
 }
@@ -20,6 +23,6 @@ export function startSweep() {
 export function suggestMeasures(labels) {
   fill(
     byId("measures"),
-    labels.map((value) => element("option", { value })),
+    [...STATISTICS, ...labels].map((value) => element("option", { value })),
   );
 }

@@ -1,6 +1,7 @@
 // Light or dark: the system's choice, until the button is pressed.
 
 import { byId } from "./dom.js";
+import { isEmbedded } from "./storage.js";
 
 const KEY = "boxcars-theme";
 const root = document.documentElement;
@@ -27,7 +28,7 @@ export function startTheme(onSwitch) {
 /** A browser that blocks cookies also throws at any mention of its storage. */
 function withStorage(use) {
   try {
-    return use(localStorage);
+    return isEmbedded ? null : use(localStorage);
   } catch {
     return null;
   }
