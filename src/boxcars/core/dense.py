@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 from typing import Any, NamedTuple
 
-from flint import fmpz_poly
+from flint import fmpz, fmpz_poly
+
+_FEW_TERMS = 8
 
 
 class Dense(NamedTuple):
@@ -64,3 +67,23 @@ def polynomial(weights: dict[int, int], low: int, step: int) -> fmpz_poly:
     for outcome, weight in weights.items():
         coefficients[(outcome - low) // step] = weight
     return fmpz_poly(coefficients)
+
+
+def homogeneous(weights: list[int], top: fmpz_poly, bottom: int) -> fmpz_poly:
+    """The sum of weights[i] top^i bottom^(m - i), where m is the last place.
+
+    It goes by halves, each with only its own powers of `bottom`, which keeps the numbers short.
+    """
+
+    @cache
+    def power(n: int) -> fmpz_poly:
+        return top**n
+
+    def of(part: list[int]) -> fmpz_poly:
+        if len(part) <= _FEW_TERMS:
+            return fmpz_poly([w * bottom ** (len(part) - i) for i, w in enumerate(part, 1)])(top)
+        half = len(part) // 2
+        lower = of(part[:half]) * fmpz(bottom) ** (len(part) - half)
+        return lower + of(part[half:]) * power(half)
+
+    return of(weights)

@@ -24,7 +24,11 @@ def largest_set(
     smaller = 0
     for most in range(0 if faces * weight < die.mass else count // faces, count + 1):
         budget.tick()
-        up_to = _ways_within(most, count, die.mass, faces, weight)
+        if 2 * most > count + 1:  # no two faces can both hold so many
+            alone = comb(count, most) * weight**most * (die.mass - weight) ** (count - most)
+            up_to = smaller + faces * alone
+        else:
+            up_to = _ways_within(most, count, die.mass, faces, weight)
         if up_to > smaller:
             weights[most] = up_to - smaller
         smaller = up_to

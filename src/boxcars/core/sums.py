@@ -235,7 +235,7 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
     is_sparse = counts.size < 4 or length > 8 * counts.size * costs.multisets(most, die.size)
     if die.lowest < 0 or is_sparse or length * counts.size <= _FEW_PAIRS:
         return _mix_of_powers(counts, die, budget)
-    from boxcars.core.dense import Dense, polynomial
+    from boxcars.core.dense import Dense, homogeneous
 
     budget.charge(_WHAT, memory=costs.table_bytes(length // _THINNEST, 0))
     die = die.reduced()
@@ -252,11 +252,13 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
         more = long_waits.rounded_compound(counts, die, step, budget)
         return _add_two(more, times(counts.lowest, die, budget), budget)
     costs.charge_polynomial(budget, _WHAT, length, bits, times=most.bit_length() // 2)
-    scaled = {n: weight * die.total ** (most - n) for n, weight in counts.weights.items()}
     dense = dense_of(die)
     poly = dense.in_steps_of(step)
-    composed = polynomial(scaled, fewest, 1)(poly.left_shift(dense.low // step)) * poly**fewest
-    return Distribution(Dense(fewest * dense.low, step, composed), counts.total * die.total**most)
+    sure = fewest if 8 * fewest > most else 0  # a few cost less as zeros than as a last product
+    weights = [counts.weights.get(n, 0) for n in range(sure, most + 1)]
+    composed = homogeneous(weights, poly.left_shift(dense.low // step), die.total) * poly**sure
+    total = counts.total * die.total**most
+    return Distribution(Dense.trimmed(sure * dense.low, step, composed), total)
 
 
 def _is_wait(counts: Distribution, die: Distribution) -> bool:

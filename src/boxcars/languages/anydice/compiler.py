@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 
 from boxcars import limits
 from boxcars.core import speeds
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import numbers, operators, syntax
 from boxcars.languages.anydice.machine import Machine, too_many_calls
+from boxcars.languages.anydice.numbers import SHORT
+from boxcars.languages.anydice.shortcuts import Evaluate, with_shortcut
 from boxcars.languages.anydice.values import (
     Die,
     Scope,
@@ -19,14 +22,12 @@ from boxcars.languages.anydice.values import (
     not_a_sequence,
 )
 
-Evaluate = Callable[[Scope], Value]
 Execute = Callable[[Scope], Value | None]
 """Runs a statement, and gives a value only if it came to a `result:`."""
 
 _LONG_CHAIN = 6  # operators; a longer one runs as a loop and not as nested closures
 _WORK_BETWEEN_FORECASTS = 0.25
 _MODESTY = 3  # later rounds may be quicker, once their weights are rounded
-_SHORT = 1 << 30  # work on longer numbers takes the way that watches the clock
 
 
 class Compiler:
@@ -123,22 +124,17 @@ class Compiler:
             case syntax.Operations(steps=steps) if len(steps) > _LONG_CHAIN:
                 return self.long_chain(node)
             case syntax.Operations():
-                return self.short_chain(node)
+                return with_shortcut(self.short_chain(node), node, self.machine)
             case syntax.Prefixed():
                 return self.prefixed(node)
             case syntax.Range():
                 return self.range(node)
             case syntax.Sequence():
                 return self.sequence(node)
-        return self.call(node)
+        return with_shortcut(self.call(node), node, self.machine)
 
     def short_chain(self, node: syntax.Operations) -> Evaluate:
-        first, *others = node.steps
-        result = self.operation(self.expression(node.first), first)
-        result = _with_shortcut(result, node.first, first)
-        for step in others:
-            result = self.operation(result, step)
-        return result
+        return reduce(self.operation, node.steps, self.expression(node.first))
 
     def operation(self, left: Evaluate, step: syntax.Step) -> Evaluate:
         machine, sign, right = self.machine, step.sign, self.expression(step.operand)
@@ -147,7 +143,7 @@ class Compiler:
         def run(scope: Scope) -> Value:
             a, b = left(scope), right(scope)
             try:
-                if on_numbers and type(a) is int and type(b) is int and -_SHORT < a < _SHORT:
+                if on_numbers and type(a) is int and type(b) is int and -SHORT < a < SHORT:
                     return on_numbers(a, b)
                 return binary(machine, sign, a, b)
             except DiceError as error:
@@ -250,28 +246,6 @@ def _variable(node: syntax.Variable) -> Evaluate:
         return value
 
     return read
-
-
-def _with_shortcut(general: Evaluate, left: syntax.Expression, step: syntax.Step) -> Evaluate:
-    """Most operations are like `A - B` or `A > 3`, on numbers. Do those in a single call."""
-    if not isinstance(left, syntax.Variable) or step.sign not in numbers.QUICK or step.sign == "*":
-        return general
-    name, on_numbers = left.name, numbers.QUICK[step.sign]
-    match step.operand:
-        case syntax.Number(value=constant):
-            other = None
-        case syntax.Variable(name=other):
-            constant = 0
-        case _:
-            return general
-
-    def run(scope: Scope) -> Value:
-        a, b = scope.get(name), scope.get(other) if other else constant
-        if type(a) is int and type(b) is int and -_SHORT < a < _SHORT:
-            return on_numbers(a, b)
-        return general(scope)
-
-    return run
 
 
 def _together(parts: list[Evaluate]) -> Callable[[Scope], tuple[Value, ...]]:

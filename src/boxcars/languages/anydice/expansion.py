@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import product
 from typing import TYPE_CHECKING
 
 from boxcars.core import costs, listing, rounding, speeds
+from boxcars.languages.anydice.bands import Band
 from boxcars.languages.anydice.mixtures import Mixture, Tally, mixture, tally
 from boxcars.languages.anydice.syntax import Definition
 from boxcars.languages.anydice.tracing import rolls
@@ -153,12 +154,14 @@ def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
     def row_of(inputs: Inputs) -> Die:
         return _in_any_order(function, others, inputs)
 
+    common = math.prod([supply.ways for supply in others])
+    each = costs.step_seconds(widest.ways.bit_length(), common.bit_length())
+    function.machine.budget.work += widest.runs * (speeds.ENTRY + others[0].runs * each)
+    if banded := _by_band(function, row_of, inputs, widest, common):
+        return _mixed(function, supplies, banded, widest.ways * common)
     cases, tick = dict(widest.cases(function)), function.machine.budget.tick
     rows = function.recall_each(row_of, inputs, widest.place, cases)
-    common = math.prod([supply.ways for supply in others])
     parts: Tally = {}
-    each = costs.step_seconds(widest.ways.bit_length(), common.bit_length())
-    function.machine.budget.work += len(rows) * (speeds.ENTRY + others[0].runs * each)
     for row, weight in zip(rows, cases.values(), strict=True):
         if type(row) is not Mixture:
             continue
@@ -175,6 +178,26 @@ def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
             else:
                 parts[result] = weight * ways
     return _mixed(function, supplies, parts, widest.ways * common)
+
+
+def _by_band(
+    function: Function, row_of: Callable[[Inputs], Die], inputs: Inputs, fed: Supply, out_of: int
+) -> Tally | None:
+    """From the second time that a wide die meets the same other inputs."""
+    machine, place = function.machine, fed.place
+    if fed.is_sequence or fed.runs < _FEW_ROWS or machine.has_cut:
+        return None
+    key = Band, function, place, machine.depth, inputs[:place] + inputs[place + 1 :]
+    band: Band | None = machine.results.get(key)
+    if band is None:
+        machine.remember(key, Band(out_of), 0)
+    if band is None or not band.is_narrow:
+        return None
+    new = [number for number in fed.faces.weights if number not in band.known]
+    for number, row in zip(new, function.recall_each(row_of, inputs, place, new), strict=True):
+        band.learn(number, row)
+    machine.deepest = band.deepest = max(machine.deepest, band.deepest)
+    return None if machine.has_cut else band.after(fed.faces)
 
 
 def _in_order(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:

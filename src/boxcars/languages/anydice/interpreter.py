@@ -150,6 +150,7 @@ class _TopLevel(Compiler):
 
         def run(scope: Scope) -> None:
             if machine.functions.get(node.pattern, function) is not function:
+                machine.has_redefined = True
                 machine.forget()
             machine.functions[node.pattern] = function
 

@@ -40,7 +40,7 @@ class Builtin:
         self.outer: tuple[str, ...] = ()
         self.work = work
         self.prefers_first = {higher: operator.gt, lower: operator.lt}.get(work)
-        """A short cut for the calls that bodies make most of all."""
+        """Two numbers give a number, where the work would give a die."""
 
     def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
         machine = self.machine

@@ -38,7 +38,7 @@ class Machine:
         self.deepest = 0
         """The greatest depth that was asked for; past `depth_allowed` if a call was cut."""
         self.depth_allowed = self.maximum_depth
-        self.has_cut = False
+        self.has_cut = self.has_redefined = False
         self.results: dict[Any, Any] = {}
         """Remembered calls and operations. The same work then gives the very same die, which
         lets later work on that die be remembered too."""
@@ -54,6 +54,14 @@ class Machine:
             raise too_many_calls()
         self.deepest, self.has_cut = self.depth_allowed + 1, True
         return EMPTY
+
+    def enters_library(self) -> bool:
+        """Count a call of a built-in function, unless it may be cut or is the user's own by now."""
+        if self.depth >= self.depth_allowed or self.has_redefined:
+            return False
+        if self.depth >= self.deepest:
+            self.deepest = self.depth + 1
+        return True
 
     def unknown_function(self, call: syntax.Call) -> DiceError:
         return advice.unknown_function(call, self.text, self.functions)

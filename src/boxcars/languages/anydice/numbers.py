@@ -11,6 +11,9 @@ from boxcars.core.digits import digits
 from boxcars.errors import DiceError
 from boxcars.tree import powers
 
+SHORT = 1 << 30
+"""Work on longer numbers takes the way that watches the clock."""
+
 
 def multiply(a: int, b: int) -> int:
     limits.check_number_bits(a.bit_length() + b.bit_length())

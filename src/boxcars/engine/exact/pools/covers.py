@@ -15,23 +15,33 @@ from boxcars.engine.exact.pools.schedule import Plan, Problem, Schedule, Step
 
 NAME = "scan by the faces that show"
 
+_NARROW = 3  # values in a state
 
-def plan(problem: Problem) -> Plan | None:
+
+def schedule(problem: Problem) -> Schedule | None:
     source, *others = problem.sources
     is_fair = source.die.total == source.die.size and not (source.drawn or source.die.is_cut)
     if others or problem.ranks or not is_fair:
         return None
-    moves, plans = [(None, 1, 0), (None, 1 << _width(source.die.size), 1)], []
-    for faces in by_face.plans(problem):
+    moves, tried = [(None, 1, 0), (None, 1 << _width(source.die.size), 1)], []
+    for from_top in (False, True):
+        faces = by_face.Planner(problem, from_top).plan([source], interleaved=True)
         if faces.calls or len(faces.steps) != source.die.size or not thresholds.are_all_one(faces):
             return None
         steps = [Step(source, step.inputs[:1], lambda _: moves, 1, 2) for step in faces.steps]
-        plans.append(Plan(steps, faces.outputs, [], faces.budget))
-    return min(plans, key=lambda each: max(map(len, Schedule(each).live)))
+        tried.append(Schedule(Plan(steps, faces.outputs, [], faces.budget)))
+        if _breadth(tried[-1]) <= _NARROW:
+            break
+    return min(tried, key=_breadth)
 
 
-def run(plan: Plan) -> tuple[Weights, int]:
-    [source], (sets, visited) = plan.sources, scan.run(Schedule(plan))
+def _breadth(schedule: Schedule) -> int:
+    return max(map(len, schedule.live))
+
+
+def run(schedule: Schedule) -> tuple[Weights, int]:
+    plan = schedule.plan
+    [source], (sets, visited) = plan.sources, scan.run(schedule)
     covers, row = [], [k**source.count for k in plan.budget.paced(range(source.die.size + 1))]
     while row:  # the kth difference of k**n counts the rolls that show exactly k given faces
         covers.append(row[0])

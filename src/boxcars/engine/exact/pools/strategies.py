@@ -55,8 +55,8 @@ def joint(graph: Graph, outputs: Sequence[Expr]) -> Distribution:
     if plan := summaries.plan(problem):
         return _answer(summaries.NAME, plan, scan.run(Schedule(plan)))
     with suppress(Untraceable):
-        if plan := covers.plan(problem):
-            return _answer(covers.NAME, plan, covers.run(plan))
+        if showing := covers.schedule(problem):
+            return _answer(covers.NAME, showing.plan, covers.run(showing))
     if len(problem.sources) > 1:
         problem = summaries.with_totals(problem)
         if not problem.leaves:
