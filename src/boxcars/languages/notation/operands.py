@@ -156,7 +156,7 @@ class ExpressionParser(TermParser):
             return self._or_dice(sheet, setting)
         word = self.word()
         if word.lower() in syntax.RESERVED - syntax.KEYWORDS or self._is_call(word):
-            return self._call(word)
+            return self._or_dice(self._call(word), setting)
         if word.lower() == "deck" and re.compile(r" *\{").match(self.text, start + len(word)):
             self.place = self.text.index("{", start)
             cards = self.faces_in_play()

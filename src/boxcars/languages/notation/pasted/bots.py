@@ -83,6 +83,8 @@ def as_avrae(text: str) -> list[str]:
         return []
     if found := re.search(r"d\d+ +((?:[a-z]{1,2}[<>]?\d+)+)\b", text):
         return [in_dialect("avrae", f"Avrae would take {found[1][:30]} for a comment.")]
+    if "d%" in text:
+        return [in_dialect("avrae", "In Avrae, d% shows 0, 10, ... 90.")]
     if re.match(r"[^#[]*?[^/]/[^/]", text):
         return [in_dialect("avrae", "Avrae would cut the result to a whole number.")]
     return []

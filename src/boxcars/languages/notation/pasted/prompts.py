@@ -36,7 +36,11 @@ def answer(paste: Paste, params: Mapping[str, object]) -> None:
                     answers[prompt] = _answer(paste, prompt, options, params.get(prompt))
                 except DiceError as error:
                     raise error.at(paste.source.span(start, end)) from None
-            rewrites.append((start, end, answers[prompt]))
+            # In `1d20?{Bonus|+0}` the answer holds its own sign, which a given number has lost.
+            follows_value = re.search(r"[\d)\]}] *$", text[max(start - 9, 0) : start])
+            has_digits_first = options and options[0].strip()[:1].isdigit() and not options[1:]
+            needs_sign = follows_value and answers[prompt].isdigit() and not has_digits_first
+            rewrites.append((start, end, "+" * bool(needs_sign) + answers[prompt]))
         if not rewrites:
             return
         paste.source.rewrite(rewrites)
