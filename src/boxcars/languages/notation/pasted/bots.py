@@ -23,8 +23,8 @@ _MAIDEN_KEYS = {
 }
 _MAIDEN_KEY = r" +(ie|ir|kl|[tfdker])(\d*)\b"
 _MAIDEN = (
-    rf"(?i)(/r(?:oll)? +)(?:(\d+) +(?=\d*d))?([-+](?=d))?(\d*d\d+)((?:{_MAIDEN_KEY})*)"
-    r"(?P<rest>[-+*/ \d]*?) *(?P<comment>! .*)?"
+    rf"(?i)(/r(?:oll)? +)(?:(\d+) +(?=\d*d))?([-+](?=d))?(\d*d\d++)((?:{_MAIDEN_KEY})*)"
+    r"(?P<rest>[-+*/ \d]*+)(?P<comment>! .*)?"
 )
 
 
@@ -103,4 +103,4 @@ def dice_maiden(text: str) -> str | None:
     written.sort(key=lambda each: "redktf".index(each[0].removeprefix("i")[0]))
     keys = (_MAIDEN_KEYS[key] + n if n else _MAIDEN_KEYS[key][:-2] for key, n in written)
     comment = f" # {found['comment'][1:].strip()}" if found["comment"] else ""
-    return dice + "".join(keys) + found["rest"] + comment
+    return dice + "".join(keys) + found["rest"].rstrip() + comment

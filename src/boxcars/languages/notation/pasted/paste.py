@@ -13,7 +13,7 @@ from boxcars.languages.notation.source import Source
 from boxcars.languages.notation.syntax import Part
 from boxcars.tree.program import Setting
 
-DICE = r"(?<![A-Za-z@.])(?:[0-9]+|[A-Z])?[dD](?:[0-9]+|[%F]|[A-Z]\b)"
+DICE = r"(?<![A-Za-z@.])(?:[0-9]{1,30}|[A-Z])?[dD](?:[0-9]+|[%F]|[A-Z]\b)"
 """Plain dice, without their modifiers."""
 
 
@@ -35,6 +35,10 @@ class Paste(Struct):
     """What was left out."""
     parameters: dict[str, Setting] = {}
     menus: dict[str, dict[str, Setting]] = {}
+
+    def __post_init__(self) -> None:
+        # Many patterns start with spaces, and would try a long run from each of its places.
+        self.source.substitute(" {13,}", " " * 12)
 
     def outside_texts(self, pattern: str) -> Iterator[re.Match[str]]:
         """The matches that are in no text, tag or comment, in small or capital letters."""

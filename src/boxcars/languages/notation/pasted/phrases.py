@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from boxcars.advice import Advice
 from boxcars.languages.notation.pasted.paste import DICE, Paste
@@ -29,6 +30,8 @@ _MODIFIER = (
     rf"|(?:(?:with|at|w/) +)?(?P<edge>(?:dis)?adv(?:antage)?|dis)\b"
     r")"
 )
+_MOST_MODIFIERS = 200
+"""Each searches the text for its dice. Any more stay as they are, and the parser refuses them."""
 _QUESTION = (
     r"\A *(?:what(?:'s|’s| is| are) +)?(?:the +)?(?:chances?|odds|probability)"
     r" +(?:of|that|to|for) +(?:(?:roll|get|throw)(?:t?ing)? +)?(?:an? +)?|(?:\?|(?<=\w)\.) *\Z"
@@ -96,7 +99,7 @@ def _modifiers(paste: Paste) -> list[Rewrite]:
     rewrites: list[Rewrite] = []
     keys: dict[re.Match[str], list[tuple[int, str]]] = {}
     reach = {term.end(): term for term in terms}
-    for phrase in paste.outside_texts(_MODIFIER):
+    for phrase in islice(paste.outside_texts(_MODIFIER), _MOST_MODIFIERS):
         term = _leading_d20(phrase, terms) or reach.get(phrase.start()) or _meant(phrase, terms)
         if term and (key := _key(paste, phrase, term)):
             reach[phrase.end()] = term
