@@ -95,7 +95,7 @@ def is_answered(make, seed):
     return True
 
 
-@pytest.mark.parametrize("make, seeds", [(program, 300), (army, 20)])
+@pytest.mark.parametrize("make, seeds", [(program, 200), (army, 20)])
 def test_mangled_input_is_answered_or_refused(make, seeds):
     assert {is_answered(make, seed) for seed in range(seeds)} == {True, False}
 

@@ -28,7 +28,7 @@ jobs:
           python-version: ${{ matrix.python }}
       # The two commands of the README, in each system's own shell.
       - run: uvx --from ".[web]" boxcars 4d6kh3
-      - run: uvx --with-editable ".[dev,web,dask]" pytest -n auto
+      - run: uvx --with-editable ".[dev,web,dask]" pytest -n auto --dist worksteal
 
   lint:
     runs-on: ubuntu-latest
@@ -38,7 +38,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: scripts/check --collect-only --quiet
+      - run: scripts/check --collect-only -qq # the job above runs the tests
       - run: scripts/lint-js
 
   installs:

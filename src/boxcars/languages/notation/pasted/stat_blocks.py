@@ -39,7 +39,7 @@ def read(paste: Paste) -> None:
     if not (rolls or any(paste.outside_texts(_BONUS))):
         return
     rest = re.sub(rf"(?i){_ROLL}", "", source.text)
-    if re.search(r"(?i)[a-z]{2}", re.sub(r'"[^"\n]*"|#.*|\w+\(|\bvs\b', "", rest)):
+    if re.search(r"(?i)[a-z]{2}", re.sub(r'"[^"\n]*"|#.*|\b\w+\(|\bvs\b', "", rest)):
         source.rewrite(paste.keep_only(_pieces(paste, rolls)))
     elif not re.search(rf"(?i){_TYPE}", source.text):
         for found in paste.outside_texts(_AVERAGED):
