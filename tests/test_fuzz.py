@@ -115,7 +115,8 @@ def search(kind, first_seed, seconds):
     """Print each seed that fails or is slow."""
     for seed in count(int(first_seed)):
         if (start := time.process_time()) > float(seconds):
-            return print(f"Tried up to {seed}.")
+            print(f"Tried up to {seed}.")
+            break
         try:
             is_answered({"program": program, "army": army}[kind], seed)
         except Exception as error:
