@@ -46,7 +46,7 @@ class Profile(Named, frozen=True):
 
     @property
     def kind(self) -> str:
-        return self.type_name.strip().lower()
+        return " ".join(self.type_name.lower().split())
 
 
 class Selection(Named, frozen=True, eq=False):

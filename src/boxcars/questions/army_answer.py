@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -137,9 +138,13 @@ class _Matrix(Exhibit):
                 for (u, t), figure in figures.items()
             ]
             rows = (units[u] for u, _ in figures)
-            title = measure.title.capitalize()
             panel = maps.heat_map(
-                cells, (None, targets), (None, rows), title, is_chance=field == "wiped"
+                cells,
+                (None, targets),
+                (None, rows),
+                measure.title.capitalize(),
+                is_chance=field == "wiped",
+                extent=(0, math.ceil(max(figures.values()))),
             )
             heading = {"title": f"{phase.capitalize()}: {measure.title}"}
             panels.append(Panel(panel.rows, panel.drawing | heading))

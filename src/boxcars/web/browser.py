@@ -83,7 +83,10 @@ class Browser(Jobs):
     def _how_to_run_locally(self, body: bytes) -> str:
         lead = "install boxcars, which has higher limits"
         with suppress(KeyError, DiceError):  # not every job holds a question
-            link = links.link(read(json.loads(body)["question"]), self._site)
+            question = read(json.loads(body)["question"])
+            if question.army:
+                return f"{lead}, and run `boxcars army`"
+            link = links.link(question, self._site)
             if len(link) > _LONGEST_LINK:
                 return f"{lead}, and give the Share link to `boxcars ask`"
             return f'{lead}, and run `boxcars ask "{link}"`'

@@ -75,6 +75,8 @@ class Jobs:
             Job.CSV: self._csv,
             Job.HIGHLIGHT: self._highlight,
             Job.IMPORT: self._import,
+            Job.ROSTER: self._roster,
+            Job.ARMY: self._army,
         }[job]
         try:
             return Reply(200, self._within_limit(encode(method(body)).encode()))
@@ -115,6 +117,18 @@ class Jobs:
 
     def _import(self, body: bytes) -> object:
         return {"question": msgspec.to_builtins(read(saved.parse(_decode(body, Importing).text)))}
+
+    def _roster(self, body: bytes) -> object:
+        from boxcars.web import army
+
+        return army.opened(_decode(body, army.Upload))
+
+    def _army(self, body: bytes) -> object:
+        from boxcars.web import army
+
+        filling = _decode(body, army.Filling)
+        question = read(filling.question)
+        return army.more_cells(question, filling.start, self._budget(question))
 
     def _highlight(self, body: bytes) -> object:
         typing = _decode(body, Typing)

@@ -23,6 +23,8 @@ class Job(IntEnum):
     CSV = 3
     HIGHLIGHT = 4
     IMPORT = 5
+    ROSTER = 6
+    ARMY = 7
 
 
 class Reply(NamedTuple):

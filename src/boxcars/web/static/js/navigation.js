@@ -38,11 +38,17 @@ export function navigate(next) {
   writeAddress();
 }
 
+/** Add an entry for the same draft, which holds these facts too. */
+export function mark(facts) {
+  history.pushState({ ...facts, id: draft.id }, "");
+}
+
 export async function writeAddress() {
   const [shown, entry] = [draft, arrivals];
   const fragment = await toFragment(toRequest(shown));
   const isCurrent = shown === draft && entry === arrivals;
-  if (isCurrent && !isEmbedded) history.replaceState({ id: shown.id }, "", fragment);
+  if (isCurrent && !isEmbedded)
+    history.replaceState({ ...history.state, id: shown.id }, "", fragment);
 }
 
 async function arrive(fallback, lastEntry) {
@@ -76,7 +82,7 @@ function settleOn(next) {
 
 function claimEntry() {
   session.set("entry", { id: draft.id });
-  if (history.state?.id !== draft.id) history.replaceState({ id: draft.id }, "");
+  if (history.state?.id !== draft.id) history.replaceState({ ...history.state, id: draft.id }, "");
 }
 
 function tell(words) {

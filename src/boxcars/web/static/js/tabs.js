@@ -1,12 +1,16 @@
-// The row of tabs: the editor, then each calculator. Each keeps its own draft.
+// The row of tabs: the editor, then each calculator, each with its own draft; and the army,
+// which has none, and so is only a mark on an entry of the history.
 
+import { startArmy } from "./army.js";
 import { games } from "./calculators.js";
 import { button, byId, fill } from "./dom.js";
 import { toDraft } from "./draft.js";
 import { TAB_NAMES } from "./names.js";
-import { navigate } from "./navigation.js";
+import { mark, navigate } from "./navigation.js";
 import { draft, onOpen } from "./store.js";
 import { leftIn } from "./work.js";
+
+const ARMY = "army";
 
 export function startTabs(welcome) {
   const tabs = new Map([[null, tab(null, "Dice", welcome)]]);
@@ -15,17 +19,30 @@ export function startTabs(welcome) {
   for (const { name, title, example } of inOrder) {
     const first = { question: { game: name, params: example } };
     tabs.set(name, tab(name, TAB_NAMES[name] ?? name, first, title));
+    if (name === "warhammer") tabs.set(ARMY, button({ onclick: openArmy }, "Army"));
   }
+  const wakeArmy = startArmy(byId("army"), (question) => navigate(toDraft({ question })));
   fill(byId("tabs"), [...tabs.values()]);
-  onOpen(() => {
-    for (const [game, node] of tabs) node.setAttribute("aria-current", game === draft.game);
-    byId("tabs").scrollLeft = tabs.get(draft.game).offsetLeft - byId("tabs").clientWidth / 3;
+  onOpen(show);
+
+  function openArmy() {
+    if (current() !== ARMY) mark({ tab: ARMY });
+    show();
+  }
+
+  function show() {
+    for (const [name, node] of tabs) node.setAttribute("aria-current", name === current());
+    byId("tabs").scrollLeft = tabs.get(current()).offsetLeft - byId("tabs").clientWidth / 3;
     byId("program-panel").hidden = draft.game !== null;
     byId("form").hidden = draft.game === null;
-  });
+    byId("army").hidden = current() !== ARMY;
+    if (current() === ARMY) wakeArmy();
+  }
 }
 
+const current = () => (history.state?.tab === ARMY ? ARMY : draft.game);
+
 function tab(game, label, first, title) {
-  const onclick = () => game !== draft.game && navigate(leftIn(game) ?? toDraft(first));
+  const onclick = () => game !== current() && navigate(leftIn(game) ?? toDraft(first));
   return button({ title, onclick }, label);
 }
