@@ -40,7 +40,7 @@ def test_flags_reach_the_calculator():
 
 
 def test_one_output_that_is_too_large_does_not_hide_the_others():
-    args = ("proc", "--chance", "50%", "--tries", 10**10)
+    args = ("proc", "--chance", "50%", "--tries", 10**15)
     assert "--output proc" in refusal(1, *args)
     assert means(answer(*args, "--output", "proc")) == {"proc": 0.5}
 

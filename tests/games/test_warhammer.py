@@ -9,9 +9,9 @@ from functools import cache
 import pytest
 
 from boxcars import DiceError, ask, games
-from boxcars.core import walks
 from boxcars.core.budget import Budget
 from boxcars.games.catalogue import calculator
+from boxcars.games.rules.warhammer import losses
 from boxcars.games.rules.warhammer.keywords import read_keywords
 from boxcars.games.rules.warhammer.losses import Losses, played
 from boxcars.report.odds import Odds
@@ -51,15 +51,17 @@ def test_losses_equal_their_definition(seed):
     assert Odds(found) == played(rules.volleys).odds()
 
 
-@pytest.mark.parametrize("models", [None, 2, 4])
+@pytest.mark.parametrize(
+    "target", [{}, {"models": 2}, {"models": 4}, {"models": 1, "leader": "wounds=3 save=3"}]
+)
 @pytest.mark.parametrize("wounds", [2, 3])
-def test_both_ways_to_hold_back_devastating_wounds_agree(models, wounds, monkeypatch):
+def test_both_ways_to_hold_back_devastating_wounds_agree(target, wounds, monkeypatch):
     both = {"torrent": True, "wound_on": 3, "anti": 5, "devastating_wounds": True, "attacks": 2}
-    then = [{"torrent": True, "wound_on": 2, "damage": 3}, both | {"damage": 2}, both]
-    unit = {"models": models, "wounds": wounds, "save": 5, "feel_no_pain_mortal": 5, "then": then}
+    then = [{"torrent": True, "wound_on": 2, "damage": 3}, both | {"precision_hits": True}, both]
+    unit = {**target, "wounds": wounds, "save": 5, "feel_no_pain_mortal": 5, "then": then}
     found = []
-    for work in (-(10**9), 10**9):
-        monkeypatch.setattr(walks.Tracks, "work", lambda *_, work=work: work)
+    for margin in (-(10**9), 10**9):
+        monkeypatch.setattr(losses, "_SMALL_WORK", margin)
         found.append(games.warhammer(**both, **unit, damage="d3").damage.odds())
     assert found[0] == found[1]
 
@@ -185,7 +187,7 @@ def test_the_breakdown_is_what_each_weapon_adds():
     answer = ask(game="warhammer", params=params)
     alone, both = (float(games.warhammer(**x).damage.mean()) for x in (RIFLE | TARGET, params))
     [found] = json.loads(answer.to_json())["breakdown"]
-    assert [each["name"] for each in found["weapons"]] == ["Rifle", "Profile 2"]
+    assert [each["name"] for each in found["weapons"]] == ["Rifle", "Attack 2"]
     assert [each["damage"] for each in found["weapons"]] == pytest.approx([alone, both - alone])
     assert found["damage_per_100_points"] == pytest.approx(2 * both)
     assert "per 100 points" in answer.summary

@@ -89,13 +89,57 @@ class Leg(NamedTuple):
     now: Step
     later: Step
 
+    @property
+    def total(self) -> int:
+        counts = self.counts
+        return int(
+            counts.total * self.now.total**counts.most_now * self.later.total**counts.most_later
+        )
+
+
+def reachable(legs: Sequence[Leg], budget: Budget) -> set[int]:
+    """The states that steps taken now can lead to from 0."""
+    rows = [row for leg in legs for _, row in leg.now.kinds]
+    found, newest = {0}, {0}
+    while newest:
+        budget.tick()
+        newest = {state for row in rows for start in newest for state in row(start)} - found
+        found |= newest
+    return found
+
+
+def side_by_side(legs: Sequence[Leg], budget: Budget) -> Iterator[Distribution]:
+    """A rising walk from 0, whose later steps wait until every leg has taken its others.
+
+    It gives the end if there is only the first leg, the first two, and so on. The later steps
+    start where the others end. So guess that state, follow both kinds at once, and keep the runs
+    that guessed right.
+    """
+    # By the guess and the state of the later steps, the weight of each state of the others.
+    runs: dict[tuple[int, int], Weights] = {(x, x): {0: 1} for x in reachable(legs, budget)}
+    total = 1
+    for leg in legs:
+        waiting: dict[tuple[int, int], dict[int, Weights]] = defaultdict(lambda: defaultdict(dict))
+        for (guess, later), start in runs.items():
+            for count, reached in taken_now(start, leg.now, leg.counts, budget).items():
+                for now, weight in reached.items():
+                    if now <= guess:
+                        waiting[guess, now][count][later] = weight
+        runs, total = defaultdict(dict), total * leg.total
+        ended: Weights = {}
+        for (guess, now), starts in waiting.items():
+            reached = taken_later(starts, leg.later, leg.counts.most_later, budget)
+            for later, weight in reached.items():
+                runs[guess, later][now] = weight
+            add(ended, reached if now == guess else {})
+        yield Distribution(ended, total)
+
 
 class Tracks:
-    """A walk whose later steps wait until every leg has taken its others.
+    """`side_by_side` for steps that look the same after each lap of `lap` states.
 
-    It is for steps that look the same after each lap of `lap` states, never skip the end of one,
-    and stop after `laps` of them. The later steps start at the place in a lap where the others
-    end. So guess that place, follow both kinds side by side, and keep the runs that guessed right.
+    They must never skip the end of a lap, and stop after `laps` of them. Then only the place in a
+    lap need be guessed, and a leg is a product of matrices.
     """
 
     def __init__(self, lap: int, laps: int) -> None:
@@ -106,7 +150,6 @@ class Tracks:
         return legs * self.lap**4 * (self.laps + 1) ** 2
 
     def ends(self, legs: Sequence[Leg], budget: Budget) -> Iterator[Distribution]:
-        """Where the walk ends if there is only the first leg, the first two, and so on."""
         from flint import fmpz_mat
 
         lap, laps, total = self.lap, self.laps, 1
@@ -115,9 +158,7 @@ class Tracks:
         for guess in range(lap):
             runs[guess * (laps + 1)][guess] = 1
         for leg in legs:
-            counts = leg.counts
-            total *= counts.total * leg.now.total**counts.most_now
-            total *= leg.later.total**counts.most_later
+            total *= leg.total
             memory = 3 * costs.table_bytes(self.work(1), total.bit_length())
             seconds = self.work(1) * 40 * costs.step_seconds(0, total.bit_length())
             budget.charge(_WHAT, memory=memory, seconds=seconds)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from boxcars import limits
@@ -21,7 +21,7 @@ from boxcars.games.rules.warhammer.volley import Volley
 
 Order = tuple[Volley, ...]
 
-_SMALL_WORK = 2000
+_SMALL_WORK = 500
 
 
 def played(volleys: Order, state: Die = NONE, waiting: Sequence[tuple[Wound, int]] = ()) -> Die:
@@ -86,9 +86,8 @@ class Losses:
     def odds(self, order: Order, budget: Budget) -> Distribution | None:
         """Those of `played(order)`, unless they cannot be exact."""
         try:
-            if order not in self._ended and (tracks := self._tracks(order)):
-                legs = [self._leg(volley, _waits(volley)) for volley in order]
-                for length, end in enumerate(tracks.ends(legs, budget), start=1):
+            if order not in self._ended:
+                for length, end in enumerate(self._side_by_side(order, budget), start=1):
                     self._ended[order[:length]] = end
             if order not in self._ended:
                 self._ended[order] = self._in_turn(order, budget)
@@ -140,17 +139,25 @@ class Losses:
         later = _step([(1, volley.devastating)]) if by_kind else now
         return walks.Leg(self._counts[volley, by_kind], now, later)
 
-    def _tracks(self, order: Order) -> walks.Tracks | None:
-        """Against like models, a way whose work does not multiply with each volley that waits."""
-        target, waiting = self._target, [*filter(_waits, order)]
-        if target.is_mixed or len(waiting) < 2:
-            return None
-        counts = [self._leg(volley, _waits(volley)).counts for volley in order]
+    def _side_by_side(self, order: Order, budget: Budget) -> Iterable[Distribution]:
+        """The odds after each volley, if counting the wounds that wait would be more work."""
+        target = self._target
+        if sum(map(_waits, order)) < 2:
+            return ()
+        legs = [self._leg(volley, _waits(volley)) for volley in order]
+        counts = [leg.counts for leg in legs]
+        runs = math.prod(len(each.ways) for each in counts)
+        if target.is_mixed:
+            guessing = len(walks.reachable(legs, budget)) ** 2 * sum(len(x.ways) for x in counts)
+            return walks.side_by_side(legs, budget) if _is_less(guessing // 3, runs) else ()
         wounds = sum(each.most_now + each.most_later for each in counts) + 1
         tracks = walks.Tracks(target.first.wounds, min(target.models or wounds, wounds))
-        in_turn = math.prod(len(each.ways) for each in counts) * tracks.lap * tracks.laps
-        in_turn *= max(each.most_now for each in counts)
-        return tracks if in_turn > 4 * tracks.work(len(order)) + _SMALL_WORK else None
+        in_turn = runs * tracks.lap * tracks.laps * max(each.most_now for each in counts)
+        return tracks.ends(legs, budget) if _is_less(4 * tracks.work(len(legs)), in_turn) else ()
+
+
+def _is_less(work: int, other: int) -> bool:
+    return work + _SMALL_WORK < other
 
 
 def _counts(volley: Volley, by_kind: bool) -> walks.Counts:

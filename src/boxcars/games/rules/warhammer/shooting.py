@@ -136,7 +136,7 @@ class Shooting(Rules[Unit]):
         return {}
 
     def name_of(self, volley: Volley) -> str:
-        return volley.weapon.name or f"Profile {self.volleys.index(volley) + 1}"
+        return volley.weapon.name or f"Attack {self.volleys.index(volley) + 1}"
 
     @cached_property
     def shares(self) -> list[Share]:
@@ -162,9 +162,9 @@ class Shooting(Rules[Unit]):
             return "No order does better than the one given."
         slain, damage = map(Fraction.__sub__, self._means(self.order), self._means(self.volleys))
         return (
-            f"The best order is {listed(map(self.name_of, self.order), 'then')}. On average it"
-            f" slays {number(slain)} more than the order given, with {number(abs(damage))}"
-            f" {'less' if damage < 0 else 'more'} damage."
+            f"The best order is {listed(map(self.name_of, self.order), 'then')}. Against the order"
+            f" given, it slays {f'{number(slain)} more' if slain else 'as many'} on average, with"
+            f" {number(abs(damage))} {'less' if damage < 0 else 'more'} damage."
         )
 
     def summary(self) -> str:
