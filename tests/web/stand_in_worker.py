@@ -17,10 +17,17 @@ def do(_job, order):
         os._exit(1)
     if order == b"hoard":
         bytearray(2_000_000_000)
+    if order == b"swell":
+        held = b"x" * 200_000_000
+        time.sleep(len(held))
     time.sleep(float(order.replace(b"hoard", b"0")))
     return Reply(200, str(os.getpid()).encode())
 
 
 if __name__ == "__main__":
+    import psutil  # noqa: F401 (on Linux it needs `resource` itself)
+
+    if "WITHOUT_RESOURCE" in os.environ:
+        sys.modules["resource"] = None  # as on Windows
     confine(msgspec.json.decode(sys.argv[1], type=ServerLimits))
     work(do)

@@ -1,6 +1,7 @@
 """The HTTP interface of a real server."""
 
 import os
+import signal
 import socket
 import subprocess
 from urllib.parse import urlsplit
@@ -155,3 +156,21 @@ def test_a_server_ended_as_it_starts_leaves_no_process_behind(needs_web, tmp_pat
         server.wait(60)
         assert children
         assert [child for child in children if child.is_running()] == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a signal")
+def test_ctrl_c_is_quiet_even_where_it_reaches_the_workers_too(needs_web, environment, tmp_path):
+    log = tmp_path / "stderr"
+    with (
+        log.open("w") as errors,
+        load.serving("--workers", "1", env=environment, stderr=errors) as (url, server),
+    ):
+        with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+            assert ask(client, program="d6").is_success
+            assert client.post("/internal/highlight", json={"program": "d6"}).is_success
+            assert client.get("/internal/vega.js").is_success
+        everyone = [*server.children(), server]
+        for process in everyone:
+            process.send_signal(signal.SIGINT)
+        assert psutil.wait_procs(everyone, timeout=60)[1] == []
+    assert "Traceback" not in log.read_text()

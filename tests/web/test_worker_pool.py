@@ -110,3 +110,24 @@ def test_long_questions_leave_room_for_quick_ones():
     turned_away, quick = run(scenario, workers=2, seconds=60, quick_seconds=0.5)
     assert (turned_away.status, quick.status) == (503, 200)
     assert "long calculation" in message(turned_away)
+
+
+def test_memory_is_limited_where_the_system_will_not_do_it(monkeypatch):
+    monkeypatch.setenv("WITHOUT_RESOURCE", "1")
+
+    async def scenario(ask):
+        refused, _ = await ask(b"swell"), await ask(AT_ONCE)
+        return refused
+
+    assert "limit of 100 MB" in message(run(scenario, workers=1, seconds=60, memory=10**8))
+
+
+def test_the_page_gets_the_pools_refusals_in_its_own_words():
+    async def scenario():
+        async with WorkerPool(ServerLimits(workers=1), "stand_in_worker").running() as pool:
+            refused, _ = await pool.run(Job.PRESENT, b"crash"), await pool.run(Job.ASK, AT_ONCE)
+            return refused
+
+    error = json.loads(asyncio.run(scenario()).body)["error"]
+    assert error["can_simulate"]
+    assert "mode" not in error["hint"]

@@ -14,6 +14,7 @@ from boxcars.questions.subject import Subject
 from boxcars.report.answer import Answer
 from boxcars.report.chart.parts import Json, in_words
 from boxcars.report.outcomes import as_typed
+from boxcars.report.phrases import brief
 
 
 def in_hand(question: Question, budget: Budget) -> Subject | None:
@@ -30,6 +31,8 @@ def controls(question: Question, answer: Answer, last: Subject | None) -> Json:
     menus, captions = (last.menus, last.captions) if last else (answer._menus, answer._captions)
     labels = last.labels if last else [result.label for result in answer.outputs]
     found: Json = {"language": known.language, "dialect": known.dialect, "measures": labels}
+    if answer.sweep:
+        found["readings"] = _left_out(last)
     if question.game is None:
         parameters = {name: as_typed(value) for name, value in known.settings.items()}
         choices = {
@@ -38,7 +41,17 @@ def controls(question: Question, answer: Answer, last: Subject | None) -> Json:
         }
         return found | {"parameters": parameters, "menus": choices}
     named = captions.outputs if captions else {}
-    return found | {"captions": {x: in_words(named[x].label if x in named else x) for x in labels}}
+    found["captions"] = {x: in_words(named[x].label if x in named else x) for x in labels}
+    if last and answer.sweep:
+        measure = answer.sweep.series[0].measure
+        found["output"] = measure if question.measure else last.main_outputs[0].label
+    return found
+
+
+def _left_out(last: Subject | None) -> list[tuple[str, str]]:
+    """A sweep has no readings, yet must own up to any words of the program that it ignored."""
+    outputs = last.program.outputs if last and last.language == "notation" else ()
+    return [(x.label, brief(x.reading, 400)) for x in outputs if "left out as prose" in x.reading]
 
 
 def sweep_views(question: Question, last: Subject | None) -> list[str]:

@@ -102,8 +102,8 @@ class Jobs:
             return tray(answer(question, budget), subjects(question, budget)[-1])
         found, last, views, view = self._shown(question, showing.view, budget)
         return {
-            **controls.controls(question, found, last),
             **presenting.page(found, view, showing.output, views),
+            **controls.controls(question, found, last),
             "notes": presenting.notes(found, question.game),
             "title": exports.picture_title(question, found),
         }

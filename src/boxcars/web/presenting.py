@@ -55,7 +55,7 @@ def page(answer: Answer, view: str, output: str | None, sweep_views: list[str]) 
             *_statistics_tiles(charted, chosen),
         ],
         "outputs": labels if chosen else [],
-        "output": (output or answer.main_output) if answer.sweep else chosen,
+        "output": chosen,
         "views": views,
         "view": view,
         "chart": chart.spec(drawn, view) if has_chart else None,

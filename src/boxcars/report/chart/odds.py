@@ -275,6 +275,7 @@ def _transposed(named: dict[str, Result]) -> Panel:
             | {
                 "first": row["series"],
                 "second": row["label"],
+                "brief": f"{row['y']:.0%}" if 0.005 <= row["y"] < 0.995 else "",
                 "label": f"{row['label']}, {row['series']}",
             }
             for row in rows

@@ -83,7 +83,10 @@ def _channel(field: str, kind: str, title: str | None, **more: Any) -> Json:
 
 def number_axis(field: str, title: str | None, *, whole: bool = False) -> Json:
     axis: Json = {"grid": False, "format": ",.12~g", "labelFlush": False, "labelSeparation": 8}
-    axis["labelExpr"] = "abs(datum.value) >= 1e9 ? format(datum.value, '.4~e') : datum.label"
+    axis["labelExpr"] = (
+        "abs(datum.value) >= 1e12 ? format(datum.value, '.4~e') : "
+        "abs(datum.value) >= 1e9 ? format(datum.value / 1e9, '.7~g') + ' billion' : datum.label"
+    )
     if whole:
         axis["labelExpr"] = f"datum.value % 1 ? '' : {axis['labelExpr']}"
         axis["tickMinStep"] = 1

@@ -63,7 +63,7 @@ def _stacked(axis: Axis, shares: list[Series], build: str | None, output: str) -
         for i in places
     ]
     encoding = {
-        "x": parts.name_axis("label", axis.title),
+        "x": parts.name_axis("label", _axis_title(axis)),
         "y": parts.value_axis("y", "Chance") | {"scale": {"domain": [0, 1]}},
         "color": parts.colors(names, "Result") | {"legend": {"values": names[::-1]}},
         "order": {"field": "order"},
@@ -95,7 +95,7 @@ def _curves(
         for name, series in group.items()
         for i in (_thinned(places, series.values) if places else range(len(labels)))
     ]
-    title = parts.in_words(axis.title) if axis.caption else axis.name
+    title = _axis_title(axis)
     if places is None:
         x = parts.name_axis("x", title)
     else:
@@ -150,7 +150,7 @@ def _two_axes(sweep: Sweep, name: str, series: Series) -> Panel:
         label(across.say(at)): replace(series, values=values)
         for at, values in zip(across.values, cuts, strict=True)
     }
-    panel = _curves(along, group, (), legend=across.title)
+    panel = _curves(along, group, (), legend=_axis_title(across))
     return Panel(panel.rows, panel.drawing | ({"title": name} if series.build else {}))
 
 
@@ -168,11 +168,19 @@ def _heat_map(sweep: Sweep, name: str, series: Series) -> Panel:
     ]
     sides = (x, columns.values()), (y, reversed(lines.values()))
     extent = min(heights), max(heights)
-    return maps.heat_map(cells, *sides, name, is_chance=series.is_chance, extent=extent)
+    panel = maps.heat_map(
+        cells, *sides, _title([series]), is_chance=series.is_chance, extent=extent
+    )
+    return Panel(panel.rows, panel.drawing | ({"title": name} if len(sweep.series) > 1 else {}))
 
 
 def _side(axis: Axis) -> tuple[str, dict[int, str]]:
     """One side of a map: its title, and the labels of the values that are drawn, by their place."""
     stride = -(-len(axis.values) // _MOST_CELLS_ACROSS)
     labels = {i: label(axis.say(axis.values[i])) for i in range(0, len(axis.values), stride)}
-    return axis.title if stride == 1 else f"{axis.title} (one value in {stride})", labels
+    title = _axis_title(axis)
+    return title if stride == 1 else f"{title} (one value in {stride})", labels
+
+
+def _axis_title(axis: Axis) -> str:
+    return parts.in_words(axis.title) if axis.caption else axis.name

@@ -104,8 +104,8 @@ function show(reply) {
   fill(byId("steps"), working.map(step));
   fill(byId("tables"), tables(blocks));
   offerViews(reply.views, reply.view);
-  const swept = draft.game && isSwept(draft);
-  offerOutputs(swept ? measures : outputs, swept && draft.measure ? "" : output, reply.captions);
+  const listed = draft.game && isSwept(draft) ? [...new Set([...measures, output])] : outputs;
+  offerOutputs(listed, output, reply.captions);
   suggestMeasures(measures);
   showDialect(reply.dialect);
   byId("working-title").textContent = PLAYS.test(draft.program)

@@ -22,7 +22,7 @@ export async function startCompletion() {
   input.addEventListener("input", ({ inputType }) =>
     show(inputType === "insertText" ? suggestions() : null),
   );
-  input.addEventListener("keydown", press);
+  input.addEventListener("keydown", press, { capture: true }); // it has the first say on Tab
   for (const name of ["blur", "pointerdown"]) input.addEventListener(name, () => show(null));
   addEventListener("scroll", () => offer && place(), true);
   vocabulary = await get("internal/vocabulary.json");

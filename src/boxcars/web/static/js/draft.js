@@ -156,7 +156,7 @@ function build({ game }, { program, params, language, dialect }) {
 }
 
 function position({ showing, rerollsLeft: left }) {
-  return filled({ showing, rerolls_left: /^\d+$/.test(left) ? Number(left) : left });
+  return filled({ showing, rerolls_left: left && Number(left) });
 }
 
 const filled = (fields) =>

@@ -66,17 +66,18 @@ function scope(parameters, path) {
   const attacks = parameters.find((each) => continues(each, parameters));
   if (!attacks) return section(parameters, path);
   const own = parameters.filter(({ in_profile }) => in_profile);
-  const [forAll, others] = partition(
+  const [likeAttacks, others] = partition(
     parameters.filter((each) => !each.in_profile && each !== attacks),
     (each) =>
       each.kind === "profile" &&
       each.parameters.every(({ name }) => own.some((x) => x.name === name)),
   );
-  const isWanted = ({ name }) => isUsed(join(path, attacks.name)) || isUsed(join(path, name));
-  const list = [
-    entries(attacks, parameters, path),
-    forAll.filter(isWanted).map((each) => nested(withoutDefaults(each), parameters, path)),
-  ];
+  const beside = (each) => {
+    if (each.name !== "all") return nested(each, parameters, path);
+    const isWanted = isUsed(join(path, attacks.name)) || isUsed(join(path, each.name));
+    return isWanted && nested(withoutDefaults(each), parameters, path);
+  };
+  const list = [entries(attacks, parameters, path), likeAttacks.map(beside)];
   // Within a side of a fight, the rest is about that side and not about its target.
   return path ? [section(others, path), list] : [list, part("Target", section(others, path))];
 }

@@ -111,17 +111,22 @@ function openButton(record, name, detail) {
 
 function rename(record, opener) {
   const box = element("input", { type: "text", value: record.title, "aria-label": "New name" });
-  box.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") box.value = record.title;
-    else if (event.key !== "Enter") return;
-    event.preventDefault();
-    box.parentElement.querySelector(".edit").focus();
-  });
-  box.addEventListener("blur", () => {
-    const title = box.value.trim();
+  let isOver = false;
+  function finish(typed) {
+    if (isOver) return;
+    isOver = true;
+    const title = typed.trim();
     if (title && title !== record.title) put({ ...record, title: unused(title) });
-    setTimeout(render); // a row cannot be taken out while it is losing the focus
+    render();
+    byId("saved").children[saved().findIndex(({ key }) => key === record.key)]?.firstChild.focus();
+  }
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    event.preventDefault();
+    finish(event.key === "Enter" ? box.value : "");
   });
+  // A row cannot be taken out while it is losing the focus.
+  box.addEventListener("blur", () => setTimeout(finish, 0, box.value));
   opener.replaceWith(box);
   box.select();
   box.focus();

@@ -36,8 +36,8 @@ byId("skip").addEventListener("click", () => byId(draft.game ? "question" : "pro
 startKeeping();
 startTabs(welcome);
 startEditor();
-startCompletion(); // before typing, so that it has the first say on Tab
 startTyping();
+startCompletion();
 startParameters();
 startForm();
 startSweep();

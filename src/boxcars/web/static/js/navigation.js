@@ -2,12 +2,12 @@
 // up to date; its address is a share link, which follows a moment later.
 
 import { byId } from "./dom.js";
-import { isBlank, toDraft, toRequest } from "./draft.js";
+import { toDraft, toRequest } from "./draft.js";
 import { fromFragment, toFragment } from "./link.js";
 import { isEmbedded, session } from "./storage.js";
 import { draft, onEdit, onOpen, open } from "./store.js";
 import { toast } from "./toast.js";
-import { lastEdited, leftIn, recall } from "./work.js";
+import { displacedBy, lastEdited, recall } from "./work.js";
 
 const SETTLE_MS = 250;
 const BARE = location.pathname + location.search;
@@ -59,9 +59,9 @@ async function arrive(fallback, lastEntry) {
   try {
     const linked = toDraft(await fromFragment(location.hash));
     if (arrival !== arrivals) return;
-    const displaced = leftIn(linked.game);
+    const displaced = displacedBy(linked);
     settleOn(linked);
-    if (displaced && !isBlank(displaced) && !isEmbedded) {
+    if (displaced) {
       toast("This link is open in place of your own work.", {
         label: "Back to my work",
         act: () => navigate(displaced),

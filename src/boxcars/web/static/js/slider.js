@@ -1,7 +1,7 @@
 // One numeric parameter: a slider, a box to type in, and a button that sweeps it.
 
 import { element, iconButton, showUnlessTyping } from "./dom.js";
-import { without } from "./draft.js";
+import { isSwept, without } from "./draft.js";
 import { toNumber } from "./numbers.js";
 import { change, draft } from "./store.js";
 
@@ -91,7 +91,8 @@ function place(range, number) {
 
 function toggleSweep(name, range, unit) {
   if (Object.hasOwn(draft.sweep, name)) {
-    change({ sweep: without(draft.sweep, name) });
+    const sweep = without(draft.sweep, name);
+    change({ sweep, ...(!isSwept({ sweep }) && { measure: "", solve: "" }) });
     return;
   }
   // A sweep has two axes at most. The second gets a curve for each value, so it has only a few.

@@ -9,6 +9,9 @@ const FIELDS = ["measure", "solve", "showing", "rerollsLeft"];
 const STATISTICS = ["mean", "spread", "median"];
 
 export function startSweep() {
+  byId("rerollsLeft").addEventListener("input", ({ target }) => {
+    target.value = target.value.replace(/\D/g, "");
+  });
   for (const name of FIELDS) {
     byId(name).addEventListener("input", ({ target }) => change({ [name]: target.value.trim() }));
   }

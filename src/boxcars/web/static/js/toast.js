@@ -12,7 +12,8 @@ const undos = [];
 export function startToasts() {
   addEventListener("keydown", (event) => {
     const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey) && !event.shiftKey;
-    if (!isUndo || event.target.matches("textarea, input[type=text], input[type=search]")) return;
+    const isTyping = event.target.matches("textarea, input[type=text], input[type=search]");
+    if (!isUndo || isTyping || event.defaultPrevented) return;
     event.preventDefault(); // or the browser would undo typing somewhere else
     undos.at(-1)?.();
   });

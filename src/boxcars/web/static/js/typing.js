@@ -24,6 +24,10 @@ export function startTyping() {
   input.addEventListener("keydown", press);
   input.addEventListener("beforeinput", intercept);
   input.addEventListener("input", ({ inputType, data }) => typed(data === " " ? null : inputType));
+  byId("parameters").addEventListener(
+    "keydown",
+    (event) => event.target.type === "range" && pressUndo(event),
+  );
   onChange(followDraft);
 }
 
@@ -95,15 +99,17 @@ function intercept(event) {
 
 function press(event) {
   if (event.defaultPrevented || event.isComposing || event.key === "Shift") return;
-  const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
+  const isTab = event.key === "Tab" && !(event.ctrlKey || event.metaKey || event.altKey);
+  if (isTab && !isLeaving && indent(event.shiftKey)) event.preventDefault();
+  else pressUndo(event);
+  isLeaving = event.key === "Escape";
+}
+
+function pressUndo(event) {
   const key = event.key.toLowerCase();
-  if (isCommand && (key === "z" || key === "y")) {
-    event.preventDefault();
-    travel(key === "y" || event.shiftKey ? 1 : -1);
-  } else if (key === "tab" && !isCommand && !isLeaving && indent(event.shiftKey)) {
-    event.preventDefault();
-  }
-  isLeaving = key === "escape";
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || !["z", "y"].includes(key)) return;
+  event.preventDefault();
+  travel(key === "y" || event.shiftKey ? 1 : -1);
 }
 
 /** Indent the selected lines, or take their indent away. Returns whether anything changed. */

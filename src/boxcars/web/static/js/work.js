@@ -45,6 +45,12 @@ export function leftIn(game) {
   return recall(id) ?? revived(ownFirst().find((record) => gameOf(record) === game));
 }
 
+/** The user's own work on the tab where this draft opens, if it is something else. */
+export function displacedBy(other) {
+  const own = revived(ownFirst().find((record) => gameOf(record) === other.game));
+  return own && !isBlank(own) && questionText(own) !== questionText(other) ? own : null;
+}
+
 export const lastEdited = () => revived(ownFirst()[0]);
 
 /** Records of the work of all windows, the latest first, and each question once. */
