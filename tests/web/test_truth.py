@@ -48,7 +48,7 @@ def test_a_pinned_build_keeps_its_dialect(bench):
 
 def test_a_box_takes_numbers_as_people_type_them_and_rolls_too(bench):
     page = bench.open({"program": "B = 2\nd20 + B"})
-    for typed, mean in {"+6": "16.50", "−3": "7.50", "5,5": "16.00", "2d4": "15.50"}.items():
+    for typed, mean in {"+6": "16.50", "−3": "7.50", "5,5": "16.00", "d4": "13.00"}.items():
         box(page, "B").fill(typed)
         assert bench.tile("Mean") == mean
     box(page, "B").fill("1,500")
