@@ -90,6 +90,14 @@ def test_builds_are_called_by_their_difference_in_the_forms_words(bench):
     assert not set("_=") & set(bench.text("#summary") + bench.text("#notes"))
 
 
+def test_a_sweep_outlives_the_output_that_was_chosen(bench):
+    question = {"game": "warhammer", "params": RIFLE | {"models": 2}, "sweep": {"attacks": "1..2"}}
+    page = bench.open(question, output="wiped")
+    assert "wipe" in bench.text("#summary")
+    box(page, "Models").first.fill("")
+    assert "slain" in bench.text("#summary")
+
+
 def test_paths_and_other_names_in_a_link_reach_their_fields(bench):
     page = warhammer(bench, SQUAD | {"fnp": 5, "then.1.ap": 2, "leader.wounds": 3})
     expect(box(attack(page, 2), "AP")).to_have_value("2")

@@ -100,7 +100,7 @@ class Jobs:
             from boxcars.web.tray import tray
 
             return tray(answer(question, budget), subjects(question, budget)[-1])
-        found, last, views, view = self._shown(question, showing.view, budget)
+        found, last, views, view = self._shown(question, showing, budget)
         return {
             **presenting.page(found, view, showing.output, views),
             **controls.controls(question, found, last),
@@ -112,7 +112,7 @@ class Jobs:
         showing = _decode(body, Showing)
         question = _question(showing)
         budget = self._budget(question)
-        found, *_, view = self._shown(question, showing.view, budget)
+        found, *_, view = self._shown(question, showing, budget)
         return {"csv": exports.spreadsheet(question, found, view, budget)}
 
     def _import(self, body: bytes) -> object:
@@ -136,10 +136,13 @@ class Jobs:
         language, tokens = loading.highlight(typing.program, typing.language, budget)
         return {"language": language, "tokens": [(t.kind, t.start, t.end) for t in tokens]}
 
-    def _shown(self, question: Question, view: str, budget: Budget) -> _Shown:
-        last = controls.in_hand(question, budget)
+    def _shown(self, question: Question, showing: Showing, budget: Budget) -> _Shown:
+        view, output, last = showing.view, showing.output, controls.in_hand(question, budget)
         if not question.sweep:
             return _Shown(self._recalled(question, "exactly", budget), last, [], view)
+        if question.game and not question.measure and last and output and output in last.labels:
+            question = structs.replace(question, outputs=[output])
+            last = controls.in_hand(question, budget)
         views = controls.sweep_views(question, last)
         if view in views[1:]:
             try:
@@ -170,10 +173,7 @@ class Jobs:
 
 
 def _question(showing: Showing) -> Question:
-    question = structs.replace(read(showing.question), explain=showing.working)
-    if question.game and question.sweep and showing.output and not question.measure:
-        return structs.replace(question, outputs=[showing.output])
-    return question
+    return structs.replace(read(showing.question), explain=showing.working)
 
 
 def _game_in(body: bytes) -> str | None:

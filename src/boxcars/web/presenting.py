@@ -198,7 +198,8 @@ def _caveats(answer: Answer) -> Iterator[Block]:
 def _within_reason(table: Table) -> Iterator[Block]:
     """A sweep may have more rows than a browser can lay out between two keystrokes."""
     most = max(_MOST_CELLS // max(len(table.header), 1), 1)
-    yield replace(table, rows=table.rows[:most], bars=table.bars[:most])
+    totals = [row for row in table.footer if row[0] == "Total"]  # statistics are shown further up
+    yield replace(table, rows=table.rows[:most], bars=table.bars[:most], footer=totals)
     if len(table.rows) > most:
         text = f"These are the first {most:,} rows of {len(table.rows):,}. The CSV lists them all."
         yield Paragraph(text, "aside")

@@ -11,7 +11,7 @@ from boxcars.questions.subject import Subject
 from boxcars.report import phrases
 from boxcars.report.answer import Answer, Roll
 from boxcars.report.chart.parts import Json, in_words
-from boxcars.report.outcomes import in_short
+from boxcars.report.outcomes import as_typed, in_short
 
 _MOST_DICE = 120
 _PLAIN_DICE = re.compile(r"\d*d\d+(k[hl]?\d*)?")
@@ -29,11 +29,20 @@ def tray(answer: Answer, subject: Subject) -> Json:
         row = {
             "label": label if subject.language else in_words(label),
             "pieces": list(_pieces(roll)),
-            "total": _compared_total(roll) if output.yes_no else None,
+            "aside": ", ".join(_asides(roll, output.yes_no, subject)),
             "result": ("yes" if roll.value else "no") if output.yes_no else roll.text,
         }
         rows.append(row)
     return {"rolls": rows}
+
+
+def _asides(roll: Roll, yes_no: bool, subject: Subject) -> Iterator[str]:
+    """What a reader needs, beside the dice, to see how they make the result."""
+    for name, value in subject.settings.items() if subject.language else ():
+        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", roll.detail):
+            yield f"{name} is {as_typed(value)}"
+    if yes_no and (total := _compared_total(roll)) is not None:
+        yield f"a total of {total}"
 
 
 def _pieces(roll: Roll) -> Iterator[str | list[Json]]:

@@ -2,10 +2,13 @@
 // Replies only ever change the copy, so no keystroke can be lost.
 
 import { newestOnly } from "./api.js";
+import { codeOf } from "./definitions.js";
 import { byId, element } from "./dom.js";
 import { LANGUAGE_NAMES } from "./names.js";
 import { fromCodePoints, markedLines, sharedEnds, shifted } from "./spans.js";
 import { change, draft, onChange, onOpen } from "./store.js";
+
+const NARROW_LINE = 48;
 
 const input = byId("program");
 const copy = byId("coloured");
@@ -32,7 +35,14 @@ export function startEditor() {
     const [language, dialect = "default"] = languageMenu.value.split(":");
     change({ language, dialect, isLanguageChosen: language !== "auto" });
   });
-  onOpen(() => showDialect(null));
+  onOpen(() => {
+    showDialect(null);
+    // Not while typing, when the page would shift.
+    const isWide = codeOf(draft.program, "notation")
+      .split("\n")
+      .some((line) => line.trimEnd().length > NARROW_LINE);
+    document.body.classList.toggle("wide-program", isWide);
+  });
   onChange(followDraft);
 }
 

@@ -38,7 +38,10 @@ function forDark(key, value) {
 /** A legend above the chart, with as many columns as its longest name allows. */
 function legendFor(rows, width) {
   const room = width - AXIS_WIDTH;
-  const letters = rows.reduce((most, { series = "" }) => Math.max(most, series.length), 1);
+  const letters = rows.reduce(
+    (most, row) => Math.max(most, (row.series ?? row.text ?? "").length),
+    1,
+  );
   const columns = Math.max(Math.floor(room / (letters * LETTER_WIDTH + KEY_WIDTH)), 1);
   const labelLimit = room / columns - KEY_WIDTH / 2;
   return { orient: "top", columns, labelLimit, labelFontSize: 13, offset: 10 };

@@ -36,11 +36,11 @@ function request() {
   return toRollRequest(draft, charted ? [charted] : []);
 }
 
-function row({ label, pieces, total, result }) {
+function row({ label, pieces, aside, result }) {
   const outcome = element("strong", {}, result);
   if (draft.game) return element("div", { class: "bare" }, label, outcome);
-  const aside = total !== null && element("small", {}, `(a total of ${total})`);
-  const dice = element("div", { class: "dice" }, pieces.map(piece), aside);
+  const note = aside && element("small", {}, `(${aside})`);
+  const dice = element("div", { class: "dice" }, pieces.map(piece), note);
   return element("div", {}, element("small", {}, label), dice, outcome);
 }
 
