@@ -25,7 +25,7 @@ def serious_faults(page):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_no_serious_fault(bench, theme):
-    bench.page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+    bench.page.emulate_media(color_scheme=theme)
     page = bench.open()
     faults = {}
     for tab in page.locator("#tabs button").all():

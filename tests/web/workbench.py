@@ -73,6 +73,7 @@ class Workbench:
         self.faults = []
         self.page = page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
+        page.emulate_media(reduced_motion="reduce")  # with no GPU, animation is costly
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("dialog", lambda dialog: (self.faults.append("a dialog"), dialog.dismiss()))

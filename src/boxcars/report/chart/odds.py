@@ -259,7 +259,7 @@ def _exact_dots(x: Json, tooltip: list[Json]) -> Json:
 def _transposed(named: dict[str, Result]) -> Panel:
     """A line for each outcome across the outputs, or a map if they are too many to follow."""
     listed = rows_of([result.odds for result in named.values()], 24)
-    rows = [
+    rows: list[Json] = [
         {
             "series": label(row.label()),
             "label": name,
