@@ -11,8 +11,12 @@ def main() -> None:
     # Most answers take less time than the collector would spend on the modules: once as they
     # are imported, and again on the way out.
     gc.disable()
+    # msgspec does without typing_extensions, which would add a twentieth to the whole run.
+    sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
     from boxcars.cli.commands import run
 
+    if sys.modules["typing_extensions"] is None:
+        del sys.modules["typing_extensions"]
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from operator import length_hint
 from typing import Any, TypeVar
@@ -23,6 +23,8 @@ from boxcars.errors import DiceError
 
 _SECONDS_BETWEEN_MEMORY_CHECKS = 0.1
 _ITEMS_BETWEEN_TICKS = 500
+_WORK_BETWEEN_FORECASTS = 0.2
+_MODESTY = 3  # later items may be quicker, as when weights come to be rounded
 _TICK = 2 * ENTRY
 _BYTES_FOR_AN_ATTEMPT = 500_000_000
 _Item = TypeVar("_Item")
@@ -92,6 +94,17 @@ class Budget:
         if length_hint(items, sys.maxsize) <= _ITEMS_BETWEEN_TICKS:
             return items
         return chain.from_iterable(self._batches(iter(items)))
+
+    def forecasting(self, what: str, items: Collection[_Item]) -> Iterator[_Item]:
+        """The items. If at their present pace the rest would take far too long, it refuses."""
+        mark, marked = self.work, 0
+        for done, item in enumerate(items):
+            if self.work > mark + _WORK_BETWEEN_FORECASTS:
+                pace = (self.work - mark) / max(done - marked, 1)
+                if marked:  # the first items often do work that the others share
+                    self.foresee(what, seconds=pace * (len(items) - done) / _MODESTY)
+                mark, marked = self.work, done
+            yield item
 
     def charge(self, what: str, *, memory: float = 0, seconds: float = 0) -> None:
         """Count a step, named by a noun phrase, or refuse it if its estimates do not fit."""

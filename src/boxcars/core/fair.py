@@ -13,13 +13,6 @@ from boxcars.core.distribution import Distribution, Weights
 _WHAT = "the sum of these dice"
 
 
-class FairSum(Distribution):
-    """The total of like fair dice, which remembers them."""
-
-    __slots__ = ("dice",)
-    dice: tuple[int, range]
-
-
 def uniform(faces: range, budget: Budget) -> Distribution:
     sides = faces.stop - faces.start
     seconds = costs.capped(sides) * 0.6 * speeds.ENTRY  # with the passes that any use makes
@@ -86,6 +79,6 @@ def fair_sum(count: int, faces: range, budget: Budget) -> Distribution:
         last = ((k - 1 + n) * last + (k - near) * a[-s] + (far - k) * a[-s - 1]) // k
         a.append(last)
     totals = range(n * faces[0], n * faces[-1] + 1, faces.step)
-    result = FairSum(_mirrored(a[s:], totals, budget), s**n, mass=s**n)
-    result.dice = count, faces
+    result = Distribution(_mirrored(a[s:], totals, budget), s**n, mass=s**n)
+    result.fair_dice = count, faces
     return result

@@ -25,7 +25,7 @@ def bind(
     if source.total == 1 and source.size and not source.error:
         return roll_for(source.only)
     chosen: dict[Distribution, int] = {}
-    for outcome, weight in source.weights.items():
+    for outcome, weight in budget.forecasting(_WHAT, source.weights.items()):
         die = roll_for(outcome)
         chosen[die] = chosen.get(die, 0) + weight
     return mix(

@@ -91,13 +91,13 @@ def _knowing_the_rest(
 
 
 def _with_fair_dice_joined(parts: Sequence[Distribution], budget: Budget) -> Sequence[Distribution]:
-    fairs = [x for x in parts if type(x) is fair.FairSum and x.dice[1].step == 1 and not x.error]
+    fairs = [x for x in parts if x.fair_dice and x.fair_dice[1].step == 1 and not x.error]
     if not 1 < len(fairs) <= _FEW_KINDS:
         return parts
     bits = sum(part.total.bit_length() for part in fairs)
     if budget.rounds(bits, **costs.polynomial(sum(part.size for part in fairs), bits)):
         return parts
-    joined = fair.sum_of_kinds([part.dice for part in fairs], budget)
+    joined = fair.sum_of_kinds([x.fair_dice for x in fairs if x.fair_dice], budget)
     return [joined, *(part for part in parts if part not in fairs)]
 
 

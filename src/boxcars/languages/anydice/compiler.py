@@ -26,8 +26,6 @@ Execute = Callable[[Scope], Value | None]
 """Runs a statement, and gives a value only if it came to a `result:`."""
 
 _LONG_CHAIN = 6  # operators; a longer one runs as a loop and not as nested closures
-_WORK_BETWEEN_FORECASTS = 0.25
-_MODESTY = 3  # later rounds may be quicker, once their weights are rounded
 
 
 class Compiler:
@@ -96,15 +94,8 @@ class Compiler:
             try:
                 seconds = least * len(elements) * speeds.STATEMENT
                 budget.foresee("this loop", seconds=seconds)
-                mark, marked = budget.work, 0
-                for done, scope[name] in enumerate(elements):
+                for scope[name] in budget.forecasting("this loop", elements) if least else elements:
                     budget.tick()
-                    if least and budget.work > mark + _WORK_BETWEEN_FORECASTS:
-                        pace = (budget.work - mark) / max(done - marked, 1)
-                        budget.foresee(
-                            "this loop", seconds=pace * (len(elements) - done) / _MODESTY
-                        )
-                        mark, marked = budget.work, done
                     if (result := body(scope)) is not None:
                         return result
             except DiceError as error:

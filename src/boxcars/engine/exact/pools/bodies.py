@@ -29,6 +29,7 @@ from boxcars.engine.exact.traits import traits
 from boxcars.engine.exact.unrolled import Unrolled, has_pools
 from boxcars.errors import DiceError
 from boxcars.tree import nodes
+from boxcars.tree import operators as ops
 from boxcars.tree.nodes import Node
 from boxcars.tree.operators import Operator
 
@@ -49,7 +50,9 @@ def force(evaluator: Evaluator, node: Node, scope: Scope) -> Distribution:
         return forcing.by_listing(evaluator, node, scope, singles)
 
     def for_cases(cases: Sequence[Case]) -> Distribution:
-        if math.prod(case.rolls for case in cases) > FEW_ROLLS:
+        # Each way for a hand to fall would leave another deck for the next hand.
+        is_dealt = any(group.drawn and group.count > 1 for case in cases for group in case.groups)
+        if is_dealt or math.prod(case.rolls for case in cases) > FEW_ROLLS:
             key = (Tracer, node, cases, *(scope[name] for name in node.facts.free))
             named = dict(zip(names, cases, strict=True))
             if traced := evaluator.remembered(key, lambda: _trace(evaluator, node, scope, named)):
@@ -122,6 +125,9 @@ class _Splitter:
         match node:
             case nodes.Op() if (better := rewrites.part_by_part(node)) is not node:
                 return self.rest(better, scope, path)
+            case nodes.Op(ops.HIGHEST | ops.LOWEST, (nodes.Union(parts) as pool, nodes.Const())):
+                kept = tuple(self._best_of(node, part, scope, path) for part in parts)
+                return node.replace(args=(pool.replace(parts=kept), node.args[1]))
             case nodes.Let():
                 return self._let(node, scope, path)
             case nodes.If() if tests := self._attempt(
@@ -144,6 +150,17 @@ class _Splitter:
             return left.with_origin(child.origin) if isinstance(node, nodes.Best) else left
 
         return node.with_children(part)
+
+    def _best_of(self, keep: nodes.Op, part: Node, scope: Scope, path: Path) -> Node:
+        """The best few of a pool are among the best few of its parts."""
+        few = keep.replace(args=(part, keep.args[1]))
+        if _uses(part, scope, (Pool,)) and (
+            hole := self._attempt(
+                lambda: self._hole(self.tracer.value(few, scope, path), path, few)
+            )
+        ):
+            return hole
+        return self.rest(part, scope, path)
 
     def _let(self, node: nodes.Let, scope: Scope, path: Path) -> Node:
         def body(value: Any) -> Node:

@@ -55,13 +55,13 @@ class Planner:
 
     def plan(self, sources: list[Source], interleaved: bool) -> Plan:
         """Reveal the sources in this order, either one after another or on each face in turn."""
-        steps = [step for source in sources for step in self._steps(source)]
+        steps = [step for source in sources for step in self.steps(source)]
         if interleaved and len(sources) > 1:
             order = {face: n for n, face in enumerate(in_order({face for face, _ in steps}))}
             steps.sort(key=lambda step: order[step[0]], reverse=self.from_top)
         return self.problem.staged(self.graph, [step for _, step in steps], self.sum_of)
 
-    def _steps(self, source: Source) -> Iterator[tuple[Any, Step]]:
+    def steps(self, source: Source) -> Iterator[tuple[Any, Step]]:
         classes, count = self.classes[source][:: -1 if self.from_top else 1], source.count
         later = source.die.mass
         for number, faces in enumerate(classes):

@@ -16,6 +16,7 @@ from boxcars.engine.exact.pools import (
     by_face,
     by_rank,
     covers,
+    deals,
     pairings,
     scan,
     scores,
@@ -52,6 +53,9 @@ def joint(graph: Graph, outputs: Sequence[Expr]) -> Distribution:
     bits = sum(source.count * source.die.total.bit_length() for source in problem.sources)
     most = max(source.count for source in problem.sources)
     budget.charge("a pool of so many dice", memory=costs.table_bytes(most, bits))
+    if deals.is_deal(problem):
+        schedules = [Schedule(plan, plan.packable()) for plan in deals.plans(problem)]
+        return _Option(deals.NAME, min(schedules, key=scan.seconds), 0).run()
     if plan := summaries.plan(problem):
         return _answer(summaries.NAME, plan, scan.run(Schedule(plan)))
     with suppress(Untraceable):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -25,8 +25,12 @@ class Untraceable(Exception):
 class Source:
     """So many like dice or, if `drawn`, so many cards from a deck whose weights are copies."""
 
-    def __init__(self, count: int, die: Distribution, drawn: bool = False) -> None:
+    def __init__(
+        self, count: int, die: Distribution, drawn: bool = False, after: Sequence[Source] = ()
+    ) -> None:
         self.count, self.die, self.drawn = count, die, drawn
+        self.after = after
+        """The hands whose cards are no longer in the deck."""
 
     @property
     def total(self) -> int:

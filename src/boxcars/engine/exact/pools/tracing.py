@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from boxcars.core.distribution import Distribution
 from boxcars.engine.exact import pure
 from boxcars.engine.exact.evaluator import Evaluator, calls_left
+from boxcars.engine.exact.pools import deals
 from boxcars.engine.exact.pools.exporting import SYMBOLIC, Twin, exported
 from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.symbolic import Pool
@@ -42,6 +43,7 @@ class Tracer:
     def __init__(self, evaluator: Evaluator, roll: Callable[[Node, Scope], Any] | None) -> None:
         self.evaluator, self.graph, self._roll = evaluator, Graph(evaluator.budget), roll
         self._numbers: set[Term] = set()  # not known to be whole, but no bags, pairs or texts
+        self._dealer = deals.Dealer()
         self._room, self._depth = _MOST_NODES, 0
 
     @contextmanager
@@ -96,7 +98,11 @@ class Tracer:
             case nodes.Var(name) if type(scope[name]) is not Distribution:
                 return scope[name]
             case nodes.Op(operator, args):
-                return self._apply(node, operator, [self.value(x, scope, path) for x in args], path)
+                values = [self.value(arg, scope, path) for arg in args]
+                result = self._apply(node, operator, values, path)
+                if operator is ops.MINUS:
+                    self._dealer.note(result, *values)
+                return result
             case nodes.Let(name, value, body):
                 return self.value(body, {**scope, name: self.value(value, scope, path)}, path)
             case nodes.If():
@@ -105,6 +111,8 @@ class Tracer:
                 return self._joined([self._pool(self.value(x, scope, path)) for x in parts])
             case nodes.Each():
                 return self._each(node, scope, path)
+            case nodes.Draw(pool, count) if self._roll:
+                return self._dealer.next_hand(*(self.value(x, scope, path) for x in (pool, count)))
             case nodes.Call(function, args) if self.evaluator.settings.rounds is None:
                 values = [self.value(arg, scope, path) for arg in args]
                 inner = calls_left(scope) | dict(zip(function.parameters, values, strict=True))
