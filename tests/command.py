@@ -18,8 +18,8 @@ def run(*args, stdin=b"", cwd=None, **environment):
         env=os.environ | {"PYTHONIOENCODING": "utf-8"} | environment,
         timeout=120,
     )
-    done.stdout = done.stdout.decode()
-    lines = done.stderr.decode().splitlines(keepends=True)
+    done.stdout = done.stdout.decode().replace(os.linesep, "\n")
+    lines = done.stderr.decode().replace(os.linesep, "\n").splitlines(keepends=True)
     done.stderr = "".join(line for line in lines if not line.startswith("working:"))
     assert "Traceback" not in done.stderr, done.stderr
     return done

@@ -38,6 +38,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.delenv("COLUMNS", raising=False)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the examples are run in bash")
 @pytest.mark.parametrize("page", pages_with("console"))
 def test_commands(page, folder):
     examples = COMMAND.findall("".join(blocks(page, "console")))

@@ -12,7 +12,7 @@ from boxcars.cli.troll import command
 def troll(program, *arguments):
     with TemporaryDirectory() as folder:
         path = Path(folder, "program.t")
-        path.write_text(program)
+        path.write_text(program, "utf-8")
         return CliRunner().invoke(command, [*arguments, str(path)])
 
 

@@ -14,7 +14,7 @@ import boxcars
 from benchmarks.load import ENDLESS, serving
 from tests.web.workbench import Workbench, box, expect, fragment, press, question_in
 
-SHELVES = json.loads((Path(boxcars.__file__).parent / "web/static/examples.json").read_text())
+SHELVES = json.loads((Path(boxcars.__file__).parent / "web/static/examples.json").read_bytes())
 MARKUP = ["<script>alert(1)</script>", "<img src=x onerror=alert(2)>"]
 SLOW_REPLIES = """
     const fetchAtOnce = window.fetch;
