@@ -152,17 +152,16 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.wait(), complaints) == (0, [])
 
 
-def interrupted(*arguments):
-    """What a long command prints after its first line of progress, and its exit status."""
+def interrupted(*arguments, once=b"working:"):
+    """What a long command prints after such a line of progress, and its exit status."""
 
     def hear_interrupts():  # a shell starts a background job deaf to them
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*BOXCARS, *arguments], preexec_fn=hear_interrupts, **pipes) as process:
-        progress = process.stderr.readline()
+        assert any(once in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
-        assert progress.startswith(b"working:")
         return *process.communicate(), process.returncode
 
 
@@ -174,7 +173,7 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_an_interrupted_sweep_shows_its_points_so_far():
-    printed, errors, status = interrupted("Nd100", "--sweep", "N=1..90000")
+    printed, errors, status = interrupted("Nd100", "--sweep", "N=1..90000", once=b"%")
     assert b"from 50.5 at N=1" in printed
     assert b"Stopped by Ctrl-C" in printed
     assert (errors, status) == (b"", 130)

@@ -48,7 +48,8 @@ def in_fields(complaint: str, question: type[Struct], build: type[Struct]) -> Di
         message = f"a {owner.__name__.lower()} has no field '{found[1][:60]}'"
         return DiceError("usage", message, suggestion(found[1], owner.__struct_fields__))
     if found := re.fullmatch(r"Invalid enum value '(.*)'", problem, re.DOTALL):
-        choices = get_args(get_type_hints(question)[field.rpartition(".")[2]])
+        kinds = get_args(get_type_hints(question)[field.rpartition(".")[2]])
+        choices = [x for kind in kinds for x in get_args(kind) or [kind] if isinstance(x, str)]
         message = f"'{field}' cannot be '{found[1][:60]}'"
         return DiceError("usage", message, suggestion(found[1], choices))
     if field and (found := re.fullmatch(r"Expected `(.*)`, got `.*`", problem)):
