@@ -34,6 +34,12 @@ AS_STATED = {
     "EXACT_TOTAL_BITS": "total passes {:,} bits",
     "EXACT_TABLE_BITS": "is within {:,} bits",
     "ROUNDED_BITS": "rounded to {:,} bits",
+    "PASTED_CHARACTERS": "phrases | {:,} characters",
+    "GAME_MOVES": "| {:,} moves",
+    "REROLL_PICKS": "| {:,} picks",
+    "EXACT_WORK": "about {:g} seconds",
+    "EXACT_BYTES": "or {mega:g} MB",
+    "PRECISIONS": "to {0[0]} bits",
     "ROUNDING_ERROR": "by more than {:g}.",
 }
 
@@ -41,7 +47,8 @@ AS_STATED = {
 @pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
 def test_the_manual_states_each_limit(name):
     value = getattr(limits, name)
-    assert AS_STATED.get(name, " {:,} ").format(value, giga=value / 1e9) in PAGE
+    size = value if isinstance(value, int) else 0
+    assert AS_STATED.get(name, " {:,} ").format(value, giga=size / 1e9, mega=size / 1e6) in PAGE
 
 
 DOUBLING = "function f(x, n) = if n = 0 then x else call f([x, x], n - 1)\ncall f(d2, 90)"

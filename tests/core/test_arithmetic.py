@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import pytest
 
-from boxcars.core import keep_formulas, keep_scan, listing, pairs, products, sums
+from boxcars.core import keep_formulas, keep_scan, listing, pairs, product_arrays, products, sums
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.core.keeps import kept_sum
@@ -188,3 +188,44 @@ def test_a_die_fed_back_into_itself_is_rounded_within_the_stated_error():
 def test_an_impossible_sum_is_refused(count, sides):
     with pytest.raises(DiceError, match="memory limit"):
         sums.times(count, d(sides), Budget())
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_fair_dice_of_several_kinds(seed):
+    rng = random.Random(seed)
+    lows = [rng.randint(-3, 3) for _ in range(3)]
+    kinds = [(rng.randint(2, 5), Distribution.equally(range(x, rng.randint(5, 9)))) for x in lows]
+    parts = [sums.times(count, die, Budget()) for count, die in kinds]
+    expected = every_roll(lambda *xs: sum(xs), [one_at_a_time(*kind) for kind in kinds])
+    assert chances(sums.add(parts, Budget())) == expected
+
+
+@pytest.mark.parametrize("faces", [{0: 7, 1: 3}, {-1: 1, 0: 6, 1: 3}, {2: 5, 8: 1}, {-7: 2, -4: 1}])
+def test_many_dice_of_few_faces(faces):
+    die = Distribution(faces)
+    assert chances(sums.times(45, die, Budget())) == chances(one_at_a_time(45, die))
+
+
+@pytest.mark.parametrize("fewest", [0, 2, 20])
+def test_a_widely_rolled_number_of_dice(fewest):
+    counts = Distribution({n: n % 4 + 1 for n in range(fewest, 40) if n % 7 != 3})
+    die = Distribution({1: 2, 2: 1, 4: 3})
+    expected = bind(counts, lambda n: sums.times(n, die, Budget()), Budget())
+    assert chances(sums.compound(counts, die, Budget())) == chances(expected)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_products_in_arrays(seed):
+    rng = random.Random(seed)
+
+    def die(lowest, bits):
+        faces = rng.sample(range(lowest, 24), rng.randint(1, 7))
+        return Distribution({face: rng.randrange(1, 2**bits) for face in faces})
+
+    short = [die(rng.choice([-3, 1]), 3)] * rng.randint(1, 4) + [die(-3, 3)] * (seed % 2)
+    found = product_arrays.of_short_weights(short, Budget())
+    assert chances(found) == every_roll(lambda *xs: math.prod(xs), short)
+    long = [die(1, rng.randint(1, 750)) for _ in range(2)]
+    assert chances(product_arrays.of_long_weights(*long, Budget())) == every_roll(
+        operator.mul, long
+    )

@@ -17,7 +17,7 @@ _LEVELS_AHEAD = 8
 class Forecast:
     """For a search that goes level by level. It looks ahead each time that the work doubles."""
 
-    def __init__(self, what: str, longest: int, budget: Budget) -> None:
+    def __init__(self, what: str, longest: Callable[[], int], budget: Budget) -> None:
         self._what, self._longest, self._budget = what, longest, budget
         self._started, self._spell = budget.work, _FIRST_WORK
         self._widths: list[int] = []
@@ -34,7 +34,7 @@ class Forecast:
         way = {state := level[-1]}
         while onward := [each for each in ahead(state) if each not in way]:
             way.add(state := onward[len(way) % len(onward)])
-            if len(way) > self._longest:
+            if not len(way) % 100 and len(way) >= self._longest():
                 return False
         self._started = self._budget.work - spent
         more = len(level) * max(len(way) / _MODESTY, self._growth() ** min(len(way), _LEVELS_AHEAD))

@@ -115,6 +115,7 @@ def test_a_long_game_needs_no_deep_stack():
     "program, says",
     [
         ("turn(t) = best(t, turn(t + d2)); turn(0)", "may never end.*cap it"),
+        ("pig(t) = best(t, (x = d6; if x == 1 then 0 else pig(t + x))); pig(0)", "may never end"),
         (
             "f(n, s) = if n == 0 then s else best(s, f(n - 1, 20 * s + d20)); f(40, 0)",
             "states or more",

@@ -1,6 +1,8 @@
 """Random Troll bodies over two named pools give the same odds with and without the fast methods."""
 
+import math
 import random
+from fractions import Fraction
 
 import pytest
 
@@ -54,3 +56,36 @@ def test_the_fast_methods_equal_plain_listing(seed, monkeypatch):
     tree = program.closed(program.outputs[0])
     fast, listed = (chances(exact.odds(tree, Budget(), fast=fast)) for fast in (True, False))
     assert fast == listed, text
+
+
+DECK = "deck := {1, 1, 2, 3, 3, 3, 5, 6}; a := deck pick 2;"
+HANDS_AND_KEEPS = [
+    f"{DECK} b := (deck -- a) pick 3; (sum a) - (sum b)",
+    f"{DECK} left := deck -- a; b := left pick 2; (max a) * (count 3=b) + sum left",
+    f"{DECK} b := (deck -- a) pick 2; c := (deck -- {{a, b}}) pick 2; (max a) + (min b) * (sum c)",
+    f"{DECK} b := (deck -- a) pick 2; c := ((deck -- a) -- b) pick 9; (max a) + (min b) * (sum c)",
+    f"{DECK} b := (deck -- a) pick 2; c := (deck -- a) pick 2; (sum b) - (sum c)",
+    f"{DECK} b := (deck -- a) pick 2; c := (deck -- b) pick 2; (sum a) - (sum c) + (max b)",
+    f"{DECK} b := ({{deck, 7}} -- a) pick 2; sum largest 3 {{a, b}}",
+    f"{DECK} sum (foreach i in 1..2 do max ((deck -- a) pick 2))",
+    f"{DECK} sum largest 2 {{a, (deck -- a) pick 2}}",
+    "x := 6d4; sum largest 3 {1<x, (count 1=x) d4}",
+    "x := 6d4; y := (count 4=x) d4; least 2 {4>x, y, 3}",
+]
+
+
+@pytest.mark.parametrize("text", HANDS_AND_KEEPS)
+def test_hands_from_one_deck_and_keeps_of_mixed_pools(text):
+    [output] = load(text, language="troll", budget=Budget()).outputs
+    listed = exact.odds(output.node, Budget(), fast=False)
+    assert chances(exact.odds(output.node, Budget())) == chances(listed)
+
+
+def test_two_hands_take_one_scan():
+    text = "deck := 4#(1..13); a := deck pick 5; b := (deck -- a) pick 5; (sum a) - (sum b)"
+    odds = exact.odds(
+        load(text, language="troll", budget=Budget()).outputs[0].node, budget := Budget()
+    )
+    assert "all hands at once" in budget.log[-1] and len(budget.log) < 3
+    # Four kings and a queen, against four aces and a two.
+    assert chances(odds)[64 - 6] == Fraction(4 * 4, math.comb(52, 5) * math.comb(47, 5))

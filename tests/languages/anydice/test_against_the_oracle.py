@@ -63,3 +63,26 @@ def test_random_programs_agree_with_the_oracle(kind, first_seed, monkeypatch):
             assert actual(text) == truth, text
         answered += truth != "refused"
     assert answered >= 5
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "result: T + [lowest of D and 4 - (T - T / 4 * 4)]",
+        "if T > 40 & D = 1 { result: T - 2 } if D > 1 { result: T + D }",
+        "result: T + D * d2",
+        "result: T * 2 - D",
+    ],
+)
+def test_a_die_that_a_loop_feeds_back(body):
+    text = (
+        f"function: f T:n by D:n {{ {body} }} S: d3 T: d30 loop I over {{1..6}} {{ T: [f T by S] }}"
+    )
+    text += " output T"
+    assert actual(text) == (Oracle(text, steps=10**6).outputs, False)
+
+
+def test_arithmetic_heeds_a_redefined_library_and_long_numbers():
+    text = """A: 2 ^ 40  B: 3  output [lowest of A and B] * A + B / 2
+        function: lowest of X:n and Y:n { result: X + Y }  output [lowest of B and 1] - 1"""
+    assert actual(text) == ([{3 * 2**40 + 1: 1}, {3: 1}], False)

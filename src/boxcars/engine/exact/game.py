@@ -22,7 +22,7 @@ from boxcars.core.mixing import bind
 from boxcars.engine.exact import rewrites
 from boxcars.engine.exact.evaluator import Evaluator
 from boxcars.engine.exact.pure import Scope
-from boxcars.engine.exact.traits import traits
+from boxcars.engine.exact.traits import is_steered, traits
 from boxcars.errors import DiceError
 from boxcars.tree import operators
 from boxcars.tree.nodes import Best, Call, Function, Node, Op, Rerolls, Var
@@ -122,7 +122,7 @@ class Game:
 
     def _explore(self, start: Position) -> None:
         level, found = [start], {start}
-        forecast = Forecast("this game", limits.GAME_MOVES, self._budget)
+        forecast = Forecast("this game", self._longest, self._budget)
         while level:
             before, level = level, []
             for position in before:
@@ -132,6 +132,12 @@ class Game:
                         level.append(onward)
             if not forecast.has_an_end(level, self._ahead):
                 raise _endless(start)
+
+    def _longest(self) -> int:
+        """If no test reads an argument, then what goes round a few times goes round for ever."""
+        if any(is_steered(at) for at in self._bodies if isinstance(at, Function)):
+            return limits.GAME_MOVES
+        return 100 * len(self._bodies)
 
     def _ahead(self, position: Position) -> Iterator[Position]:
         """Those that follow it and are not solved yet."""

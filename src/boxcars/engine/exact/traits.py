@@ -57,3 +57,19 @@ def _in_body_of(function: Function) -> tuple[list[Function], set[type[Node]]]:
         elif not node.PURE:
             kinds.add(type(node))
     return callees, kinds
+
+
+def is_steered(function: Function) -> bool:
+    """Whether any branch in its body may turn on its arguments, or on what is made of them."""
+    waiting, seen = [(function.body, frozenset(function.parameters))], set()
+    while waiting:
+        node, names = case = waiting.pop()
+        if case in seen or names.isdisjoint(node.facts.free):
+            continue
+        seen.add(case)
+        if isinstance(node, nodes.If) and not names.isdisjoint(node.test.facts.free):
+            return True
+        binds = not isinstance(node, nodes.Let) or not names.isdisjoint(node.value.facts.free)
+        for field, child in node.children():
+            waiting.append((child, names.union(node.bound_in(field) if binds else ())))
+    return False

@@ -28,13 +28,15 @@ class Band:
 
     def learn(self, number: int, row: Value) -> None:
         self.known.add(number)
-        if type(row) is Mixture and row.height == 1 and row.out_of == self.out_of:
-            self._weights += len(row.parts)
-            for result, ways in row.parts.items():
-                assert isinstance(result, int)
+        if type(row) is not Mixture or row.out_of != self.out_of:
+            self.is_narrow &= row is EMPTY
+            return
+        self._weights += len(row.parts)
+        for result, ways in row.parts.items():
+            if isinstance(result, int):
                 self._diagonals.setdefault(result - number, {})[number] = ways
-        elif row is not EMPTY:
-            self.is_narrow = False
+            else:
+                self.is_narrow = False
 
     def after(self, die: Distribution) -> Weights | None:
         """The weights that the rows make of this die, or None if row by row would be quicker."""
