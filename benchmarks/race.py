@@ -9,17 +9,19 @@ Icepool from an expert's code. It prints a Markdown table.
 
 import argparse
 import multiprocessing
+import os
 import resource
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
+from benchmarks.startup import BOXCARS
 from benchmarks.workloads import TEN_TIMES, WORKLOADS, Workload
 
-GROWTH_SECONDS = 60
 LONG_RUN_SECONDS = 3
 
 
@@ -47,35 +49,44 @@ def run_icepool(index: int) -> Run:
     return Run(seconds, peak_megabytes(), weights, die.denominator())
 
 
-def run_boxcars(index: int, larger: bool = False) -> Run | None:
+def run_boxcars(index: int) -> Run:
     import numpy  # noqa: F401  (loaded on first use, and imports are not timed)
 
-    from boxcars import DiceError, ask
+    from boxcars import ask
 
     workload = WORKLOADS[index]
     program, language = workload.program, workload.language
-    for small, large in TEN_TIMES[workload.name].items() if larger else ():
-        program = program.replace(small, large)
     ask(program="output 2d2" if language == "anydice" else "sum(2d2)", language=language)
     start = time.process_time()
-    try:
-        odds = ask(program=program, language=language, time_limit=GROWTH_SECONDS).outputs[0].odds
-    except DiceError:
-        return None
+    odds = ask(program=program, language=language).outputs[0].odds
     weights = dict(odds.weights)
     seconds = time.process_time() - start
-    return Run(seconds, peak_megabytes(), {} if larger else weights, odds.total)
+    return Run(seconds, peak_megabytes(), weights, odds.total)
 
 
-def best_of(runs: int, side: Callable[..., Run | None], *args: object) -> Run | None:
-    best = None
-    for _ in range(runs):
+def ten_times(workload: Workload) -> str:
+    """As a user asks it: a whole process, under the default limits."""
+    program = workload.program
+    for small, large in TEN_TIMES[workload.name].items():
+        program = program.replace(small, large)
+    command = [BOXCARS, program, "--language", workload.language, "--view", "summary"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        printed = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = f"{usage.ru_utime + usage.ru_stime:.1f} s"
+    if status:
+        return f"refused in {seconds}"
+    return f"{seconds}, {usage.ru_maxrss / 1000:,.0f} MB" + ", rounded" * (
+        b"rounded" in printed.lower()
+    )
+
+
+def best_of(runs: int, side: Callable[[int], Run], index: int) -> Run:
+    done: list[Run] = []
+    while len(done) < runs and all(run.seconds < LONG_RUN_SECONDS for run in done):
         with multiprocessing.get_context("spawn").Pool(1) as fresh:
-            run = fresh.apply(side, args)
-        best = run if best is None or run is None or run.seconds < best.seconds else best
-        if run is None or run.seconds > LONG_RUN_SECONDS:
-            break
-    return best
+            done.append(fresh.apply(side, (index,)))
+    return min(done, key=lambda run: run.seconds)
 
 
 def agree(a: Run, b: Run, tolerance: Fraction) -> bool:
@@ -90,15 +101,14 @@ def race(workload: Workload, runs: int, with_growth: bool) -> float:
     """Print the workload's row, and return Icepool's time over ours."""
     index = WORKLOADS.index(workload)
     theirs, ours = best_of(runs, run_icepool, index), best_of(runs, run_boxcars, index)
-    if not (theirs and ours and agree(theirs, ours, workload.tolerance)):
+    if not agree(theirs, ours, workload.tolerance):
         sys.exit(f"{workload.name}: the answers differ")
     ratio = theirs.seconds / ours.seconds
     cells = [workload.name, workload.language, f"{theirs.seconds * 1000:,.0f}"]
     cells += [f"{ours.seconds * 1000:,.1f}", f"{ratio:,.0f}" if ratio > 10 else f"{ratio:.1f}"]
     cells += [f"{theirs.megabytes:.0f}", f"{ours.megabytes:.0f}"]
     if with_growth:
-        larger = best_of(1, run_boxcars, index, True)
-        cells.append(f"{larger.seconds:.2f} s, {larger.megabytes:,.0f} MB" if larger else "refused")
+        cells.append(ten_times(workload))
     print(f"| {' | '.join(cells)} |", flush=True)
     return ratio
 

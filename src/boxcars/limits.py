@@ -94,7 +94,7 @@ ROUNDED_BITS = 1000
 ROUNDING_ERROR = 1e-12
 """The most that rounding may move any chance."""
 POWER_ERROR = 1e-29
-"""What an irrational power adds to the error. Rounded weights add far less."""
+"""What an irrational power adds to the error."""
 
 
 def check_number_bits(bits: float) -> None:

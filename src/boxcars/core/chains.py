@@ -18,6 +18,7 @@ Step = Callable[[Any], Distribution]
 
 _FIRST_LOOK = 2000  # moves followed before asking whether the chain may be endless
 _LOOK_FURTHER = 20_000  # and moves followed after that, in the hope that it is finite after all
+_MANY_MOVES = 130_000  # about a second's worth
 _TRIAL_PASSES = 50
 _WORK_TO_WALK = 0.3
 _SPARE_BITS = 48
@@ -109,13 +110,13 @@ class Chain:
         while not self._explore(enough):
             if self.has_faded(tail_share):
                 try:
-                    return self._explore(max(2 * enough, _LOOK_FURTHER))
+                    return self._explore(max(min(2 * enough, _MANY_MOVES), _LOOK_FURTHER))
                 except DiceError as error:
                     if not meets_fixed_limit(error):
                         raise
                     return False  # such as numbers that outgrow the limit, far down the tail
             self._foresee(tail_share, self.budget.work - started)
-            enough *= 4
+            enough = 4 * enough if enough < _MANY_MOVES / 2 else enough * 4 // 3
         return True
 
     def _foresee(self, tail_share: float, spent: float) -> None:

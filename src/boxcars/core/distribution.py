@@ -32,7 +32,7 @@ class Distribution:
 
     __slots__ = (
         *("_highest", "_kinds", "_lowest", "_mass", "_weights"),
-        *("dense", "ends", "error", "fair_dice", "rest_from", "total", "true_mean"),
+        *("dense", "ends", "error", "fair_dice", "has_roots", "rest_from", "total", "true_mean"),
     )
 
     def __init__(
@@ -57,6 +57,8 @@ class Distribution:
         """The mean before any cutting or rounding, if it is known."""
         self.rest_from: int | None = None
         """If known, all that was cut lies at this outcome or above: lower weights are exact."""
+        self.has_roots = False
+        """Whether an irrational power was rounded on the way to it."""
         self.fair_dice: tuple[int, range] | None = None
         """How many dice with which faces, if it is the total of like fair dice."""
         self.ends: tuple[Any, ...] | None = None

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from boxcars import limits
 from boxcars.core import words
 from boxcars.report import phrases
 from boxcars.report.answer import Answer, Result
@@ -54,7 +53,7 @@ def caveats(answer: Answer) -> Iterator[Block]:
     if is_approximate or any(one.accuracy == "approximate" for one in series):
         error = max((distribution.error for distribution in distributions), default=0)
         bound = f", which moves no chance by more than {words.number(error)}" if error else ""
-        if answer.dialect and error >= limits.POWER_ERROR:
+        if any(distribution.has_roots for distribution in distributions):
             bound = ", so two irrational numbers that should be equal may not be"
         yield Paragraph(f"Approximate: numbers were rounded along the way{bound}.", "aside")
 

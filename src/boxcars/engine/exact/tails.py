@@ -53,7 +53,8 @@ def settled(tail: float, node: Node, settings: Settings) -> tuple[Distribution, 
 def _listed(evaluator: Evaluator, node: Node) -> Distribution:
     result = evaluator.listed(node)
     if evaluator.pure.has_rounded:
-        return Distribution(result.weights, result.total, result.error + limits.POWER_ERROR)
+        result = Distribution(result.weights, result.total, result.error + limits.POWER_ERROR)
+        result.has_roots = True
     return result
 
 
