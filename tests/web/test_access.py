@@ -30,7 +30,7 @@ def test_axe_finds_no_serious_fault(bench, theme):
     faults = {}
     for tab in page.locator("#tabs button").all():
         tab.click()
-        page.wait_for_selector('#answer[aria-busy="false"]', state="attached")
+        bench.settle()
         faults[tab.inner_text()] = serious_faults(page)
     press(page, "Dice")
     press(page, "Pin to compare")

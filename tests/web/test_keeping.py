@@ -30,6 +30,17 @@ def test_the_last_keystroke_survives_a_reload_and_a_closed_window(bench):
     assert bench.program() == "3d8+2"
 
 
+@pytest.mark.server_only
+def test_what_is_typed_before_the_page_has_started_is_kept(bench):
+    page, held = bench.page, []
+    page.route("**/examples.json", lambda route: held.append(route))
+    with page.expect_request("**/examples.json"):
+        page.goto(bench.url, wait_until="commit")
+    page.locator("#program").fill("3d4")
+    held[0].continue_()
+    expect(page.locator("#summary")).to_contain_text("7.5")
+
+
 def test_every_tab_survives_a_reload_and_the_history(bench):
     page = bench.open()
     bench.enter("3d8+2")

@@ -110,7 +110,7 @@ class Workbench:
 
     def settle(self):
         """Wait until the newest question is answered and drawn."""
-        self.page.wait_for_selector('#answer[aria-busy="false"]')
+        self.page.wait_for_selector('#answer[aria-busy="false"]', state="attached")
 
     def enter(self, program):
         """Type a program over the whole of the last one."""

@@ -8,18 +8,19 @@ import { startCompletion } from "./completion.js";
 import { startDialogs } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { startDownloads } from "./downloads.js";
+import { toDraft } from "./draft.js";
 import { startEditor } from "./editor.js";
 import { startExtras } from "./extras.js";
 import { startForm } from "./form.js";
 import { startGallery } from "./gallery.js";
 import { startLibrary } from "./library.js";
-import { startNavigation } from "./navigation.js";
+import { navigate, startNavigation } from "./navigation.js";
 import { startParameters } from "./parameters.js";
 import { startPeek } from "./peek.js";
 import { startRolls } from "./rolls.js";
 import { startSharing } from "./sharing.js";
 import { isEmbedded } from "./storage.js";
-import { draft } from "./store.js";
+import { change, draft } from "./store.js";
 import { startSweep } from "./sweep.js";
 import { startTabs } from "./tabs.js";
 import { startTheme } from "./theme.js";
@@ -53,4 +54,11 @@ startGallery(shelves);
 startLibrary();
 startSharing();
 startPeek();
+
+// On a slow line, the editor is there to type in before this script is.
+const early = byId("program").value;
 await startNavigation(welcome);
+if (early) {
+  navigate(toDraft({ question: { program: "" } }));
+  change({ program: early });
+}

@@ -42,13 +42,11 @@ export function replace(start, end, text, selection = "end") {
 /** Nothing that went with a program carries over to one that is typed in its place. */
 function typed(kind) {
   const text = input.value;
-  if (text === edits.current.text) return;
+  if (!edits.current || text === edits.current.text) return;
   const isNew = draft.program.trim() !== "" && (replacesAll || text.trim() === "");
   const forth = isNew ? fresh() : undefined;
-  if (isNew) {
-    archive();
-    edits.current.back = surroundings(draft);
-  }
+  if (isNew && replacesAll) archive();
+  if (isNew) edits.current.back = surroundings(draft);
   edits.record({ text, forth }, isNew ? null : kind);
   change({ ...forth, program: text, sample: null });
 }
