@@ -9,7 +9,7 @@ import { isEmbedded } from "./storage.js";
 import { draft, onChange } from "./store.js";
 import { toast } from "./toast.js";
 
-const FRAME_HEIGHT = 480;
+const FRAME_HEIGHT = 440;
 const SLIDER_HEIGHT = 44;
 const HERE = location.origin + location.pathname;
 const THIS_MACHINE = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/;
@@ -36,8 +36,8 @@ async function link(query = "") {
 }
 
 async function frame() {
-  const sliders = byId("question").querySelectorAll(".slider:not(.unset, details *)");
-  const shown = [...sliders].filter((slider) => slider.offsetParent);
+  const sliders = byId("question").querySelectorAll(".slider:not(.unset)");
+  const shown = [...sliders].filter((slider) => slider.checkVisibility());
   const height = FRAME_HEIGHT + SLIDER_HEIGHT * shown.length;
   const size = { width: "100%", height, frameborder: 0 };
   return element("iframe", { src: await link("?embed"), title: "Dice odds", ...size }).outerHTML;
