@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from boxcars.engine.exact.game import Game, RerollGame
 from boxcars.tree import display
 from boxcars.tree.nodes import Best
-from boxcars.tree.values import Bag, Value, in_order
+from boxcars.tree.values import Bag, Number, Value, in_order, simplest
 
 
 class Decision(NamedTuple):
@@ -28,22 +29,38 @@ class Policy(NamedTuple):
 
 
 def policies(game: Game) -> list[Policy]:
-    found: dict[object, tuple[str, list[str], dict[tuple[Value, ...], Decision]]] = {}
+    places: dict[object, list[_Choice]] = {}
     for position, solved in game.solved.items():
         if isinstance(node := position.at, Best):
             names = [display.written(name) for name in sorted(node.facts.free)]
             sees = dict(zip(names, position.values, strict=True))  # a pool may be there twice
-            phrase = node.origin.phrase or ("worst" if node.wants_least else "best")
-            _, _, decisions = found.setdefault((node.origin.span, *sees), (phrase, [*sees], {}))
-            action = node.options[solved.choice].origin.phrase or f"option {solved.choice + 1}"
-            top, unit = solved.worths[solved.choice]
-            state = tuple(sees.values())
-            decisions[state] = Decision(state, action, Fraction(top or 0, unit))
-    choices = [
-        Policy(phrase, names, [decisions[state] for state in in_order(decisions)])
-        for phrase, names, decisions in found.values()
-    ]
-    return choices + [_of_rerolls(each) for each in game.rerolls.values()]
+            means = tuple(simplest(Fraction(top or 0, unit)) for top, unit in solved.worths)
+            place = node.origin, node.wants_least, len(means), *sees
+            places.setdefault(place, []).append(_Choice(node, sees, means, solved.choice))
+    return [*map(_of_choices, places.values()), *map(_of_rerolls, game.rerolls.values())]
+
+
+class _Choice(NamedTuple):
+    node: Best
+    sees: dict[str, Value]
+    means: tuple[Number, ...]
+    taken: int
+
+    def decision(self, sees: Iterable[Value]) -> Decision:
+        action = self.node.options[self.taken].origin.phrase or f"option {self.taken + 1}"
+        return Decision(tuple(sees), action, Fraction(self.means[self.taken]))
+
+
+def _of_choices(choices: list[_Choice]) -> Policy:
+    node, sees, means, _ = choices[0]
+    names, decisions = [*sees], {each.decision(each.sees.values()) for each in choices}
+    if len({each.sees for each in decisions}) < len(decisions):
+        # The names do not tell the positions apart, as in a Python function. The means always do.
+        names = [f"option {place + 1}'s mean" for place in range(len(means))]
+        decisions = {each.decision(each.means) for each in choices}
+    by_state = {each.sees: each for each in decisions}
+    phrase = node.origin.phrase or ("worst" if node.wants_least else "best")
+    return Policy(phrase, names, [by_state[state] for state in in_order(by_state)])
 
 
 def _of_rerolls(game: RerollGame) -> Policy:

@@ -14,6 +14,7 @@ from boxcars.engine.exact import player
 from boxcars.engine.exact.game import Game, RerollGame
 from boxcars.engine.working.figures import amount
 from boxcars.engine.working.policies import Policy, faces, policies
+from boxcars.tree import display
 from boxcars.tree.nodes import Node
 from boxcars.tree.values import Bag, Number, Value, describe, in_order
 
@@ -33,6 +34,7 @@ def strategy(node: Node, odds: Distribution, game: Game, budget: Budget) -> list
         steps += [f"The choice {policy.choice} goes as follows."] * (len(choices) > 1)
         steps += [line[0].upper() + line[1:] for line in _few(lines)]
     for each in list(game.rerolls.values())[:1]:
+        steps += [_which(each, len(game.rerolls))] * (len(game.rerolls) > 1)
         steps += _few(list(_reroll_lines(each)))
     if len(choices) > _MOST_CHOICES or len(game.rerolls) > 1:
         steps.append("There are more choices, and the whole policy lists them.")
@@ -43,6 +45,7 @@ def strategy(node: Node, odds: Distribution, game: Game, budget: Budget) -> list
     plain = budget.attempt(_WORK_TO_COMPARE, lambda: player.without_choosing(node, budget))
     if plain and (first := plain.exact_mean()) is not None:
         habit = "Always taking the first option" if choices else "Never rerolling"
+        habit += " and never rerolling" * bool(choices and game.rerolls)
         change = f"{'gains' if best >= first else 'takes off'} {say(abs(best - first))}"
         steps.append(f"{habit} gives {say(first)}, so good play {change}.")
     exactly = f"{amount(best)}, or " if "/" in amount(best) else ""
@@ -124,6 +127,13 @@ def _but(place: int, values: Sequence[Value]) -> tuple[Value, ...]:
 
 
 # Rerolls
+
+
+def _which(game: RerollGame, games: int) -> str:
+    seen = {display.written(name): x for name, x in game.seen.items()}
+    settings = [f"{name} of {_said(x)}" for name, x in seen.items() if name.isidentifier()]
+    case = f", with {words.listed(settings)}," if settings else ""
+    return f"One of the {games:,} cases of rerolls{case} goes as follows."
 
 
 def _reroll_lines(game: RerollGame) -> Iterator[str]:
