@@ -2,9 +2,10 @@
 
 import json
 import random
+import re
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, product, zip_longest
 
 import pytest
 
@@ -96,6 +97,59 @@ def test_the_strategy_is_told_tabled_and_drawn():
 def test_a_roll_shows_each_choice():
     details = {parse("x = d2; best(x, 3/2)").roll(seed=seed).detail for seed in range(9)}
     assert details == {"x = [1]; best(x, 3/2) [chose 3/2]", "x = [2]; best(x, 3/2) [chose x]"}
+
+
+def test_python_tells_a_strategy_by_means_as_its_positions_have_no_names():
+    @rule
+    def play(n):
+        return d(6) if n == 1 else d(6).map(lambda x: best(x, play(n - 1)))
+
+    rest = "take option 1 if option 1's mean is {} or more, and otherwise option 2."
+    assert play(3).explain()[:2] == [
+        f"With option 2's mean of 7/2, {rest.format(4)}",
+        f"With option 2's mean of 17/4, {rest.format(5)}",
+    ]
+
+
+def test_rerolls_that_turn_on_a_named_roll_say_which_case_is_told():
+    steps = parse("t = d2; s(p) = count(p == t); best_rerolls(2d2, s, 1)").explain()
+    t = int(re.fullmatch(r"One of the 2 cases of rerolls, with t of (.), .*", steps[0])[1])
+    assert steps[1] == f"With 1 reroll left, throw again each die that shows {3 - t}."
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_roll_shows_each_throw_and_what_was_kept_of_it(seed):
+    roll = parse("total(p) = p; best_rerolls(3d6, total, 2)").roll(seed=seed)
+    terms = re.findall(r"\[(.*?)\]", roll.detail)
+    hand = []
+    for dice, choice, least in zip_longest(terms[::2], terms[1::2], (5, 4)):
+        hand = sorted(hand + [int(x) for x in re.findall(r"\d", dice or "")])
+        if choice:
+            low = ", ".join(str(x) for x in hand if x < least)
+            hand = [x for x in hand if x >= least]
+            kept = ", ".join(map(str, hand)) or "none"
+            assert choice == (f"kept {kept} and threw {low} again" if low else "kept all")
+    assert len(hand) == 3
+    assert sum(hand) == roll.value
+    assert len(terms) == 5 or terms[-1] == "kept all"
+
+
+@pytest.mark.parametrize(
+    "rule_body, marks",
+    [
+        ("if n == 1 then x else best(x, f(n - 1))", ""),
+        ("if n == 1 then x else x + f(n - 1)", ""),
+        ("if x == 1 then x else best(x, 3)", ""),
+        ("if x == 1 then x else best(0, 3)", ""),
+        ("if x == 1 then x else max(x, d6)", ""),
+        ("if x == 1 then x else x + f(n)", "!"),
+        ("if x == 1 then x else f(n)", "r"),
+    ],
+)
+def test_a_die_in_a_rule_is_marked_only_for_what_its_face_caused(rule_body, marks):
+    die = parse(f"f(n) = (x = d2; {rule_body}); f(3)")
+    shown = "".join(die.roll(seed=seed).detail for seed in range(8))
+    assert set(re.findall(r"\d([!r])", shown)) == set(marks)
 
 
 def test_advice_for_a_position():

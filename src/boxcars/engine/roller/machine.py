@@ -117,8 +117,14 @@ class Roller:
     def choose(self, node: nodes.Best, option: Node) -> None:
         """The player has taken this option."""
 
-    def throw_again(self, die: Value) -> None:
-        """The player has picked this die up."""
+    def throw_hand(self, node: nodes.Rerolls, size: int) -> Generator[Node, Value, list[Value]]:
+        dice = []
+        for _ in range(size):
+            dice.append((yield node.die))
+        return dice
+
+    def pick_up(self, node: nodes.Rerolls, kept: list[Value], picked: list[Value]) -> None:
+        """The player keeps some dice, and is to throw the others again."""
 
     # Dice
 
@@ -192,14 +198,13 @@ class Roller:
         count, times = (yield node.count), (yield node.times)
         sizes = map(self.hand_over, (count, times, (yield node.most) if node.most else count))
         plan = player.plan(node, self._known(node), tuple(sizes), self.budget)
-        dice: list[Value] = []
-        for left in range(times, -1, -1):
-            while len(dice) < count:
-                dice.append((yield node.die))
-            for face in plan.best(tuple(dice), left).throw:
-                self.throw_again(dice.pop(dice.index(face)))
-            if len(dice) == count:
+        dice = yield from self.throw_hand(node, count)
+        for left in range(times, 0, -1):
+            picked = [dice.pop(dice.index(face)) for face in plan.best(tuple(dice), left).throw]
+            self.pick_up(node, dice, picked)
+            if not picked:
                 break
+            dice[:0] = yield from self.throw_hand(node, len(picked))  # the next to be picked
         return (yield from self.evaluate_with(node.name, bag(dice), node.score))
 
     # Bags

@@ -8,6 +8,7 @@ named pool is read twice.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Generator
 from random import Random
 from types import GeneratorType
 
@@ -21,7 +22,7 @@ from boxcars.tree import display, nodes, operators
 from boxcars.tree.display import Display
 from boxcars.tree.nodes import If, Node, Origin, Var
 from boxcars.tree.operators import Operator
-from boxcars.tree.values import AGAIN, EMPTY, Value, bag, elements
+from boxcars.tree.values import AGAIN, EMPTY, Value, bag, describe, elements, in_order
 
 _LONGEST_OPTION = 24
 _SELECTORS = frozenset(
@@ -89,9 +90,13 @@ class Recorder(Roller):
     def repeat(self, node: nodes.Repeat, times: int) -> Steps:
         first = len(self.record.loose)
         result = yield from super().repeat(node, times)
-        if not self._open_terms and (throws := self._claim(first)):
-            self.record.terms.append((node, throws))
+        if not self._open_terms:
+            self._show_together(node, first)
         return result
+
+    def _show_together(self, node: Node, first: int) -> None:
+        if throws := self._claim(first):
+            self.record.terms.append((node, throws))
 
     def _claim(self, first: int) -> list[Throw]:
         throws = self.record.loose[first:]
@@ -164,17 +169,28 @@ class Recorder(Roller):
         return result
 
     def choose(self, node: nodes.Best, option: Node) -> None:
-        first = len(self.record.loose)
         phrase = option.origin.phrase or ""
-        is_short = 0 < len(phrase) <= _LONGEST_OPTION
-        self.throw(
-            f"chose {phrase if is_short else f'option {node.options.index(option) + 1}'}", node
-        )
-        if choice := self._claim(first):
-            self.record.terms.append((node, choice))
+        if not 0 < len(phrase) <= _LONGEST_OPTION:
+            phrase = f"option {node.options.index(option) + 1}"
+        self._tell(node, f"chose {phrase}")
 
-    def throw_again(self, die: Value) -> None:
-        _mark(die, "rerolled")
+    def throw_hand(self, node: nodes.Rerolls, size: int) -> Generator[Node, Value, list[Value]]:
+        first = len(self.record.loose)
+        dice = yield from super().throw_hand(node, size)
+        self._show_together(node, first)
+        return dice
+
+    def pick_up(self, node: nodes.Rerolls, kept: list[Value], picked: list[Value]) -> None:
+        for die in picked:
+            _mark(die, "rerolled")
+        again = f"kept {_faces(kept) or 'none'} and threw {_faces(picked)} again"
+        self._tell(node, again if picked else "kept all")
+
+    def _tell(self, node: nodes.Best | nodes.Rerolls, choice: str) -> None:
+        """A choice stands among the dice, as a term of its own."""
+        first = len(self.record.loose)
+        self.throw(choice, node)
+        self._show_together(node, first)
 
     def go_on(self, latest: Value) -> None:
         _mark(latest, "exploded")
@@ -191,13 +207,16 @@ class Recorder(Roller):
             return traced(plain(result), [value])
         if body.origin.role == display.ADJUSTED:
             return self._adjusted(value, plain(result))
-        instead = _alternative(name, body)
-        if instead and len(record.throws) > first:
-            self._follow(
-                value, first_loose, "exploded" if name in instead.facts.free else "rerolled"
-            )
-        elif instead and result == EMPTY:
-            record.left_out.append(value)
+        if not (instead := _alternative(name, body)):
+            return result
+        later = (record.throws[place].die for place in range(first, len(record.throws)))
+        if all(isinstance(die, nodes.Best) for die in later):
+            if result == EMPTY:
+                record.left_out.append(value)
+        elif name not in instead.facts.free:
+            self._follow(value, first_loose, "rerolled")
+        elif _adds_to(name, instead):
+            self._follow(value, first_loose, "exploded")
         return result
 
     def _adjusted(self, die: Traced, worth: Value) -> Value:
@@ -221,11 +240,23 @@ def _mark(value: Value, mark: str) -> set[Throw]:
 
 
 def _alternative(name: str, body: Node) -> Node | None:
-    """If the body either leaves the named die as it is or gives something else: that."""
+    """If the named die's face decides whether it stays as it is: what it gives otherwise."""
     if body.origin.role == display.REROLLED:
         return body
-    if isinstance(body, If):
+    if isinstance(body, If) and name in body.test.facts.free:
         for same, other in (body.then, body.otherwise), (body.otherwise, body.then):
             if isinstance(same, Var) and same.name == name:
                 return other
     return None
+
+
+def _adds_to(name: str, node: Node) -> bool:
+    """Whether the named die is one of the parts that the node adds up or gathers."""
+    match node:
+        case nodes.Union(parts) | nodes.Op(operators.ADD | operators.SUM | operators.NUMBER, parts):
+            return any(_adds_to(name, part) for part in parts)
+    return isinstance(node, Var) and node.name == name
+
+
+def _faces(dice: list[Value]) -> str:
+    return ", ".join(map(describe, in_order(map(plain, dice))))
