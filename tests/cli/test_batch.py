@@ -55,3 +55,8 @@ def test_the_time_limit_is_for_each_line():
     late, prompt = replies(slow + '\n{"program": "d2", "time_limit": 0}', "--time-limit", "0.2")
     assert late["error"]["kind"] == "limit"
     assert prompt["outputs"][0]["mean"] == 1.5
+
+
+def test_a_refusal_names_the_parameter_at_fault():
+    done = run("batch", stdin='{"game": "proc", "params": {"chance": 7}}\n')
+    assert json.loads(done.stdout)["error"]["field"] == "chance"

@@ -46,7 +46,15 @@ def test_a_fault_in_the_engine_becomes_a_refusal(monkeypatch, fault, kind):
 
 
 @pytest.mark.parametrize(
-    "program, is_noted", [("d20 >= 1", True), ("a = d6; b = a; b - a", True), ("a = d6; 5", False)]
+    "program, is_noted",
+    [
+        ("d20 >= 1", True),
+        ("a = d6; b = a; b - a", True),
+        ("a = d6; 5", False),
+        ("f(x) = x * 2; f(3)", False),
+        ("best(1, 2)", False),
+        ("f(x) = d6 > x; f(0)", True),
+    ],
 )
 def test_dice_with_only_one_outcome_get_a_note(program, is_noted):
     assert any("only one outcome" in note for note in ask(program=program).notes) == is_noted
@@ -101,3 +109,7 @@ BUILDS = {"one": {}, "two": {"params": {"dice": 2}}}
 )
 def test_a_summary_reads_only_a_calculators_labels_as_words(fields, opening):
     assert ask(**fields).summary.startswith(opening)
+
+
+def test_the_headline_of_a_grid_uses_its_words():
+    assert "the likeliest is [1, no]" in ask(program="x = d4; max(x - 2, 1) by x == 4").summary

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from boxcars import DiceError, ask
+from boxcars import DiceError, ask, d
 from boxcars.questions import points
 from boxcars.questions.asking import answer
 from boxcars.questions.question import read
@@ -151,3 +151,24 @@ def test_an_interrupt_gives_the_points_that_are_done(monkeypatch):
 
     solve = read({"program": "Nd6", "sweep": {"N": "1..4"}, "solve": 10})
     assert answer(solve, progress=lambda *_: None).sweep.axes[0].values == [1, 2]
+
+
+def test_dice_from_python_can_be_swept():
+    found = sweep(program="X - X + X", sweep={"X": [d(6), 2 @ d(8), 3]})
+    assert found["axes"][0]["values"] == ["d(6)", "2 @ d(8)", 3]
+    assert found["series"][0]["values"] == [3.5, 9, 3]
+
+
+@pytest.mark.parametrize("other, is_noted", [({"X": 1}, False), ({"X": 2}, True), ({}, True)])
+def test_a_sweep_says_when_it_hides_a_difference_between_builds(other, is_noted):
+    builds = {"a": {"params": {"X": 1}}, "b": {"params": other}}
+    notes = ask(program="d6 + X", builds=builds, sweep={"X": "1..3"}).notes
+    assert any("takes the place" in note for note in notes) == is_noted
+
+
+@pytest.mark.parametrize(
+    "dice, rows", [("3d6", range(3, 15)), ("3d10", [3, 4, 5, 6, "...", *range(14, 21)])]
+)
+def test_the_table_of_a_search_skips_no_row_unmarked(dice, rows):
+    table = str(ask(program=f"{dice} >= T", sweep={"T": "3..30"}, solve="50%")).split("\n\n")[1]
+    assert [line.split()[0] for line in table.splitlines()[1:]] == [*map(str, rows)]

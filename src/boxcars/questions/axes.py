@@ -37,6 +37,20 @@ def axis(name: str, given: object) -> Axis:
     return Axis(name, values)
 
 
+def labelled(axis: Axis) -> Axis:
+    """The axis as an answer shows it, with words in place of any dice from Python."""
+    if not any(map(is_dice, axis.values)):
+        return axis
+    from boxcars.dice.rollable import output_of
+
+    return Axis(axis.name, [output_of(x).label if is_dice(x) else x for x in axis.values])
+
+
+def is_dice(value: object) -> bool:
+    """Whether it is a die or a pool from Python. Asking does not load that API."""
+    return type(value).__module__.startswith("boxcars.dice.")
+
+
 def check_points(count: int) -> None:
     if count > limits.SWEEP_POINTS:
         message = f"that is more than the limit of {limits.SWEEP_POINTS:,} points in a sweep"
@@ -47,7 +61,7 @@ def _values(given: object) -> Iterable[Any]:
     if isinstance(given, str):
         text = plain_signs(given).replace("…", "..")
         return _range(text) if ".." in re.sub(_BRACKETED, "", text) else _list(text)
-    if isinstance(given, Iterable) and not isinstance(given, Mapping):
+    if isinstance(given, Iterable) and not isinstance(given, Mapping) and not is_dice(given):
         return map(_value, given)
     return [_value(given)]
 
@@ -82,7 +96,7 @@ def _range(text: str) -> Iterable[Any]:
 
 def _value(given: object) -> Any:
     """A number if it is one. A calculator also takes dice, choices and flags."""
-    if isinstance(given, bool):
+    if isinstance(given, bool) or is_dice(given):
         return given
     try:
         return read_number(given)

@@ -15,11 +15,13 @@ from boxcars.engine.exact import Solved
 from boxcars.errors import DiceError
 from boxcars.languages.loading import Loader
 from boxcars.questions import context
+from boxcars.questions.axes import is_dice
 from boxcars.questions.context import Context
 from boxcars.questions.question import Question
 from boxcars.report.answer import Answer, Check, Exhibit, Result
 from boxcars.report.captions import Captions
 from boxcars.report.odds import Odds
+from boxcars.tree.nodes import Call, Chance, Draw, Node, Table, Uniform
 from boxcars.tree.program import Output, Program
 from boxcars.tree.values import Word
 
@@ -163,12 +165,12 @@ class Written(Subject):
         return [Strategy(self.build, {label: policies(game) for label, game in games.items()})]
 
     def _rolls_dice(self, output: Output) -> bool:
-        needed, is_pure = set(output.node.facts.free), output.node.facts.is_pure
+        needed, trees = set(output.node.facts.free), [output.node]
         for name, value in reversed(self._whole.named):
             if name in needed:
                 needed |= value.facts.free
-                is_pure = is_pure and value.facts.is_pure
-        return not is_pure
+                trees.append(value)
+        return _reach_a_die(trees)
 
     def working(self) -> list[str]:
         from boxcars.engine.working import explain
@@ -185,6 +187,19 @@ class Written(Subject):
         return super().blame(error.at(source=self._text))
 
 
+def _reach_a_die(trees: Sequence[Node]) -> bool:
+    seen, waiting = set(), [*trees]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Uniform | Table | Chance | Draw):
+            return True
+        if node not in seen and not node.facts.is_pure:
+            seen.add(node)
+            waiting += [child for _, child in node.children()]
+            waiting += [node.function.body] if isinstance(node, Call) else []
+    return False
+
+
 def answer_about(subjects: Sequence[Subject], **parts: Any) -> Answer:
     """An answer of these parts, with the subjects' language, settings and notes."""
     return context.answer(
@@ -194,7 +209,7 @@ def answer_about(subjects: Sequence[Subject], **parts: Any) -> Answer:
 
 def given(value: object) -> object:
     """A parameter's value, with any dice from Python as their tree."""
-    if type(value).__module__.startswith("boxcars.dice."):
+    if is_dice(value):
         from boxcars.dice.parsing import rolled
 
         return rolled(value)

@@ -15,7 +15,7 @@ from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.questions import context
-from boxcars.questions.axes import axis, check_points
+from boxcars.questions.axes import axis, check_points, labelled
 from boxcars.questions.builds import builds_of
 from boxcars.questions.context import Context
 from boxcars.questions.points import Measured, measure_all
@@ -40,6 +40,7 @@ def sweep(
     builds = builds_of(question)
     check_points(math.prod(len(each.values) for each in axes) * len(builds))
     tasks = [(build, point) for point in _points(axes) for build in builds]
+    axes = [labelled(each) for each in axes]
     search = None if question.solve is None else Search(question.solve, len(builds))
 
     def enough(so_far: list[Measured | DiceError]) -> int | None:
@@ -70,7 +71,9 @@ def sweep(
 
 def _overruled(question: Question, axes: list[Axis]) -> Iterator[str]:
     for each in axes:
-        if any(each.name in build.params for build in question.builds.values()):
+        shared = question.params.get(each.name)
+        own = {str(build.params.get(each.name, shared)) for build in question.builds.values()}
+        if len(own) > 1:
             yield f"The sweep takes the place of each build's own {each.title}."
 
 

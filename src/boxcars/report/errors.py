@@ -19,7 +19,8 @@ def error_data(error: DiceError, front_end: FrontEnd = BATCH) -> dict[str, Any]:
     """The answer that stands for a refusal in JSON."""
     fields = {"kind": error.kind, "message": error.message, "hint": _hint(error, front_end)}
     position = {"line": error.line, "column": error.column} if error.line else {}
-    return {"error": fields | position | fixes_data(error.fixes)}
+    at_fault = {"field": error.field} if error.field else {}
+    return {"error": fields | position | at_fault | fixes_data(error.fixes)}
 
 
 def fixes_data(fixes: Sequence[Fix]) -> dict[str, Any]:

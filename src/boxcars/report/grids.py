@@ -28,8 +28,12 @@ class Margin(Struct, frozen=True):
     @classmethod
     def of(cls, side: Side, weights: Counter[Value]) -> Margin:
         shown = in_order(value for value, _ in weights.most_common(_MOST_LINES))
-        labels = {x: ("no", "yes")[x] if side.yes_no else in_short(x) for x in shown}
+        labels = {x: on_side(side, x) for x in shown}
         return cls(phrases.brief(side.label, 40), labels, weights)
+
+
+def on_side(side: Side, value: Value) -> str:
+    return ("no", "yes")[value] if side.yes_no else in_short(value)
 
 
 def margins(result: Result) -> tuple[Margin, Margin]:

@@ -8,8 +8,9 @@ from boxcars.core import words
 from boxcars.report import phrases
 from boxcars.report.answer import Answer, Result, Roll
 from boxcars.report.figures import is_mean_unknown, is_partial, mean
-from boxcars.report.odds import Odds
+from boxcars.report.grids import on_side
 from boxcars.report.outcomes import in_short
+from boxcars.tree.values import Value
 
 _FEW = 3
 
@@ -51,16 +52,25 @@ def _one(name: str, result: Result) -> str:
         rolls = words.plural(odds.samples, "roll")
         return f"{name} averaged {words.number(average)} in {rolls}."
     if len(odds) == 1 and odds.accuracy == "exact":
-        return f"{name} is always {in_short(next(iter(odds)))}."
+        return f"{name} is always {_outcome(result, next(iter(odds)))}."
     if is_mean_unknown(odds):
         return f"{name} has no mean that can be given."
     if average is None:
-        return f"{name} {_likeliest(odds)}."
+        return f"{name} {_likeliest(result)}."
     is_unsure = is_partial(odds) and odds._distribution.true_mean is None
     return f"{name} averages {words.number(average)}{' as far as it is listed' * is_unsure}."
 
 
-def _likeliest(odds: Odds) -> str:
+def _outcome(result: Result, value: Value) -> str:
+    """In the words of the table below."""
+    if not result.sides:
+        return in_short(value)
+    down, across = result.sides
+    return f"[{on_side(down, value.first)}, {on_side(across, value.second)}]"
+
+
+def _likeliest(result: Result) -> str:
+    odds = result.odds
     weights = odds._distribution.weights
     best = max(weights.values())
     tied = [outcome for outcome, weight in weights.items() if weight == best]
@@ -70,7 +80,7 @@ def _likeliest(odds: Odds) -> str:
     chance = words.percent(best, odds.total)
     if len(tied) > 1:
         return f"has {count}; the {len(tied):,} likeliest have a chance of {chance} each"
-    return f"has {count}; the likeliest is {in_short(tied[0])} ({chance})"
+    return f"has {count}; the likeliest is {_outcome(result, tied[0])} ({chance})"
 
 
 def _several(names: Sequence[str], results: Sequence[Result], answer: Answer) -> str:

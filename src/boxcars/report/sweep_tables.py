@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from boxcars.core import words
 from boxcars.report import phrases
@@ -11,6 +12,7 @@ from boxcars.report.blocks import Paragraph, Section, Table
 
 _MOST_ACROSS = 10
 _AROUND_SOLUTION = 3
+_GAP = "..."
 
 
 def sweep_sections(sweep: Sweep, solutions: Sequence[Solution], view: str) -> list[Section]:
@@ -36,12 +38,12 @@ def _curves(sweep: Sweep, solutions: Sequence[Solution], flipped: bool) -> Secti
     [axis] = sweep.axes
     shown = _near(axis.values, solutions)
     names, places = phrases.series_names(sweep.series), _places(sweep.series)
-    lines = [[axis.title, *(axis.say(axis.values[i]) for i in shown)]]
+    lines = [[axis.title, *(_GAP if i is None else axis.say(axis.values[i]) for i in shown)]]
     measures = list(dict.fromkeys(series.measure for series in sweep.series))
     named = zip(names, sweep.series, strict=True)
     for name, series in sorted(named, key=lambda pair: measures.index(pair[1].measure)):
         cells = _cells(series, places)
-        lines.append([name, *(cells[i] for i in shown)])
+        lines.append([name, *("" if i is None else cells[i] for i in shown)])
     if (len(shown) <= max(_MOST_ACROSS, len(lines))) != flipped:
         return [Table(lines[0], lines[1:], "<")]
     header, *rows = zip(*lines, strict=True)
@@ -59,13 +61,17 @@ def _square(sweep: Sweep, series: Series, view: str) -> Table:
     return Table(header, [[down.say(at), *row] for at, row in zip(down.values, rows, strict=True)])
 
 
-def _near(values: Sequence[object], solutions: Sequence[Solution]) -> Sequence[int]:
-    """Which points to show: all of them, unless a long search was solved."""
+def _near(values: Sequence[object], solutions: Sequence[Solution]) -> Sequence[int | None]:
+    """Which points to show: all of them, unless a long search was solved. None marks a gap."""
     points = [point.at for each in solutions for point in (each, each.boundary) if point]
     found = [values.index(at) for at in points if at in values]
     if not found or len(values) <= _MOST_ACROSS:
         return range(len(values))
-    return [i for i in range(len(values)) if any(abs(i - at) <= _AROUND_SOLUTION for at in found)]
+    near = [i for i in range(len(values)) if any(abs(i - at) <= _AROUND_SOLUTION for at in found)]
+    shown: list[int | None] = [near[0]]
+    for last, place in pairwise(near):
+        shown += range(last + 1, place + 1) if place - last <= 2 else (None, place)
+    return shown
 
 
 def _places(series: Sequence[Series]) -> int:
@@ -87,9 +93,11 @@ def _cells(series: Series, places: int) -> list[str]:
     ]
 
 
-def _bars(series: Sequence[Series], shown: Sequence[int]) -> list[float]:
-    values = [series[0].values[i] or 0 for i in shown] if len(series) == 1 else []
-    if not values or min(values) < 0:
+def _bars(series: Sequence[Series], shown: Sequence[int | None]) -> list[float]:
+    if len(series) != 1:
+        return []
+    values = [0 if i is None else series[0].values[i] or 0 for i in shown]
+    if min(values) < 0:
         return []
     longest = 1 if series[0].is_chance else max(values) or 1
     return [float(value / longest) for value in values]

@@ -62,7 +62,8 @@ class Operator:
             return DiceError("value", f"cannot apply '{self.name}' to {given}")
         if self.name in ("min", "max", *COMPARISONS):
             return _unordered(values)
-        message = f"a text is not a number, so '{self.name}' cannot take {given}"
+        text = next(value for value in values if isinstance(value, Word))
+        message = f"expected a number here, but got the text {describe(text)}"
         return DiceError("value", message, _AS_NUMBER)
 
 
@@ -147,7 +148,7 @@ def no_total() -> DiceError:
 
 def _unordered(values: Sequence[Value]) -> DiceError:
     given = " and ".join(map(describe, [*dict.fromkeys(values)][:3]))
-    hint = 'put texts on one scale, worst first, as in order "miss" < "hit"'
+    hint = 'check the spelling; texts are ranked by bands, or in notation by order "miss" < "hit"'
     return DiceError("value", f"there is no order for {given}", hint)
 
 
@@ -161,7 +162,7 @@ def _sorted(pool: Value) -> tuple[Value, ...]:
 
 def _filled(pool: Value) -> Value:
     if not elements(pool):
-        raise DiceError("value", "expected at least one value here, but got an empty collection")
+        raise DiceError("value", "there can be too few dice for this")
     return pool
 
 

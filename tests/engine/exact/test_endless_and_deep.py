@@ -131,3 +131,17 @@ def test_large_pools_are_not_listed(text, strategy):
 @pytest.mark.parametrize("text", ["p = 10d20; count(p == highest(p))", "20d6rol1cs>=4"])
 def test_ranks_that_are_only_compared_are_not_listed(text):
     assert strategies_for(text, "notation") == {RANKS}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "f(n) = f(n + 1)",
+        "f(n) = d6 + f(n + 1)",
+        "f(n) = if n > d6 then g(n) else f(n + 1); g(n) = (x = d2; f(n + x))",
+    ],
+)
+def test_a_rule_with_no_way_out_is_refused_at_once(rules):
+    with pytest.raises(DiceError, match=r"never ends.*a case that stops"):
+        parse(f"{rules}; f(1)").odds()
+    assert parse(f"{rules}; if d6 > 6 then f(1) else 2").mean() == 2

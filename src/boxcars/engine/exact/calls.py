@@ -86,6 +86,7 @@ class _Caller:
             left -= 1
         if is_users_depth:
             return self.run(function, function.body, args, left)
+        self._check_for_a_way_out(function)
         jump = _Jump(function, args)
         return self.evaluator.remembered((jump, left), lambda: self._to_the_end(jump, left))
 
@@ -107,6 +108,12 @@ class _Caller:
         # A function that calls itself twice doubles the length of its weights at each depth.
         bits = _SPARE_BITS - math.frexp(self.evaluator.settings.tail_share)[1]
         return rounding.pruned(result, bits) if left is not None and result.is_cut else result
+
+    def _check_for_a_way_out(self, function: Function) -> None:
+        if self.evaluator.remembered((_only_calls, function), lambda: _only_calls(function)):
+            message = f"'{function.name}' never ends: every case of it leads to another call"
+            hint = "give it a case that stops, as in if n >= 10 then n else ..."
+            raise DiceError("value", message, hint)
 
     def _check_that_it_ends(self, start: Distribution, step: Step) -> None:
         """Sums make the states endless, so look at the calls alone."""
@@ -188,6 +195,33 @@ class _Reduction:
         # Remembered, so that its result is the same object if this is taken up again.
         key = (function, self.caller.calls_left, *map(binding, args))
         return self.caller.evaluator.remembered(key, lambda: self.caller.call(function, [*args]))
+
+
+def _only_calls(function: Function) -> bool:
+    """Whether each branch needs a call, and so does each branch of what is called."""
+    seen, waiting = set(), [function.body]
+    while waiting:
+        if (node := waiting.pop()) in seen:
+            continue
+        seen.add(node)
+        match node:
+            case nodes.If():
+                waiting += node.then, node.otherwise
+            case nodes.Let():
+                waiting.append(node.body)
+            case nodes.Op() if calls := [arg for arg in node.args if _is_call(arg)]:
+                waiting.append(calls[0])
+            case nodes.Call():
+                waiting.append(node.function.body)
+            case _:
+                return False
+    return True
+
+
+def _is_call(node: Node) -> bool:
+    while isinstance(node, nodes.Op) and len(node.args) == 1:
+        node = node.args[0]
+    return isinstance(node, nodes.Call)
 
 
 def _jump_to(function: Function) -> Operator:
