@@ -60,7 +60,11 @@ PAST_A_FIXED_LIMIT = {
     "numeral": ("notation", "9" * 400_000, "1,048,576 bits"),
     "tower": ("notation", "9^9^9^9", "1,048,576 bits"),
     "long product": ("notation", "*".join(["2^9999"] * 200), "1,048,576 bits"),
-    "squaring": ("troll", "function f(n) = call f(n * n)\ncall f(3)", "1,048,576 bits"),
+    "squaring": (
+        "troll",
+        "function f(n) = if n=0 then 0 else call f(n*n)\ncall f(3)",
+        "1,048,576 bits",
+    ),
     "root": ("notation", "(3^600000)^(1/2)", "16,384 bits"),
     "fine root": ("notation", "2^(1/3^600000)", "16,384 bits"),
     "range": ("troll", "1..1000000000000", "10,000,000 values"),

@@ -112,7 +112,7 @@ def test_a_long_run_of_names():
     "text, strategy",
     [
         ("x := 200d10; (count 7<x) - (count 1=x)", "one summary"),
-        ("count different 60d20", "scan by face, with counts capped"),
+        ("count different 60d20", "scan by the faces that show"),
         ("x := 100d10; max (foreach i in 1..10 do count i=x)", "one summary"),
         ("x := 50d100; (max x) * (min largest 2 x)", "scan by rank"),
         ("count (25d4 -- 25d4)", "scan by face"),
