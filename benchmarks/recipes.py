@@ -78,12 +78,14 @@ def yahtzee() -> Fraction:
     return after_keeping((), 2)
 
 
-def pig() -> Fraction:
+def pig() -> dict[int, Fraction]:
     @cache
-    def turn(total: int) -> Fraction:
-        if total >= 100:
-            return Fraction(total)
-        return max(Fraction(total), sum(map(turn, range(total + 2, total + 7)), Fraction(0)) / 6)
+    def turn(total: int) -> dict[int, Fraction]:
+        held, rolled = {total: Fraction(1)}, {0: Fraction(1, 6)}
+        for face in range(2, 7) if total < 100 else ():
+            for points, chance in turn(total + face).items():
+                rolled[points] = rolled.get(points, 0) + chance / 6
+        return rolled if sum(x * chance for x, chance in rolled.items()) > total else held
 
     return turn(0)
 
@@ -115,7 +117,7 @@ def ours(name: str) -> tuple[float, Any]:
     start = time.process_time()
     odds = ask(program=program, params=params, outputs=[label]).outputs[0].odds
     seconds = time.process_time() - start
-    return seconds, odds.mean() if name in ("yahtzee", "pig") else sorted(odds.values())
+    return seconds, odds.mean() if name == "yahtzee" else sorted(odds.values())
 
 
 def best_of(side: Callable[[str], tuple[float, Any]], name: str) -> tuple[float, Any]:

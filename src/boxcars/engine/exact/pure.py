@@ -18,6 +18,12 @@ Closure = Callable[[Scope], Value]
 
 _DEEPEST = 50  # closures call one another, so deeper trees are left to the evaluator
 
+_QUICK: dict[Operator, Callable[..., int]] = {
+    operators.NUMBER: int,
+    operators.ADD: int.__add__,
+    **{sign: sign.function for sign in operators.COMPARISONS.values()},
+}
+
 
 def is_plain(node: Node) -> bool:
     return node.facts.is_pure and node.facts.nesting <= _DEEPEST
@@ -53,7 +59,8 @@ class Compiler:
             case Let() | If():
                 return self._run_of(node)
             case Op(operator, args):
-                return self._application(node, self.function(operator), args)
+                general = self._application(node, self.function(operator), args)
+                return self._on_whole_numbers(operator, args, general) or general
             case Union(parts):
                 return self._application(node, _union, parts)
             case Each():
@@ -61,6 +68,28 @@ class Compiler:
         assert isinstance(node, Fail)
         message = node.message
         return self._application(node, lambda: fail(message), ())
+
+    def _on_whole_numbers(
+        self, operator: Operator, args: tuple[Node, ...], general: Closure
+    ) -> Closure | None:
+        """Most steps are like `total + x` or `x == 1`, which need no checks."""
+        if operator not in _QUICK:
+            return None
+        quick = _QUICK[operator]
+        match tuple(map(_bare, args)):
+            case (Var(name),) if operator is operators.NUMBER:
+                return lambda scope: x if type(x := scope[name]) is int else general(scope)
+            case Var(name), Const(int() as number):
+                return lambda scope: (
+                    quick(x, number) if type(x := scope[name]) is int else general(scope)
+                )
+            case Var(name), Var(other):
+                return lambda scope: (
+                    quick(x, y)
+                    if type(x := scope[name]) is type(y := scope[other]) is int
+                    else general(scope)
+                )
+        return None
 
     def _run_of(self, node: Node) -> Closure:
         """Bindings and else-ifs, in a loop rather than one within another."""
@@ -129,6 +158,14 @@ class Compiler:
             return bag(atoms)
 
         return each
+
+
+def _bare(node: Node) -> Node:
+    """A whole number is its own total."""
+    match node:
+        case Op(operators.NUMBER | operators.SUM, (inner,)):
+            return inner
+    return node
 
 
 def fail(message: str) -> Value:

@@ -21,11 +21,14 @@ NAME = "one summary"
 _Reading = Callable[[Graph, Term, LeafSum], Expr]
 """A sum of leaves, from the value of the summary."""
 
+_FEW_TOTALS = 2
+_FEW_CASES = 5000
+
 
 def plan(problem: Problem) -> Plan | None:
     if any(source.drawn for source in problem.sources):
         return None
-    return _of_total(problem) or _of_largest_set(problem)
+    return _of_total(problem) or _of_largest_set(problem) or _of_few_totals(problem)
 
 
 def with_totals(problem: Problem) -> Problem:
@@ -105,6 +108,33 @@ def _of_total(problem: Problem) -> Plan | None:
         return graph.multiply(_multiple(leaves, form), total)
 
     return _plan(problem, _odds_of(form, problem.budget), multiple)
+
+
+def _of_few_totals(problem: Problem) -> Plan | None:
+    """Totals of counts, such as net successes and net advantages, as the digits of one total."""
+    forms = list({frozenset(x.items()): x for x in map(_normal, problem.leaf_sums())}.values())
+    if problem.ranks or len(forms) > _FEW_TOTALS or any(len(_by_source(x)) < 2 for x in forms):
+        return None
+    digits, joined, size, lowest = [], dict.fromkeys(problem.leaves, 0), 1, 0
+    for form in forms:
+        low, high = _reach(form)
+        digits.append((form, size, low, high - low + 1))
+        for leaf, factor in form.items():
+            joined[leaf] += size * factor
+        size, lowest = size * (high - low + 1), lowest + size * low
+
+    def digit(graph: Graph, total: Term, leaves: LeafSum) -> Expr:
+        form, unit, low, base = next(x for x in digits if x[0] == _normal(leaves))
+        own = graph.modulo(graph.floor_divide(graph.add(total, -lowest), unit), base)
+        return graph.multiply(_multiple(leaves, form), graph.add(own, low))
+
+    return _plan(problem, _odds_of(joined, problem.budget), digit) if size <= _FEW_CASES else None
+
+
+def _reach(form: LeafSum) -> tuple[int, int]:
+    """Bounds on a total of counts."""
+    worths = [(source.count, [0, *part.values()]) for source, part in _by_source(form).items()]
+    return sum(n * min(each) for n, each in worths), sum(n * max(each) for n, each in worths)
 
 
 def _normal(leaves: LeafSum) -> LeafSum:
