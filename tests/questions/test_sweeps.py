@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from boxcars import DiceError, ask, d
+from boxcars import Deck, DiceError, ask, d
 from boxcars.questions import points
 from boxcars.questions.asking import answer
 from boxcars.questions.question import read
@@ -157,6 +157,8 @@ def test_dice_from_python_can_be_swept():
     found = sweep(program="X - X + X", sweep={"X": [d(6), 2 @ d(8), 3]})
     assert found["axes"][0]["values"] == ["d(6)", "2 @ d(8)", 3]
     assert found["series"][0]["values"] == [3.5, 9, 3]
+    with pytest.raises(DiceError, match="cannot sweep X: expected a number, but got a Deck"):
+        ask(program="X", sweep={"X": [Deck([1, 2])]})
 
 
 @pytest.mark.parametrize("other, is_noted", [({"X": 1}, False), ({"X": 2}, True), ({}, True)])

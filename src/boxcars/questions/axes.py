@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -48,7 +49,8 @@ def labelled(axis: Axis) -> Axis:
 
 def is_dice(value: object) -> bool:
     """Whether it is a die or a pool from Python. Asking does not load that API."""
-    return type(value).__module__.startswith("boxcars.dice.")
+    loaded = sys.modules.get("boxcars.dice.rollable")
+    return loaded is not None and isinstance(value, loaded.Rollable)
 
 
 def check_points(count: int) -> None:
