@@ -45,7 +45,7 @@ CHARTS = {
     "sampled chance": (answer(chance("hit", 4, 10, sampled=True)), "exactly", 1, "40.00%"),
     "sweep": (Answer(None, sweep=hit_sweep(), solutions=[SOLVED]), "exactly", 10, "advantage"),
     "two axes": (square(3), "exactly", 27, "b"),
-    "heat map": (square(8), "exactly", 72, "mean x"),
+    "heat map": (square(8), "exactly", 72, "Mean x"),
 }
 
 
