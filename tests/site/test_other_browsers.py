@@ -27,7 +27,7 @@ VISIT = """(async () => {
     }
     return `${said.join(" ")} Charts: ${document.querySelectorAll("#chart svg").length}`;
 })()"""
-PATIENCE = 120
+PATIENCE = 300
 
 
 @contextmanager

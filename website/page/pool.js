@@ -9,10 +9,11 @@ const UNLOADED = "Python could not be loaded; check the connection, then reload 
 const engines = []; // oldest first
 const running = new Map(); // each busy engine's task
 const waiting = [];
-let wanted = 1;
+let wantsSpare = false;
+let hasFailedToStart = false; // then try again only for a new job, and not without end
 
 export function keepSpare() {
-  wanted = 2;
+  wantsSpare = true;
   dispatch();
 }
 
@@ -28,18 +29,20 @@ export function run(job, body, signal) {
       dispatch();
     });
     waiting.push(task);
+    hasFailedToStart = false;
     dispatch();
   });
 }
 
 function dispatch() {
   for (const engine of engines.filter(isInTheWay)) {
-    wanted = 2;
+    wantsSpare = true;
     if (engines.some((other) => other !== engine && other.isReady)) retire(engine);
   }
   // The first engine loads no more than it must, since somebody is waiting.
   if (engines.length === 0 && waiting.length > 0) addEngine([]);
-  else if (engines.length === 1 && engines[0].isReady && wanted > 1) addEngine(["flint"]);
+  const isAlone = engines.length === 1 && engines[0].isReady;
+  if (isAlone && wantsSpare && !hasFailedToStart) addEngine(["flint"]);
 
   for (const task of waiting.toSorted((a, b) => b.isQuick - a.isQuick)) {
     const idle = engines.filter((engine) => engine.isReady && !running.has(engine));
@@ -62,7 +65,7 @@ async function addEngine(libraries) {
     await engine.start(libraries);
   } catch (cause) {
     retire(engine);
-    wanted = 1; // or we would try again without end
+    hasFailedToStart = true;
     if (engines.length === 0) for (const task of waiting.splice(0)) task.reject(unloaded(cause));
   }
   dispatch();
