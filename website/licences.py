@@ -13,8 +13,8 @@ _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/.*[^/]|LICEN[CS]E[^/]*|COPYIN
 _WITHOUT_WHEELS = [
     (
         f"Pyodide {PYODIDE}",
-        "MPL-2.0. Parts of its standard library are compiled to bytecode, and nothing else is "
-        "changed. It holds CPython (PSF-2.0), Emscripten's runtime (MIT) and the libraries that "
+        "MPL-2.0. Parts of its standard library are compiled to bytecode, and a few are left "
+        "out. It holds CPython (PSF-2.0), Emscripten's runtime (MIT) and the libraries that "
         "they use.",
         "https://github.com/pyodide/pyodide",
     ),

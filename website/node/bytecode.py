@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 PACKAGES = Path("/packages")
 STANDARD_LIBRARY = Path("/python/python_stdlib.zip")
+NEVER_USED = ("_pyrepl/", "doctest", "imaplib", "mailbox", "pdb", "pydoc", "unittest/", "xmlrpc/")
 
 
 def modules_in_use() -> set[str]:
@@ -41,5 +42,5 @@ ours = {
 }
 write(Path("/python/packages.zip"), ours, set(ours))
 with ZipFile(STANDARD_LIBRARY) as library:
-    standard = {name: library.read(name) for name in library.namelist()}
+    standard = {x: library.read(x) for x in library.namelist() if not x.startswith(NEVER_USED)}
 write(STANDARD_LIBRARY, standard, modules_in_use())
