@@ -111,6 +111,12 @@ def test_a_long_run_does_not_use_up_the_time_limit(text):
     assert "time limit" not in refusal.value.message
 
 
+@pytest.mark.parametrize("text", ['draw(deck{"miss", N}, 1)', 'd{"miss", N}'])
+def test_a_word_beside_a_number_too_long_to_print(text):
+    found = answer(read({"program": text.replace("N", "9" * 5000)}))
+    assert len(json.loads(found.to_json())["outputs"][0]["outcomes"]) == 2
+
+
 def search(kind, first_seed, seconds):
     """Print each seed that fails or is slow."""
     for seed in count(int(first_seed)):

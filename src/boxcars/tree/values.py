@@ -65,7 +65,7 @@ class Word(str):
 
     def _above(self, other: object) -> int:
         if not isinstance(other, str) or other not in self.scale:
-            raise TypeError(f"{self!r} and {other!r} are not on one scale")
+            raise TypeError(f"{self!r} compares only with the words of its own scale")
         return self.scale[self] - self.scale[other]
 
     def __lt__(self, other: object) -> bool:
