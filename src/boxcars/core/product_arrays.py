@@ -42,7 +42,12 @@ def of_short_weights(factors: Sequence[Distribution], budget: Budget) -> Distrib
     count = sum(die.weights == first for die in factors)
     lone = _coprime_faces(first) if count > 2 else {}
     rest = {face: weight for face, weight in first.items() if face not in lone}
-    ours = list(accumulate(repeat(_table(rest), count), times, initial=_ONE))
+    ours = [_ONE]
+    for left in reversed(range(count)):
+        ours.append(times(ours[-1], _table(rest)))
+        if len(ours) > 3 and rest:  # growth slackens, but not to less than its root
+            size, growth = len(ours[-1][0]), len(ours[-1][0]) / len(ours[-2][0])
+            budget.foresee(_WHAT, memory=costs.table_bytes(int(size * growth ** (left / 2)), 64))
     theirs = accumulate(repeat(_table(lone), count if lone else 0), times, initial=_ONE)
     parts = []
     for k, (outcomes, weights) in enumerate(theirs):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
@@ -73,17 +74,16 @@ class Rollable:
         executor: Executor | None = None,
     ) -> Odds:
         """The odds as `n` rolls estimate them. A seed gives the same result on any executor."""
-        from boxcars.dice.converting import plain
         from boxcars.dice.sampling import sample
 
-        if type(rolls := plain(n)) is not int or rolls < 1:
+        if not isinstance(n, Real | Decimal) or n % 1 != 0 or n < 1:
             raise DiceError("usage", "the number of rolls must be a whole number, 1 or more")
         if executor is not None and not hasattr(executor, "submit"):
             hint = "give one such as ProcessPoolExecutor(2), or a Dask client's .get_executor()"
             raise DiceError("usage", "executor must be a concurrent.futures.Executor", hint)
         seed = None if seed is None else _checked_seed(seed)
         with refusing(self._source):
-            return sample(self._node, output_of(self), rolls, seed, executor)
+            return sample(self._node, output_of(self), int(n), seed, executor)
 
     def explain(self) -> list[str]:
         """The working, as short steps."""
