@@ -14,6 +14,7 @@ import { tables } from "./tables.js";
 
 const NOTHING_ASKED = { error: { message: "nothing is asked" } };
 
+const SLOW_MS = 600;
 const PLAYS = /\b(best|worst|best_rerolls)\(/;
 
 const panel = byId("answer");
@@ -24,6 +25,7 @@ let answered = null; // the latest reply, with its request
 let waiting = [];
 let isAnswered = false; // since the draft was opened: that answer stays, as old, during an error
 let shownId = null;
+let dimming = null;
 
 export function startAnswer() {
   byId("views").addEventListener("change", ({ target }) => change({ view: target.value }));
@@ -53,6 +55,7 @@ function ask() {
   if (JSON.stringify(request) === asked) return;
   asked = JSON.stringify(request);
   panel.setAttribute("aria-busy", true);
+  dimSoon();
   if (isBlank(draft)) receive(NOTHING_ASKED, request);
   else send(request);
 }
@@ -62,6 +65,8 @@ async function receive(reply, request) {
   const isCurrent = () => JSON.stringify(request) === asked;
   if (!isCurrent() && (reply.error || !isAnswered || isBlank(draft))) return;
   const error = isBlank(draft) ? null : reply.error;
+  undim();
+  if (!isCurrent()) dimSoon();
   showProblem(error);
   panel.classList.toggle("stale", Boolean(error));
   if (isBlank(draft)) invite("Type a roll, such as 2d6 + 3, or open an example.");
@@ -77,6 +82,17 @@ async function receive(reply, request) {
   panel.setAttribute("aria-busy", false);
   for (const resolve of waiting) resolve();
   waiting = [];
+}
+
+/** An answer fades while the next is slow to come. */
+function dimSoon() {
+  dimming ??= setTimeout(() => panel.classList.add("slow"), SLOW_MS);
+}
+
+function undim() {
+  clearTimeout(dimming);
+  dimming = null;
+  panel.classList.remove("slow");
 }
 
 function invite(words) {

@@ -8,6 +8,7 @@ import { LANGUAGE_NAMES } from "./names.js";
 import { fromCodePoints, markedLines, sharedEnds, shifted } from "./spans.js";
 import { change, draft, onChange, onOpen } from "./store.js";
 
+const FEW_LINES = 12;
 const NARROW_LINE = 48;
 
 const input = byId("program");
@@ -92,6 +93,7 @@ export function underline(error) {
   const inPlace = error?.span && error.source === text;
   fault = inPlace ? fromCodePoints(text, [["fault", ...error.span]])[0] : null;
   input.setAttribute("aria-invalid", Boolean(inPlace));
+  copy.classList.toggle("faulty", Boolean(inPlace));
   repaintSoon();
 }
 
@@ -134,6 +136,7 @@ function repaint() {
   const next = rows[rows.length - tail] ?? null;
   for (const pieces of lines.slice(head, lines.length - tail)) copy.insertBefore(row(pieces), next);
   paintedLines = keys;
+  document.body.classList.toggle("long-program", lines.length > FEW_LINES);
 }
 
 function row(pieces) {

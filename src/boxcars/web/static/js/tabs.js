@@ -36,6 +36,7 @@ export function startTabs(welcome) {
     byId("program-panel").hidden = draft.game !== null;
     byId("form").hidden = draft.game === null;
     byId("army").hidden = current() !== ARMY;
+    document.body.classList.toggle("on-army", current() === ARMY);
     if (current() === ARMY) wakeArmy();
   }
 }
