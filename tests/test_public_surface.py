@@ -58,7 +58,7 @@ def python():
 
 
 def flags():
-    context = click.Context(commands)
+    context = click.Context(commands, **commands.context_settings)
     for name in commands.list_commands(context):
         options = commands.get_command(context, name).get_params(context)
         spellings = {flag for each in options for flag in each.opts + each.secondary_opts}

@@ -92,7 +92,7 @@ def test_verbose_names_the_method_on_standard_error():
         (1, ["6/(d3-1)"], "^"),
         (1, ["d(10^12)"], "limit"),
         (1, ["3000d100", "--memory-limit", "5MB"], "--memory-limit"),
-        (1, ["100000d6", "--memory-limit", "900GB", "--time-limit", "0.1"], "--time-limit"),
+        (1, ["d3000*d3000", "--memory-limit", "900GB", "--time-limit", "0.1"], "--time-limit"),
         (2, ["odds"], "no program"),
         (2, ["roll", "3d6", "+", "2"], '"3d6 + 2"'),
         (2, ["'3d6", "+", "2'"], ' "3d6 + 2"'),
