@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from operator import mul, sub
+from operator import getitem, mul
 from typing import Any
 
 from boxcars.core import packing
@@ -83,6 +83,13 @@ class _Sparse:
 
     __radd__ = __add__
 
+    def __sub__(self, other: Polynomial) -> _Sparse:
+        terms = (self + other * -1).terms
+        return _Sparse({power: weight for power, weight in terms.items() if weight})
+
+    def __rsub__(self, other: int) -> _Sparse:
+        return _Sparse(_terms(other)) - self
+
 
 def _terms(value: Polynomial) -> Weights:
     return value.terms if type(value) is _Sparse else {0: value} if value else {}
@@ -109,65 +116,84 @@ def scan(
 class _Scan:
     """Powers are counted from the current face, so placing dice on it moves nothing.
 
-    Stepping down to the next face raises each polynomial, once for each kept die so far.
+    Stepping down to the next face raises each polynomial, once for each kept die so far. The rolls
+    whose last kept die shows a face are those that were open above it, less those open below it.
     """
 
     def __init__(self, families: list[Family], skip: int, keep: int, budget: Budget) -> None:
-        self.families, self.skip, self.keep, self.budget = families, skip, keep, budget
-        self.below = tuple(sum(family.weights.values()) for family in families)
-        self.states: dict[Placed, Polynomial] = {(0,) * len(families): 1}
-        self._moves = lru_cache(maxsize=500)(self._find_moves)  # fair dice repeat them on each face
+        self.families, self.keep, self.budget, self.room = families, keep, budget, skip + keep
+        self.below = [sum(family.weights.values()) for family in families]
+        self.states = _states([family.size for family in families], self.room)
+        self.kept = [max(sum(placed) - skip, 0) for placed in self.states]
+        self.carried: list[Polynomial] = [1, *[0] * (len(self.states) - 1)]
+        self.lines = [_lines(self.states, place) for place in range(len(families))]
+        self._ways = lru_cache(maxsize=len(families))(_ways)  # fair dice repeat them on each face
 
     def run(
         self, faces: list[int], gaps: list[int], raised: Callable[[Polynomial, int], Polynomial]
     ) -> Polynomial:
-        result = 0
+        result = math.prod(family.weight_of_the_rest(faces[0] + 1) for family in self.families)
         for face, gap in zip(faces, gaps, strict=True):
-            result = raised(result + self._place_all_on(face), gap * self.keep)
-            for placed, carried in self.states.items():
-                if (kept := sum(placed) - self.skip) > 0:
-                    self.states[placed] = raised(carried, gap * kept)
+            self._place_on(face)
+            still_open = self._open_below(face)
+            result = raised(result - sum(still_open), gap * self.keep)
+            result += sum([raised(part, gap * kept) for kept, part in enumerate(still_open)])
+            self.carried = [
+                raised(carried, gap * kept) if kept and carried else carried
+                for carried, kept in zip(self.carried, self.kept, strict=True)
+            ]
         return result
 
-    def _place_all_on(self, face: int) -> Polynomial:
-        """Move the states on, and return the sum of those whose last kept die shows this face."""
-        reaching = tuple([family.reaching(face) for family in self.families])
-        here = tuple([family.weights.get(face, 0) for family in self.families])
-        at_most, self.below = self.below, tuple(map(sub, self.below, here))
+    def _place_on(self, face: int) -> None:
+        carried = self.carried
+        for place, family in enumerate(self.families):
+            if weight := family.weights.get(face):
+                self.below[place] -= weight
+                all_ways = self._ways(family.reaching(face), weight, self.room)
+                for line in self.lines[place]:
+                    before = [carried[state] for state in line]
+                    for state, ways in zip(line[1:], all_ways, strict=False):
+                        self.budget.tick()
+                        carried[state] += sum(map(mul, before, ways))  # the short ones come first
+
+    def _open_below(self, face: int) -> list[Polynomial]:
+        """By how many are kept so far, the rolls whose other dice are all lower."""
         rest = math.prod([family.weight_of_the_rest(face) for family in self.families])
+        lower = [
+            [below**left for left in range(family.reaching(face), -1, -1)[: self.room]]
+            for family, below in zip(self.families, self.below, strict=True)
+        ]
+        still_open: list[Polynomial] = [0] * self.keep
+        for state, placed in enumerate(self.budget.paced(self.states)):
+            if carried := self.carried[state]:
+                if ways := math.prod(map(getitem, lower, placed), start=rest):
+                    still_open[self.kept[state]] += carried * ways
+                else:
+                    self.carried[state] = 0
+        return still_open
 
-        def ways_within(weights: tuple[int, ...], placed: Placed) -> int:
-            return math.prod(map(pow, weights, map(sub, reaching, placed)))
 
-        moved: dict[Placed, Polynomial] = defaultdict(int)
-        for placed, carried in self.states.items():  # the short ones come first, and add quickly
-            self.budget.tick()
-            moved[placed] = moved[placed] + carried if placed in moved else carried
-            for target, ways in zip(*self._moves(placed, reaching, here), strict=True):
-                moved[target] += carried * ways
-        lower = {placed: ways_within(self.below, placed) for placed in moved}
-        finished = 0
-        for placed, carried in self.states.items():
-            targets, all_ways = self._moves(placed, reaching, here)
-            unfinished = lower[placed] + sum(map(mul, all_ways, map(lower.__getitem__, targets)))
-            if finishing := ways_within(at_most, placed) - unfinished:
-                finished += carried * (finishing * rest)
-        self.states = {placed: carried for placed, carried in moved.items() if lower[placed]}
-        return finished
+def _states(sizes: list[int], room: int) -> list[Placed]:
+    """Each way to place fewer dice than there is room for, in order."""
+    states: list[Placed] = [()]
+    for size in sizes:
+        states = [(*x, more) for x in states for more in range(min(size + 1, room - sum(x)))]
+    return states
 
-    def _find_moves(
-        self, placed: Placed, reaching: tuple[int, ...], here: tuple[int, ...]
-    ) -> tuple[list[Placed], list[int]]:
-        """The other states that still leave kept dice to place, and the ways to each."""
-        moves: list[tuple[Placed, int, int]] = [((), 1, self.skip + self.keep - sum(placed))]
-        for done, count, weight in zip(placed, reaching, here, strict=True):
-            moves = [
-                (
-                    (*to, done + more),
-                    ways * math.comb(count - done, more) * weight**more,
-                    room - more,
-                )
-                for to, ways, room in moves
-                for more in range(min(count - done + 1, room) if weight else 1)
-            ]
-        return [to for to, _, _ in moves[1:]], [ways for _, ways, _ in moves[1:]]
+
+def _lines(states: list[Placed], place: int) -> list[list[int]]:
+    """The runs of states that differ only in this family's count."""
+    lines: dict[Placed, list[int]] = defaultdict(list)
+    for state, placed in enumerate(states):
+        lines[placed[:place] + placed[place + 1 :]].append(state)
+    return [line for line in lines.values() if line[1:]]
+
+
+def _ways(count: int, weight: int, room: int) -> list[list[int]]:
+    """For one of so many dice placed, and two, and so on: the ways to it from each lower number."""
+    all_ways, ways = [], list[int]()
+    for to in range(1, min(count + 1, room)):
+        factor = (count - to + 1) * weight
+        ways = [each * factor // (to - done) for done, each in enumerate(ways)] + [factor]
+        all_ways.append(ways)
+    return all_ways

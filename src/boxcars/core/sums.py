@@ -235,6 +235,9 @@ def _compose(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
     is_sparse = counts.size < 4 or length > 8 * counts.size * costs.multisets(most, die.size)
     if die.lowest < 0 or is_sparse or length * counts.size <= _FEW_PAIRS:
         return _mix_of_powers(counts, die, budget)
+    if counts.fair_dice and counts.fair_dice[1][0] >= 0 and die.accuracy == "exact":
+        count, faces = counts.fair_dice  # (20d20)d6 is twenty rolls of (d20)d6
+        return times(count, compound(Distribution.equally(faces), die, budget), budget)
     from boxcars.core.dense import Dense, homogeneous
 
     budget.charge(_WHAT, memory=costs.table_bytes(length // _THINNEST, 0))

@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from os import PathLike
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
@@ -29,6 +28,18 @@ TRIFLE = Fraction(1, 10**9)
 """Inexact figures that agree within less doubt than this are taken to be equal."""
 
 _LONG_TOTAL_BITS = 1000
+
+
+class _Weights(dict[Any, int]):
+    """Read-only like a `MappingProxyType`, but four times as quick to copy."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("the weights are read-only; copy them with dict(odds.weights)")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Weights, (dict(self),)
 
 
 class Odds(Mapping[Any, Fraction]):
@@ -55,7 +66,7 @@ class Odds(Mapping[Any, Fraction]):
     @property
     def weights(self) -> Mapping[Any, int]:
         """Each outcome's chance, as a whole number over `total`. In a sample, its count."""
-        return MappingProxyType(self._weights)
+        return self._read_only
 
     @property
     def total(self) -> int:
@@ -193,6 +204,10 @@ class Odds(Mapping[Any, Fraction]):
             outcomes = sorted(weights, key=lambda outcome: as_float(outcome) or 0)
         outcomes = in_order(outcomes)
         return weights if outcomes == list(weights) else {x: weights[x] for x in outcomes}
+
+    @cached_property
+    def _read_only(self) -> _Weights:
+        return _Weights(self._weights)
 
     @cached_property
     def _outcomes(self) -> list[Any]:
