@@ -123,6 +123,23 @@ def test_keeps(seed):
     assert chances(kept_sum(groups, skip, keep, Budget())) == every_roll(kept(skip, keep), dice)
 
 
+@pytest.mark.parametrize("faces", [range(1, 5), range(4), range(2, 9, 3)])
+def test_a_count_that_is_a_sum_of_fair_dice(faces):
+    counts, die = sums.times(3, Distribution.equally(faces), Budget()), Distribution({1: 2, 3: 5})
+    plain = Distribution(counts.weights)
+    assert counts.fair_dice
+    assert chances(sums.compound(counts, die, Budget())) == chances(
+        sums.compound(plain, die, Budget())
+    )
+
+
+@pytest.mark.parametrize("other", [(12, 20), (9, 31)], ids=["like", "unlike"])
+def test_products_of_long_weights(other):
+    a, b = sums.times(12, d(20), Budget()), sums.times(other[0], d(other[1]), Budget())
+    expected = pairs.combine(operator.mul, a, b, Budget())
+    assert product_arrays.of_long_weights(a, b, Budget()).weights == expected.weights
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_each_way_to_keep(seed):
     rng = random.Random(seed)
@@ -137,6 +154,17 @@ def test_each_way_to_keep(seed):
         families = keep_scan.families_of(groups)
         scanned = keep_scan.scan(families, skip, keep, low, 1, sparse, Budget())
         assert chances(Distribution(scanned, total)) == every_roll(kept(skip, keep), dice)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_highest_two_of_wide_dice(seed):
+    rng = random.Random(seed)
+    wide = [Distribution.equally(rng.choices(range(-9, 40, 3), k=9)) for _ in range(3)]
+    groups = list(zip(rng.choice([(1, 1), (1, 2), (1, 1, 1), (3,)]), wide, strict=False))
+    dice = [die for count, die in groups for _ in range(count)]
+    weights = keep_formulas.highest_two(groups, min(x.lowest for x in dice), 3, Budget())
+    total = math.prod(die.total for die in dice)
+    assert chances(Distribution(weights, total)) == every_roll(kept(0, 2), dice)
 
 
 @pytest.mark.parametrize("count, keep", [(2, 1), (3, 2), (5, 2), (5, 4), (5, 5)])

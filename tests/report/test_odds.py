@@ -51,6 +51,9 @@ def test_odds_are_a_read_only_mapping():
     assert pickle.loads(pickle.dumps(found)) == found
     with pytest.raises(TypeError):
         found.weights[1] = 0
+    with pytest.raises(TypeError):
+        found.weights.pop(1)
+    assert pickle.loads(pickle.dumps(found)).weights == {1: 4, 3: 2}
 
 
 def test_odds_are_equal_when_their_chances_are():

@@ -29,7 +29,7 @@ class Layers:
     """The first level holds only the start. Moves lead to later levels or, failing that, end."""
 
     def __init__(self, levels: Sequence[Level], adds: set[int]) -> None:
-        """`adds` has everything that a move adds."""
+        """`adds` has everything but 0 that a move adds."""
         self.levels = levels
         self.factors = [math.lcm(*{ways for ways, _ in level.values()}) for level in levels]
         """A path meets each level at most once, so its chance is whole over their product."""
@@ -104,13 +104,15 @@ class Layers:
             for state, (ways, moves) in level.items():
                 budget.tick()
                 share = masses.pop(state) // ways
-                moved, moved_by = share, 0
+                moved, moved_by = {1: share}, 0  # by weight, since dice repeat their weights
                 for target, add, weight in moves:
                     if least and moved_by != least[state] + add - least[target]:
                         budget.tick()
                         moved_by = least[state] + add - least[target]
-                        moved = share << (moved_by // stride * width)
-                    masses[target] = mass_of(target, 0) + moved * weight
+                        moved = {1: share << (moved_by // stride * width)}
+                    if weight not in moved:
+                        moved[weight] = moved[1] * weight
+                    masses[target] = mass_of(target, 0) + moved[weight]
         return {
             end: packing.unpacked(int(mass), width, least.get(end, 0), stride)
             for end, mass in masses.items()

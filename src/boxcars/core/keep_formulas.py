@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import accumulate
-from math import comb
-from operator import add
+from math import comb, prod
+from operator import add, mul, sub
 
 from flint import fmpz_poly
 
@@ -17,6 +17,8 @@ from boxcars.core.budget import Budget
 from boxcars.core.dense import Dense, polynomial
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.keep_scan import Group
+
+_FEW_TERMS = 4
 
 
 def highest(groups: Sequence[Group], keep: int, low: int, step: int, budget: Budget) -> Dense:
@@ -73,6 +75,42 @@ def highest_of_fair_dice(count: int, faces: range, keep: int, budget: Budget) ->
     weights[keep * (sides - 1)] = _factors(count, 1, sides - 1, keep)[0]
     totals = range(keep * faces[0], keep * faces[-1] + 1, faces.step)
     return dict(zip(budget.paced(totals), weights, strict=False))
+
+
+def highest_two(groups: Sequence[Group], low: int, step: int, budget: Budget) -> Dense:
+    """For dice with many faces: one die is over t and the best of the others is t, or two tie."""
+    high = max(die.highest for _, die in groups)
+    faces = [[die.weights.get(x, 0) for x in range(low, high + 1, step)] for _, die in groups]
+    at_most = [list(accumulate(weights, initial=0)) for weights in faces]
+    result, ties = fmpz_poly(), _steps(_all_at_most(at_most, [count for count, _ in groups]))
+    for place, weights in enumerate(faces):
+        others = _all_at_most(at_most, [n - (x == place) for x, (n, _) in enumerate(groups)])
+        alone = [groups[place][0] * weight for weight in weights]
+        ties = list(map(sub, ties, map(mul, alone, others)))
+        result += _rising_pairs(fmpz_poly(_steps(others)), fmpz_poly(alone), budget)
+    return Dense.trimmed(2 * low, step, result + fmpz_poly(ties).inflate(2))
+
+
+def _all_at_most(at_most: list[list[int]], counts: list[int]) -> list[int]:
+    return [prod(map(pow, weights, counts)) for weights in zip(*at_most, strict=True)]
+
+
+def _steps(values: list[int]) -> list[int]:
+    return list(map(sub, values[1:], values))
+
+
+def _rising_pairs(a: fmpz_poly, b: fmpz_poly, budget: Budget) -> fmpz_poly:
+    """The part of their product in which the power from `a` is below that from `b`."""
+    if not a or b.length() < 2:
+        return fmpz_poly()
+    budget.tick()
+    if b.length() <= _FEW_TERMS:
+        terms = ((a.truncate(high) * b[high]).left_shift(high) for high in range(1, b.length()))
+        return sum(terms, fmpz_poly())
+    half = b.length() // 2
+    a_low, b_high = a.truncate(half), b.right_shift(half)
+    upper = a_low * b_high + _rising_pairs(a.right_shift(half), b_high, budget).left_shift(half)
+    return _rising_pairs(a_low, b.truncate(half), budget) + upper.left_shift(half)
 
 
 def _factors(count: int, here: int, below: int, keep: int) -> list[int]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _WHAT = "keeping some of these dice"
 _FEW_STEPS = 400  # up to here a scan is as quick, and flint need not be imported
 _MANY_STATES = 300
+_MANY_FACES = 40
 _LOPSIDED = 8  # the ratio of kept dice to faces, either way, at which another method wins
 _BITS_FOR_A_SCAN = 1000
 _FLINT_SPEED = 12  # over Python's, in multiplying long numbers
@@ -103,8 +104,13 @@ def _from_top(
     budget.charge(_WHAT, seconds=faces * costs.step_seconds(bits // 2, bits // 2))  # the powers
     is_sparse = length > 8 * totals
     has_formula = skip == 0 and not is_sparse and moves * totals > _FEW_STEPS * keep
-    weights = None
-    if has_formula and len(groups) == 1:
+    weights: Weights | Dense | None = None
+    if has_formula and keep == 2 and families[1:] and faces > _MANY_FACES:
+        from boxcars.core import keep_formulas
+
+        costs.charge_polynomial(budget, _WHAT, length, bits, len(groups) * faces.bit_length())
+        weights = keep_formulas.highest_two(groups, low, step, budget)
+    elif has_formula and len(groups) == 1:
         weights = _of_like_dice(*groups[0], keep, length, step, budget)
     elif has_formula and states > _MANY_STATES:
         from boxcars.core import keep_formulas

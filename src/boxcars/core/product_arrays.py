@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, repeat
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from boxcars.core import costs, speeds
+from boxcars.core import costs, limbs, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     """Outcomes and their weights."""
 
 _WHAT = "the product of these rolls"
-_LIMB_BYTES = 3
 _MOST_LIMBS = 32  # so many products of two limbs add up exactly in a float
 _HIGHEST = 1 << 31  # below it, a number has at most 1,600 divisors, so no sum passes 2**64
 _ONE: Table = np.ones(1, np.int64), np.ones(1, np.int64)
@@ -84,15 +83,16 @@ def _in_order(table: Table) -> Table:
 
 def suits_limbs(a: Distribution, b: Distribution) -> bool:
     is_compact = a.highest * b.highest < min(40 * a.size * b.size, _HIGHEST)
-    is_short = max(_limb_count(a), _limb_count(b)) <= _MOST_LIMBS
+    is_short = limbs.count(max(a.total, b.total)) <= _MOST_LIMBS
     return is_short and is_compact and a.lowest > 0 and b.lowest > 0
 
 
 def of_long_weights(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     """Weights are cut into limbs, so that one weight times all the others is a matrix product."""
-    width, ways = _limb_count(a) + _limb_count(b), a.size * b.size
+    ours, theirs = (limbs.split(x.weights.values(), limbs.count(x.total)) for x in (a, b))
+    width, ways = ours.shape[1] + theirs.shape[1], a.size * b.size
     memory = 5 * a.highest * b.highest + ways // 3 * 16 * width
-    memory += int(costs.table_bytes(ways // 3, 8 * _LIMB_BYTES * width))
+    memory += int(costs.table_bytes(ways // 3, limbs.BITS * width))
     budget.charge(
         _WHAT, memory=memory, seconds=ways * (speeds.STATEMENT + width * speeds.ARRAY_ELEMENT)
     )
@@ -100,38 +100,16 @@ def of_long_weights(a: Distribution, b: Distribution, budget: Budget) -> Distrib
     for x in budget.paced(a.weights):
         occurs[x * ys] = True
     outcomes, row_of = np.flatnonzero(occurs), np.cumsum(occurs, dtype=np.int32)
-    sums, theirs = np.zeros((len(outcomes) + 1, width), np.uint64), _limbs(b)
-    padded = np.pad(_limbs(a), [(0, 0), (theirs.shape[1] - 1, theirs.shape[1])])
+    sums = np.zeros((len(outcomes) + 1, width), np.uint64)
+    padded = np.pad(ours, [(0, 0), (theirs.shape[1] - 1, theirs.shape[1])])
     shifted = sliding_window_view(padded, width, axis=1)[:, ::-1]
-    for x, ours in zip(a.weights, shifted, strict=True):
+    is_square = list(a.weights.items()) == list(b.weights.items())  # then each pair comes twice
+    for place, (x, own) in enumerate(zip(a.weights, shifted, strict=True)):
         budget.tick()
-        rows = row_of[x * ys]
-        sums[rows] = sums.take(rows, axis=0) + (theirs @ ours.copy()).astype(np.uint64)
-    weights = dict(zip(budget.paced(outcomes.tolist()), _joined(sums[1:]), strict=True))
+        first = place if is_square else 0
+        rows, products = row_of[x * ys[first:]], theirs[first:] @ own.copy()
+        if is_square:
+            products[1:] *= 2
+        sums[rows] = sums.take(rows, axis=0) + products.astype(np.int64).view(np.uint64)
+    weights = dict(zip(budget.paced(outcomes.tolist()), limbs.joined(sums[1:]), strict=True))
     return Distribution(weights, a.total * b.total, a.error + b.error, mass=a.mass * b.mass)
-
-
-def _limb_count(die: Distribution) -> int:
-    return die.total.bit_length() // (8 * _LIMB_BYTES) + 1
-
-
-def _limbs(die: Distribution) -> NDArray[Any]:
-    """A row for each weight, with the lowest limb first."""
-    length = _limb_count(die) * _LIMB_BYTES
-    packed = b"".join(weight.to_bytes(length, "little") for weight in die.weights.values())
-    digits = np.frombuffer(packed, np.uint8).reshape(len(die.weights), -1, _LIMB_BYTES)
-    return digits @ 256.0 ** np.arange(_LIMB_BYTES)
-
-
-def _joined(sums: NDArray[np.uint64]) -> Iterable[int]:
-    """The number that each row stands for. Rows go a few at a time, to stay in the cache."""
-    numbers: list[int] = []
-    for rows in np.array_split(sums, len(sums) // 2000 + 1):
-        for place in range(1, rows.shape[1]):
-            rows[:, place] += rows[:, place - 1] >> np.uint64(8 * _LIMB_BYTES)
-        digits = np.empty((*rows.shape, _LIMB_BYTES), np.uint8)
-        for place in range(_LIMB_BYTES):
-            digits[:, ::-1, -1 - place] = rows >> np.uint64(8 * place)
-        whole = digits.reshape(len(rows), -1).view(f"V{rows.shape[1] * _LIMB_BYTES}")
-        numbers += map(int.from_bytes, whole.ravel().tolist())
-    return numbers

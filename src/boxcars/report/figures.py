@@ -67,8 +67,9 @@ def is_spread_unknown(odds: Odds) -> bool:
     if not (odds.left_out and found):
         return False
     reach = found.outcomes[-1] - found.outcomes[0]
+    hidden = odds.left_out * reach**2 / (100 * _UNLIKELY)
     return is_mean_unknown(odds) or (
-        _reaches_far(found) and odds.left_out * reach**2 > 100 * _UNLIKELY * (1 + found.variance)
+        hidden > 1 and _reaches_far(found) and hidden > 1 + found.variance
     )
 
 

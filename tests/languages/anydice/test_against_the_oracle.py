@@ -7,7 +7,7 @@ from boxcars.core.budget import Budget
 from boxcars.engine import exact
 from boxcars.engine.exact.pools import scores
 from boxcars.errors import DiceError
-from boxcars.languages.anydice import expansion, mixtures
+from boxcars.languages.anydice import bands, expansion, mixtures
 from tests.languages.anydice.helpers import chances, run
 from tests.languages.anydice.oracle import Oracle, Refused, TooLong
 from tests.languages.anydice.programs import KINDS
@@ -71,15 +71,26 @@ def test_random_programs_agree_with_the_oracle(kind, first_seed, monkeypatch):
         "result: T + [lowest of D and 4 - (T - T / 4 * 4)]",
         "if T > 40 & D = 1 { result: T - 2 } if D > 1 { result: T + D }",
         "result: T + D * d2",
-        "result: T * 2 - D",
+        "result: [lowest of T * 2 - D and 200]",
+        "if T > 33 { result: T - D } result: [highest of T + D - 2 and 0]",
+        "if T < 36 { result: T + D } result: T + 500",
+        "if T < 36 { result: T + D }",
     ],
 )
-def test_a_die_that_a_loop_feeds_back(body):
-    text = (
-        f"function: f T:n by D:n {{ {body} }} S: d3 T: d30 loop I over {{1..6}} {{ T: [f T by S] }}"
-    )
-    text += " output T"
+@pytest.mark.parametrize("between", ["", "if I = 4 { output T U: [f T + 5 by S] output U }"])
+def test_a_die_that_a_loop_feeds_back(body, between, monkeypatch):
+    monkeypatch.setattr(bands, "_WORTH_NUMPY_BITS", 0)
+    monkeypatch.setattr(bands, "_MOST_PASSES", 4)
+    text = f"""function: f T:n by D:n {{ {body} }} S: d{{1:2, 2, 3}} T: d30
+        loop I over {{1..7}} {{ T: [f T by S] {between} }} output T"""
     assert actual(text) == (Oracle(text, steps=10**6).outputs, False)
+
+
+def test_a_long_loop_keeps_its_weights_exact():
+    text = """function: add T:n and D:n { result: T + D }
+        S: d{-1, 0:5, 2} T: 0 loop I over {1..150} { T: [add T and S] } output T output 150dS"""
+    fed, summed = chances(run(text))
+    assert fed == summed
 
 
 def test_arithmetic_heeds_a_redefined_library_and_long_numbers():

@@ -212,6 +212,8 @@ class Compiler:
     def call(self, node: syntax.Call) -> Evaluate:
         functions, pattern = self.machine.functions, node.pattern
         arguments = _together([self.expression(argument) for argument in node.arguments])
+        if node.arguments[1:]:
+            arguments = with_shortcut(arguments, node.arguments, self.machine)
 
         def run(scope: Scope) -> Value:
             values, function = arguments(scope), functions.get(pattern)

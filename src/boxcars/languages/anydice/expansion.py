@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import product
 from typing import TYPE_CHECKING
 
 from boxcars.core import costs, listing, rounding, speeds
-from boxcars.languages.anydice.bands import Band
+from boxcars.languages.anydice.bands import Fed, fed_back
 from boxcars.languages.anydice.mixtures import Mixture, Tally, mixture, tally
 from boxcars.languages.anydice.syntax import Definition
 from boxcars.languages.anydice.tracing import rolls
-from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Scope, Value
+from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Value
 
 if TYPE_CHECKING:
     from boxcars.languages.anydice.functions import Function
@@ -66,14 +66,18 @@ def expand(function: Function, inputs: Inputs, places: list[int]) -> Value:
     """The value of a call whose arguments in these places are dice to expand over."""
     definition, supplies = function.definition, []
     for place in places:
-        if inputs[place].is_empty:
+        if (die := inputs[place]).is_empty:
             return EMPTY
-        supplies.append(Supply(place, inputs[place], definition.kinds[place] == "s"))
+        if type(die) is Fed and (fed := die.again(function, inputs, place)):
+            return fed
+        supplies.append(Supply(place, die, definition.kinds[place] == "s"))
     if len(supplies) > 1 or supplies[0].size > 1:
         _fit(supplies)
-    if not definition.assigned.isdisjoint(function.names[len(definition.names) : len(inputs)]):
+    outer = function.outer and function.outer[: len(inputs) - len(definition.names)]
+    if outer and not definition.assigned.isdisjoint(outer):
         return _in_order(function, supplies, inputs)
-    supplies.sort(key=_fixed_last)
+    if supplies[1:]:
+        supplies.sort(key=_fixed_last)
     return _in_any_order(function, supplies, inputs)
 
 
@@ -100,11 +104,13 @@ def _in_any_order(function: Function, supplies: list[Supply], inputs: Inputs) ->
         _charge(function, supplies)
     budget = function.machine.budget
     if supply.is_sequence or function.definition.is_simple or supply.runs <= _FEW_FACES:
-        varied, place, run = list(inputs), supply.place, function.run
-        results: dict[Value, int] = {}
-        for varied[place], weight in supply.cases(function):
-            budget.tick()
-            result = run(varied)
+        scope, name = function.scope(inputs), function.names[supply.place]
+        body, is_long = function.body, supply.runs > _FEW_FACES
+        results: dict[Value | None, int] = {}
+        for scope[name], weight in supply.cases(function):
+            if is_long:
+                budget.tick()
+            result = body(scope.copy())
             results[result] = results.get(result, 0) + weight
         parts = tally(results.items())
     else:
@@ -155,10 +161,10 @@ def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
         return _in_any_order(function, others, inputs)
 
     common = math.prod([supply.ways for supply in others])
+    if not widest.is_sequence and (fed := fed_back(function, row_of, inputs, widest.place, common)):
+        return fed
     each = costs.step_seconds(widest.ways.bit_length(), common.bit_length())
     function.machine.budget.work += widest.runs * (speeds.ENTRY + others[0].runs * each)
-    if banded := _by_band(function, row_of, inputs, widest, common):
-        return _mixed(function, supplies, banded, widest.ways * common)
     cases, tick = dict(widest.cases(function)), function.machine.budget.tick
     rows = function.recall_each(row_of, inputs, widest.place, cases)
     parts: Tally = {}
@@ -180,30 +186,10 @@ def _by_rows(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
     return _mixed(function, supplies, parts, widest.ways * common)
 
 
-def _by_band(
-    function: Function, row_of: Callable[[Inputs], Die], inputs: Inputs, fed: Supply, out_of: int
-) -> Tally | None:
-    """From the second time that a wide die meets the same other inputs."""
-    machine, place = function.machine, fed.place
-    if fed.is_sequence or fed.runs < _FEW_ROWS or machine.has_cut:
-        return None
-    key = Band, function, place, machine.depth, inputs[:place] + inputs[place + 1 :]
-    band: Band | None = machine.results.get(key)
-    if band is None:
-        machine.remember(key, Band(out_of), 0)
-    if band is None or not band.is_narrow:
-        return None
-    new = [number for number in fed.faces.weights if number not in band.known]
-    for number, row in zip(new, function.recall_each(row_of, inputs, place, new), strict=True):
-        band.learn(number, row)
-    machine.deepest = band.deepest = max(machine.deepest, band.deepest)
-    return None if machine.has_cut else band.after(fed.faces)
-
-
 def _in_order(function: Function, supplies: list[Supply], inputs: Inputs) -> Die:
     """Every run in AnyDice's order, the leftmost die changing fastest, in one shared scope."""
     _charge(function, supplies)
-    scope: Scope = dict(zip(function.names, inputs, strict=False))
+    scope = function.scope(inputs)
     parameters = {name: scope[name] for name in function.definition.names}
     results: dict[Value, int] = {}
     for cases in product(*[supply.cases_in_order(function) for supply in reversed(supplies)]):

@@ -9,7 +9,7 @@ before assigning it, which is the only way to see what the run before left behin
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from boxcars.languages.anydice import syntax
 from boxcars.languages.anydice.expansion import expand
@@ -38,9 +38,14 @@ class Function:
 
     def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
         machine, outer = self.machine, self.outer
+        inputs = (*arguments, *map(scope.get, outer)) if outer else arguments
+        known: tuple[Value, int] | None = machine.results.get((self, inputs))
+        if known and (deepest := machine.depth + 1 + known[1]) <= machine.depth_allowed:
+            if deepest > machine.deepest:  # as in `recall`, which most calls are spared
+                machine.deepest = deepest
+            return known[0]
         if machine.depth >= machine.depth_allowed:
             return machine.cut()
-        inputs = (*arguments, *map(scope.get, outer)) if outer else arguments
         machine.depth += 1
         try:
             return self.recall(self._evaluate, inputs)
@@ -104,8 +109,11 @@ class Function:
         machine.budget.tick()
         return results
 
-    def run(self, inputs: Sequence[Value | None]) -> Value:
-        result = self.body(dict(zip(self.names, inputs)))  # noqa: B905 (a keyword slows zip)
+    def scope(self, inputs: Inputs) -> Scope:
+        return dict(zip(self.names, inputs))  # noqa: B905 (a keyword slows zip)
+
+    def run(self, inputs: Inputs) -> Value:
+        result = self.body(self.scope(inputs))
         return EMPTY if result is None else result
 
     def _evaluate(self, inputs: Inputs) -> Value:

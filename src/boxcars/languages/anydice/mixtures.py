@@ -57,6 +57,11 @@ class Mixture(Die):
             self._mixed = rounding.rounded_if_long(odds, self._budget)
         return self._mixed
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether every run gave a number, with an exact weight."""
+        return not (self._dice or self._error) and sum(self.parts.values()) == self.out_of
+
     def bytes_held(self) -> float:
         return len(self.parts) * (100 + self.out_of.bit_length() // 8)
 
@@ -87,14 +92,16 @@ class Mixture(Die):
             levels.setdefault(mixture.height, {})[mixture] = sum(mixture.parts.values()), own
             moves += len(own)
             for part, add, _ in own:
+                if add:
+                    adds.add(add)
                 if type(part) is Mixture and part._mixed is None:
                     links += 1
                     if part not in seen:
+                        seen.add(part)
                         mixtures.append(part)
                 elif part not in seen:
+                    seen.add(part)
                     outcomes += 1 if isinstance(part, int) else part.size * part.faces().size
-                seen.add(part)
-                adds.add(add)
         if links * (outcomes + len(levels) * any(adds)) <= _COST_OF_PUSHING * moves:
             return None
         chain = Layers([levels[height] for height in sorted(levels, reverse=True)], adds)
@@ -109,21 +116,21 @@ class Mixture(Die):
     def _push_through(self, chain: Layers) -> Distribution:
         endings, unit, error = chain.endings(self._budget)
         odds = _rolled(endings, unit, self._budget, error)
-        return odds.reduced() if unit.bit_length() < _WORTH_REDUCING_BITS.start else _reduced(odds)
+        return odds.reduced() if unit.bit_length() < _WORTH_REDUCING_BITS.start else lean(odds)
 
     def _mix_from_below(self) -> Distribution:
         kept, error = sum(self.parts.values()), self._error
         if error and kept < self.out_of:  # scaling up what was kept magnifies any rounding
             error = float(min(2 * Fraction(error) * self.out_of / kept, Fraction(1)))
         if not self._dice:
-            return _reduced(Distribution(self.parts, kept, error))
+            return lean(Distribution(self.parts, kept, error))
         endings: Endings = {}
         for part, add, weight in self._moves():
             if isinstance(part, Mixture) and part._mixed is None:
                 part._mixed = part._mix_from_below()
             adds = endings.setdefault(part, {})
             adds[add] = adds.get(add, 0) + weight
-        return _reduced(_rolled(endings, kept, self._budget, error))
+        return lean(_rolled(endings, kept, self._budget, error))
 
 
 def _rolled(endings: Endings, total: int, budget: Budget, error: float = 0.0) -> Distribution:
@@ -154,19 +161,23 @@ def _rolled(endings: Endings, total: int, budget: Budget, error: float = 0.0) ->
     return mixing.mix(parts, total, budget, error)
 
 
-def _reduced(odds: Distribution) -> Distribution:
+def lean(odds: Distribution) -> Distribution:
+    """Over the smallest total, where that is worth finding."""
     is_cheap = not odds.dense and odds.total.bit_length() in _WORTH_REDUCING_BITS
     return odds.reduced() if is_cheap else odds
 
 
-def tally(results: Iterable[tuple[Value, int]]) -> Tally:
+def tally(results: Iterable[tuple[Value | None, int]]) -> Tally:
     """Add up the weights of equal results. A sequence is summed, and an empty die dropped."""
     parts: Tally = {}
     for result, weight in results:
-        if isinstance(result, tuple):
-            result = sum(result)
-        elif isinstance(result, Die) and result.is_empty:
+        if isinstance(result, Die):
+            if result.is_empty:
+                continue
+        elif result is None:
             continue
+        elif isinstance(result, tuple):
+            result = sum(result)
         parts[result] = parts.get(result, 0) + weight
     return parts
 

@@ -7,15 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from boxcars.languages.anydice import numbers, syntax
 from boxcars.languages.anydice.machine import Machine
 from boxcars.languages.anydice.values import Scope, Value
 
+T = TypeVar("T")
 Evaluate = Callable[[Scope], Value]
+Nodes = tuple[syntax.Expression, ...]
 
-_MOST_STEPS = 16
+_MOST_STEPS = 24
 _OPERATORS = {
     **{sign: f"({{}} {sign} {{}})" for sign in "+-*"},
     **{sign: f"(1 if {{}} {sign} {{}} else 0)" for sign in ("<", "<=", ">", ">=", "!=")},
@@ -34,22 +36,19 @@ class _NotPlain(Exception):
     pass
 
 
-def with_shortcut(general: Evaluate, node: syntax.Expression, machine: Machine) -> Evaluate:
-    """`general` still does the work whenever a variable is anything but a short number."""
+def with_shortcut(
+    general: Callable[[Scope], T], nodes: syntax.Expression | Nodes, machine: Machine
+) -> Callable[[Scope], T]:
+    """For one expression or a tuple. `general` does the work if a variable is not as expected."""
     writer = _Writer()
     try:
-        result = writer.text(node)
+        result = writer.all(nodes) if type(nodes) is tuple else writer.text(nodes)
     except _NotPlain:
         return general
-    guards = [
-        f"type({x} := scope.get(name_{x})) is int and -{numbers.SHORT} < {x} < {numbers.SHORT}"
-        for x in writer.variables.values()
-    ]
-    guards += ["machine.enters_library()"] * writer.calls
+    guards = [*writer.guards, *["machine.enters_library()"] * writer.calls]
     source = f"lambda scope: {result} if {' and '.join(guards or ['True'])} else general(scope)"
-    names = {f"name_{x}": name for name, x in writer.variables.items()} | writer.constants
     shared = {"general": general, "machine": machine, "divide": numbers.divide}
-    return eval(_code(source), names | shared)  # type: ignore[no-any-return]
+    return eval(_code(source), writer.constants | shared)  # type: ignore[no-any-return]
 
 
 @lru_cache(maxsize=256)
@@ -59,21 +58,29 @@ def _code(source: str) -> Any:
 
 class _Writer:
     def __init__(self) -> None:
-        self.variables: dict[str, str] = {}
+        self.guards: list[str] = []
         self.constants: dict[str, Any] = {}
         self.calls = False
+        self._variables: dict[tuple[str, int], str] = {}
         self._steps = 0
 
-    def text(self, node: syntax.Expression) -> str:
+    def all(self, nodes: Nodes) -> str:
+        return f"({''.join(f'{self.text(node)}, ' for node in nodes)})"
+
+    def text(self, node: object) -> str:
         self._steps += 1
         match node:
             case _ if self._steps > _MOST_STEPS:
                 pass
             case syntax.Number(value=value) if value < numbers.SHORT:
-                self.constants[name := f"k{len(self.constants)}"] = value
-                return name
+                return self._constant(value)
             case syntax.Variable(name=name):
-                return self.variables.setdefault(name, f"v{len(self.variables)}")
+                return self._variable(name)
+            case syntax.Operations(
+                first=syntax.Number(value=position),
+                steps=[syntax.Step(sign="@", operand=syntax.Variable(name=name))],
+            ) if position > 0:
+                return self._variable(name, position)
             case syntax.Operations(steps=steps) if all(x.sign in _OPERATORS for x in steps):
                 text = self.text(node.first)
                 for step in steps:
@@ -83,3 +90,18 @@ class _Writer:
                 self.calls, place = True, self._steps
                 return _BUILT_IN[pattern].format(*map(self.text, node.arguments), n=place)
         raise _NotPlain
+
+    def _constant(self, value: object) -> str:
+        self.constants[name := f"k{len(self.constants)}"] = value
+        return name
+
+    def _variable(self, name: str, position: int = 0) -> str:
+        """A short number, or the one at this position of a sequence."""
+        if (name, position) not in self._variables:
+            x = self._variables[name, position] = f"v{len(self._variables)}"
+            read, kind = f"type({x} := scope.get({self._constant(name)}))", "int"
+            if position:
+                index = self._constant(position - 1)
+                kind = f"tuple and len({x}) > {index} and type({x} := {x}[{index}]) is int"
+            self.guards.append(f"{read} is {kind} and -{numbers.SHORT} < {x} < {numbers.SHORT}")
+        return self._variables[name, position]

@@ -60,6 +60,8 @@ class Graph:
 
     def rank(self, sources: Sequence[Source], place: int) -> Expr:
         """The face at this place, from 1 for the highest, among the sources' whole-number dice."""
+        if known := self._terms.get(("rank", (), (tuple(sources), place))):
+            return known
         low, high = min(s.die.lowest for s in sources), max(s.die.highest for s in sources)
         variety = sum(source.die.size for source in sources)
         return self.make("rank", (), (tuple(sources), place), (low, high), variety)
@@ -72,7 +74,6 @@ class Graph:
 
     def linear(self, constant: int, parts: Iterable[tuple[int, Expr]]) -> Expr:
         """The constant, plus each part times its whole number."""
-        self.budget.tick()
         factors: LeafSum = {}
         for factor, part in parts:
             if type(part) is int:
@@ -84,12 +85,16 @@ class Graph:
             else:
                 _whole(part)
                 factors[part] = factors.get(part, 0) + factor
-        if len(factors) > 1:
-            constant += _without_whole_pools(factors)
-        terms = tuple(sorted(filter(factors.get, factors), key=_index))
-        if not terms:
+        if not factors:
             return constant
-        scales = tuple([factors[term] for term in terms])
+        terms, scales = tuple(factors), tuple(factors.values())
+        if len(terms) > 1:
+            self.budget.tick()
+            constant += _without_whole_pools(factors)
+            terms = tuple(sorted(filter(factors.get, factors), key=_index))
+            scales = tuple([factors[term] for term in terms])
+        if not any(scales):
+            return constant
         if scales == (1,) and not constant:
             return terms[0]
         if known := self._terms.get(("linear", terms, (constant, scales))):

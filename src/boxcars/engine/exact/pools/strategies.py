@@ -57,7 +57,7 @@ def joint(graph: Graph, outputs: Sequence[Expr]) -> Distribution:
         schedules = [Schedule(plan, plan.packable()) for plan in deals.plans(problem)]
         return _Option(deals.NAME, min(schedules, key=scan.seconds), 0).run()
     if plan := summaries.plan(problem):
-        return _answer(summaries.NAME, plan, scan.run(Schedule(plan)))
+        return _answer(summaries.NAME, plan, summaries.run(plan))
     with suppress(Untraceable):
         if showing := covers.schedule(problem):
             return _answer(covers.NAME, showing.plan, covers.run(showing))

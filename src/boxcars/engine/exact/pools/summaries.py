@@ -11,9 +11,10 @@ from collections.abc import Callable
 
 from boxcars.core import keeps, sets, sums
 from boxcars.core.budget import Budget
-from boxcars.core.distribution import Distribution
+from boxcars.core.distribution import Distribution, Weights
+from boxcars.engine.exact.pools import scan
 from boxcars.engine.exact.pools.graph import Graph
-from boxcars.engine.exact.pools.schedule import Plan, Problem, Step
+from boxcars.engine.exact.pools.schedule import Move, Plan, Problem, Schedule, Step
 from boxcars.engine.exact.pools.terms import Expr, LeafSum, Source, Term, is_leaf
 
 NAME = "one summary"
@@ -29,6 +30,15 @@ def plan(problem: Problem) -> Plan | None:
     if any(source.drawn for source in problem.sources):
         return None
     return _of_total(problem) or _of_largest_set(problem) or _of_few_totals(problem)
+
+
+def run(plan: Plan) -> tuple[Weights, int]:
+    """The weight of each tuple of outputs, and how many values the summary has."""
+    [step] = plan.steps
+    if plan.calls or list(plan.outputs) != list(step.inputs):
+        return scan.run(Schedule(plan))
+    weights = step.source.die.weights
+    return dict(zip(zip(weights), weights.values(), strict=True)), len(weights)
 
 
 def with_totals(problem: Problem) -> Problem:
@@ -80,8 +90,11 @@ def _plan(problem: Problem, odds: Distribution | None, reading: _Reading) -> Pla
         return None
     graph = Graph(problem.budget)
     value = graph.make("summary", (), None, (odds.lowest, odds.highest), odds.size, folds=False)
-    moves = [(None, weight, outcome) for outcome, weight in odds.weights.items()]
-    step = Step(Source(1, odds), [value], lambda _: moves, 1, odds.size)
+
+    def moves(_: None) -> list[Move]:
+        return [(None, weight, outcome) for outcome, weight in odds.weights.items()]
+
+    step = Step(Source(1, odds), [value], moves, 1, odds.size)
     return problem.staged(graph, [step], lambda leaves: reading(graph, value, leaves))
 
 

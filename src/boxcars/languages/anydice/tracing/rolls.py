@@ -57,6 +57,8 @@ def _results(
     odds = joint(graph, residue.inputs)
     if odds.size * _WORTHWHILE_MERGING > math.prod(supply.runs for supply in supplies):
         function.traces_well = False
+    if not residue.steps and residue.inputs == [result]:
+        return {value: weight for [value], weight in odds.weights.items()}, odds.total
     weights: dict[Value, int] = {}
     for needed, weight in odds.weights.items():
         machine.budget.tick()
