@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from boxcars import DiceError, ask, read_army
-from boxcars.cli.commands import run
+from boxcars.cli.line import run
 from boxcars.questions.army_files import from_bytes
 from tests.armies.rosters import (
     as_json,

@@ -184,3 +184,13 @@ def test_a_unit_that_cannot_be_read_keeps_its_place(selection, why):
     ghost, hero = read(selection, models(1, "Hero", body("Hero")))["units"]
     assert why in ghost["problem"]
     assert (ghost["name"], hero["name"], hero.get("problem")) == ("Ghost", "Hero", None)
+
+
+def test_a_reading_that_could_go_either_way_is_listed():
+    line = "1 3+ 4 0 1"
+    launcher = upgrade(1, "Tube", ranged("Tube (frag)", line), ranged("Tube (krak)", line))
+    save = ability("Invulnerable Save (Boss)", "Boss has a 4+ invulnerable save.")
+    mob = unit("Mob", body("Boss"), save, models(1, "Boss", launcher), models(4, "Runt"))
+    guesses = " ".join(one(mob)["guesses"])
+    assert "all 2 profiles of Tube fire" in guesses
+    assert "(Boss) is taken to cover the whole unit" in guesses

@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 import pytest
 
-from boxcars.cli.commands import COMMANDS, boxcars
+from boxcars.cli.commands import boxcars
+from boxcars.cli.line import COMMANDS
 from boxcars.cli.options import every_option
 from boxcars.games.catalogue import NAMES, calculator
 from tests.command import answer, refusal, run
@@ -105,3 +106,11 @@ def test_where_the_winner_changes():
     told = " ".join([found["summary"], *found["notes"]])
     assert "17" in told
     assert "14" in told
+
+
+def test_a_repeated_option_adds_to_a_list_and_is_otherwise_pointed_out():
+    attack = ["dnd5e", "--ac", "15", "--damage", "1d8[slashing]+2d6[fire]"]
+    both = means(answer(*attack, "--resist", "fire, and slashing"))
+    assert means(answer(*attack, "--resist", "fire", "--resist", "slashing")) == both
+    assert both != means(answer(*attack, "--resist", "fire"))
+    assert "only the last counts" in run(*attack, "--ac", "12").stderr

@@ -180,7 +180,7 @@ def test_an_interrupted_sweep_shows_its_points_so_far():
 
 
 def test_a_small_question_imports_nothing_heavy():
-    script = "from boxcars.cli.commands import run; import sys; run(['3d6']); print(*sys.modules)"
+    script = "from boxcars.cli.line import run; import sys; run(['3d6']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     loaded = set(done.stdout.decode().splitlines()[-1].split())
     heavy = {"flint", "numpy", "tomllib", "concurrent.futures", "boxcars.games", "boxcars.dice"}
@@ -211,3 +211,8 @@ main()
 """
     done = subprocess.run([sys.executable, "-c", script, "d6"], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_rounded_answer_does_not_claim_to_have_one_outcome():
+    found = answer("100000d6 > 356000")
+    assert (found["outputs"][0]["accuracy"], found["notes"]) == ("approximate", [])

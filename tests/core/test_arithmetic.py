@@ -167,6 +167,13 @@ def test_the_highest_two_of_wide_dice(seed):
     assert chances(Distribution(weights, total)) == every_roll(kept(0, 2), dice)
 
 
+@pytest.mark.parametrize("count, keep", [(5, 4), (6, 5), (10, 8)])
+def test_dropping_a_few(count, keep):
+    die = Distribution({1: 4, 2: 1, 4: 2})
+    weights = keep_formulas.highest([(count, die)], keep, 1, 1, Budget())
+    assert chances(Distribution(weights, 7**count)) == every_roll(kept(0, keep), [die] * count)
+
+
 @pytest.mark.parametrize("count, keep", [(2, 1), (3, 2), (5, 2), (5, 4), (5, 5)])
 @pytest.mark.parametrize("faces", [range(1, 3), range(1, 7), range(-4, 6, 3)])
 def test_keeping_fair_dice(count, keep, faces):

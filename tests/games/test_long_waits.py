@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from boxcars import ask, games
+from boxcars import DiceError, ask, games
 
 
 def close(value):
@@ -104,3 +104,12 @@ def test_the_points_of_a_sweep_share_only_what_they_have_in_common():
 
 def test_a_small_advertised_rate_has_the_right_mean_wait():
     assert float(games.prd(chance="1%").first_proc.mean()) == close(100)
+
+
+def test_a_fight_of_two_who_regenerate_is_followed_or_refused_early():
+    side = "hp=6 ac=11 damage=1d4+1 regeneration=4"
+    even = ask(game="fight", params={"a": side, "b": side}, outputs=["a_wins"]).outputs[0].odds
+    assert abs(even[1] - Fraction(1, 2)) <= even.left_out <= 1e-12
+    side = "hp=40 ac=15 bonus=5 damage=1d8+3 regeneration=10"
+    with pytest.raises(DiceError, match="more rounds to follow"):
+        ask(game="fight", params={"a": side, "b": side}, time_limit=60)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from boxcars.cli.commands import run
+from boxcars.cli.line import run
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/answers.jsonl"))
 PROSE = {"summary", "notes", "reading", "working", "verdict"}

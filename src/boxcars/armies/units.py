@@ -269,10 +269,13 @@ class _Reader:
 
     def _named_in(self, ability: str) -> list[_Model]:
         """The models of "Invulnerable Save: Name", if the unit has several such abilities."""
-        is_one_of_several = ability in self._own_saves and len(self._own_saves) > 1
-        kinds = (
-            kind for kind in self._kinds if is_one_of_several and key(kind.name) in key(ability)
-        )
+        kinds = [
+            x for x in self._kinds if ability in self._own_saves and key(x.name) in key(ability)
+        ]
+        if kinds and len(self._own_saves) == 1:
+            if len(kinds) < len(self._kinds):
+                self._guess(f"{ability} is taken to cover the whole unit")
+            return []
         return [model for kind in kinds for model in self._kinds[kind]]
 
 

@@ -45,6 +45,10 @@ def weapons(profiles: Sequence[roster.Profile], guess: Callable[[str], None]) ->
             guess(f"{_name(each.name)} is left out, since {why}")
         else:
             grouped.setdefault((PHASE_OF_KIND[each.kind], family), []).append(profile)
+    alike = Counter((phase, x[0].name.partition(" (")[0]) for (phase, _), x in grouped.items())
+    for (_, name), count in alike.items():
+        if count > 1:
+            guess(f"all {count} profiles of {name} fire, since none is marked as a mode")
     for (phase, _), modes in grouped.items():
         if len(modes) > limits.PROFILES:
             raise Unreadable(f"a weapon has more than the limit of {limits.PROFILES} modes")

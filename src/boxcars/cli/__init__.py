@@ -13,7 +13,7 @@ def main() -> None:
     gc.disable()
     # msgspec does without typing_extensions, which would add a twentieth to the whole run.
     sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
-    from boxcars.cli.commands import run
+    from boxcars.cli.line import run
 
     if sys.modules["typing_extensions"] is None:
         del sys.modules["typing_extensions"]

@@ -35,7 +35,9 @@ _SWITCHES = ("stationary", "charged", "unseen", "cover", "half_range")
     default=None,
     help="Whether Rapid Fire and Melta apply. They do by default.",
 )
-@click.option("--all", metavar='"A=1 B=2"', help="Settings for every weapon: reroll-hits=ones.")
+@click.option(
+    "--all", metavar='"A=1 B=2"', multiple=True, help="Settings for every weapon: reroll-hits=ones."
+)
 @click.option(
     "--format",
     type=click.Choice(FORMATS, case_sensitive=False),
@@ -53,7 +55,8 @@ def command(path: str, against: str, **options: Any) -> None:
     """
     from boxcars.questions.army_files import read_army
 
-    given = {name: options.pop(name) for name in (*_SWITCHES, "all")}
+    given = {name: options.pop(name) for name in _SWITCHES}
+    given["all"] = " ".join(options.pop("all")) or None
     army = read_army(path)
     respond(
         options,

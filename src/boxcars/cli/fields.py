@@ -31,7 +31,7 @@ def from_options(options: dict[str, Any], fields: Fields) -> Fields:
         "outputs": list(options.get("output", ())),
     }
     if "programs" in options:
-        programs = _programs(options["programs"], options["file"], options["language"])
+        programs = _programs(options["programs"], options.get("file", ()), options.get("language"))
         if given["builds"] and "builds" in programs:
             hint = "compare several programs, or builds of one"
             raise DiceError("usage", "--build takes a single program", hint)

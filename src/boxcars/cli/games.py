@@ -9,6 +9,7 @@ import click
 from msgspec import structs
 
 from boxcars.cli import options as shared
+from boxcars.cli import terminal
 from boxcars.cli.fields import plain_value, settings
 from boxcars.cli.running import respond
 from boxcars.games.catalogue import calculator
@@ -70,7 +71,7 @@ def _option(parameter: Parameter) -> click.Option:
     """The calculator reads and checks the values, as it does for JSON and Python."""
     if parameter.kind == "flag":
         return click.Option([f"{parameter.flag}/{_off(parameter)}"], default=None)
-    return click.Option([parameter.flag], multiple=parameter.kind == "profiles")
+    return click.Option([parameter.flag], multiple=True)
 
 
 def _off(parameter: Parameter) -> str:
@@ -97,9 +98,17 @@ def _help_row(parameter: Parameter) -> tuple[str, str]:
 def _value(parameter: Parameter, given: Any) -> Any:
     if parameter.kind == "profiles":
         return [_profile(f"{parameter.name}.{n}", x) for n, x in enumerate(given, 1)] or None
-    if parameter.kind == "profile" and given is not None:
-        return _profile(parameter.name, given)
-    return plain_value(given)
+    if parameter.kind == "flag":
+        return given
+    if not given:
+        return None
+    if parameter.kind == "profile":
+        return _profile(parameter.name, " ".join(given))
+    if parameter.kind == "text" and parameter.name != "name":
+        return ", ".join(given)
+    if len(set(given)) > 1:
+        terminal.say(f"note: {parameter.flag} is given more than once, and only the last counts.")
+    return plain_value(given[-1])
 
 
 def _profile(path: str, text: str) -> dict[str, Any]:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from click.exceptions import Exit
 from msgspec import structs
 
 from boxcars import limits
@@ -53,7 +52,7 @@ def respond(options: Options, /, **fields: Any) -> None:
         _print_link(question, found.seed, view, options)
     if found.stopped_by in ("interrupt", "workers"):  # so that a script does not take it for all
         sys.stdout.flush()
-        raise Exit(terminal.INTERRUPTED if found.stopped_by == "interrupt" else terminal.REFUSED)
+        sys.exit(terminal.INTERRUPTED if found.stopped_by == "interrupt" else terminal.REFUSED)
 
 
 def _print_link(question: Question, seed: int | None, view: str, options: Options) -> None:

@@ -9,8 +9,6 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
-import click
-
 from boxcars import host
 from boxcars.errors import DiceError
 from boxcars.questions.files import reason
@@ -57,11 +55,6 @@ def show_error(error: Exception, hint: str | None = None) -> DiceError:
 
 
 def _as_refusal(error: Exception) -> DiceError:
-    if isinstance(error, click.ClickException):
-        context = getattr(error, "ctx", None)
-        hint = context and f"see '{context.command_path} --help'"
-        message = error.format_message().removesuffix(".")
-        return DiceError("usage", message[:1].lower() + message[1:], hint)
     if isinstance(error, OSError):
         return DiceError("limit", f"cannot read or write: {reason(error)}")
     return refusal(error)

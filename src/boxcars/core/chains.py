@@ -22,6 +22,7 @@ _MANY_MOVES = 130_000  # about a second's worth
 _TRIAL_PASSES = 50
 _WORK_TO_WALK = 0.3
 _SPARE_BITS = 48
+_PRUNED_BITS = 400
 
 
 class Chain:
@@ -93,11 +94,16 @@ class Chain:
     def ended(self, reached: Distribution) -> Distribution:
         return reached.part(lambda outcome: not self._goes_on[outcome])
 
-    def walk(self) -> Iterator[Distribution]:
-        """Where the chain is after 0, 1, 2... steps. What has ended is left out from then on."""
+    def walk(self, exact_steps: float = math.inf) -> Iterator[Distribution]:
+        """Where the chain is after 0, 1, 2... steps. What has ended is left out from then on.
+
+        After the exact steps, weights are kept short, as lower bounds.
+        """
         reached = self.start
         while reached.size:
             yield reached
+            if (exact_steps := exact_steps - 1) < 0:
+                reached = rounding.pruned(reached, _PRUNED_BITS)
             live = [(self._row(x), w) for x, w in reached.weights.items() if self._goes_on[x]]
             reached = self._advance(live, reached)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
@@ -12,6 +13,8 @@ State = TypeVar("State", bound=Hashable)
 _FIRST_WORK = 0.2
 _MODESTY = 8  # later levels may be narrower, and a long way through them is not the shortest
 _LEVELS_AHEAD = 8
+_FIRST_STEPS = 8
+_STEADY = 1.5  # a pace that grows by less when the steps double will not grow much more
 
 
 class Forecast:
@@ -48,3 +51,25 @@ class Forecast:
             return 1
         first, middle, last = self._widths[::2]
         return (last / middle) ** 0.5 if last / middle >= max(0.9 * middle / first, 2) else 1
+
+
+class Fading:
+    """Steps that go on until hardly any chance is left. It refuses if that would take too long."""
+
+    def __init__(self, what: str, enough: float, budget: Budget) -> None:
+        self._what, self._enough, self._budget = what, enough, budget
+        self._steps, self._work, self._left, self._pace = 0, budget.work, 1.0, 0.0
+
+    def is_over(self, left: float) -> bool:
+        self._steps += 1
+        if left <= self._enough:
+            return True
+        if self._steps > _FIRST_STEPS and self._steps.bit_count() == 1:
+            pace = 2 * math.log(self._left / left) / self._steps
+            spent = self._budget.work - self._work
+            if 0 < pace < _STEADY * self._pace:
+                steps = math.log(left / self._enough) / pace / _STEADY
+                what = f"{self._what}, with {steps:,.0f} more rounds to follow,"
+                self._budget.foresee(what, seconds=steps * 2 * spent / self._steps)
+            self._work, self._left, self._pace = self._budget.work, left, pace
+        return False

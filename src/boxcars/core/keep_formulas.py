@@ -19,6 +19,7 @@ from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.keep_scan import Group
 
 _FEW_TERMS = 4
+_FEW_DROPPED = 4  # kept dice to each dropped one
 
 
 def highest(groups: Sequence[Group], keep: int, low: int, step: int, budget: Budget) -> Dense:
@@ -131,7 +132,16 @@ def _factors(count: int, here: int, below: int, keep: int) -> list[int]:
 
 
 def _of_like_dice(count: int, above: fmpz_poly, here: int, below: int, keep: int) -> fmpz_poly:
-    return fmpz_poly(_factors(count, here, below, keep))(above)
+    dropped = count - keep
+    if dropped * _FEW_DROPPED > keep:
+        return fmpz_poly(_factors(count, here, below, keep))(above)
+    # The rolls with at least `keep` dice at or above t, less those with as many above it.
+    return _at_least(keep, count, above + here, below) - _at_least(keep, count, above, here + below)
+
+
+def _at_least(keep: int, count: int, high: fmpz_poly, low: int) -> fmpz_poly:
+    factors = [comb(count, n) * low ** (count - n) for n in range(keep, count + 1)]
+    return high**keep * fmpz_poly(factors)(high)
 
 
 def _of_mixed_dice(cuts: Sequence[tuple[int, fmpz_poly, int, int]], keep: int) -> fmpz_poly:

@@ -170,10 +170,10 @@ def _text(parameter: Parameter, given: object) -> str:
 
 def words_in(text: str | None) -> list[str]:
     """
-    >>> words_in("Fire,  cold "), words_in("-"), words_in("None")
-    (['Fire', 'cold'], [], [])
+    >>> words_in("Fire,  cold, and acid "), words_in("[Heavy] [Blast]"), words_in("-")
+    (['Fire', 'cold', 'acid'], ['[Heavy]', '[Blast]'], [])
     """
-    words = map(plain_signs, (text or "").split(","))
+    words = map(plain_signs, re.split(r"[,;](?: and )?|(?<=\]) ?(?=\[)", text or ""))
     return [word for word in words if word.lower() not in ("", "-", "none")]
 
 

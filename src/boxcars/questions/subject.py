@@ -144,7 +144,8 @@ class Written(Subject):
             odds = self.solved(output).odds
         except DiceError as error:
             raise error.at(source=self._text) from None
-        if odds.is_certain and self.language == "notation" and self._rolls_dice(output):
+        is_sure = odds.is_certain and not odds.error
+        if is_sure and self.language == "notation" and self._rolls_dice(output):
             note = f"{output.label} rolls dice, yet has only one outcome. Was it read as you meant?"
             self.notes.append(note)
         return odds

@@ -190,3 +190,8 @@ def test_a_reading_says_what_its_rules_are():
 def test_a_text_that_nothing_gives_is_noted():
     notes = ask(program='die X = d{"hit", "miss"}; count(3dX == "hti") + d4').notes
     assert list(notes) == ['Nothing is ever "hti". The texts are "hit" and "miss".']
+
+
+def test_a_die_deep_in_a_large_pool_is_exact():
+    [found] = ask(program="nth(101d100, 51)", time_limit=10, fractions=True).outputs
+    assert found.odds.mean() == Fraction(101, 2)

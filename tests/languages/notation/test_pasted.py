@@ -21,6 +21,13 @@ def odds(program, **fields):
         ("default", "exploding d6 at least 8", "d6! >= 8"),
         ("default", "3d6 exploding on 5 or more", "3d6!>=5"),
         ("default", "d20 + d4 + 5 with disadvantage beats 12", "2d20kl1 + d4 + 5 > 12"),
+        ("default", "d6+d8 keep highest at least 5", "max(d6, d8) >= 5"),
+        ("default", "1 + 2d6 + 1d8 drop lowest", "1 + {2d6 + d8}dl1"),
+        ("default", "d20+5 vs DC 15 with advantage", "2d20kh1 + 5 >= 15"),
+        ("default", "chance of at least 3 5+ on 6d6", "count(6d6 >= 5) >= 3"),
+        ("default", "at least two 5 or more on 6d6", "count(6d6 >= 5) >= 2"),
+        ("default", "350 (1d6 × 100) gp", "d6 * 100"),
+        ("default", "/roll 3d6 d1 + 2d8 ! fire", "3d6dl1 + 2d8"),
         ("default", "2d6 is 7 or less", "2d6 <= 7"),
         ("default", "d20 adv vs d20 dis", "2d20kh1, 2d20kl1"),
         ("default", "max(d6,100), d6,100", "100, d6, 100"),
@@ -97,6 +104,30 @@ def test_the_other_reading_is_named_and_offered(program, other):
     answer = ask(program=program)
     assert other.removeprefix("d6").removeprefix("+").strip() in answer.notes[0]
     assert answer.fixes[0].change == {"program": other}
+
+
+@pytest.mark.parametrize(
+    "program, says",
+    [
+        ("3(1d6)", "write 3 * (1d6)"),
+        ("2(1d4+1) force damage", "write 2 * (1d4+1)"),
+        ("3d6+2d8 drop the lowest", "write {3d6+2d8}dl1"),
+        ("d6+d8 reroll 1s once", "only the last dice"),
+        ("/roll 2d6 e6 + 1d8 e8", "2d6xo>=6 + 1d8xo>=8"),
+        ("4d6 drop lowest at least 15", "In notation, this is 4d6dl1 >= 15."),
+        ('die K = d{"hit", "crit"}; count(3dK in {"hit", "crti"})', 'Nothing is ever "crti"'),
+        ('die K = d{"hit", "blank"}; count(3d(K)ro="blnk" == "hit")', 'Nothing is ever "blnk"'),
+    ],
+)
+def test_a_guess_is_spelt_out(program, says):
+    assert says in " ".join(ask(program=program).notes)
+
+
+@pytest.mark.parametrize("program", ["3 x (1d4+1) force damage", "chance of two sixes on 3d6"])
+def test_no_fix_turns_the_dice_into_a_comment(program):
+    with pytest.raises(DiceError) as refusal:
+        ask(program=program)
+    assert not refusal.value.fixes
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,9 @@ class Reader:
         return self._through(odds, self._rolls, self._rolls_of, lambda value: value)
 
     def size(self, odds: Distribution) -> Distribution:
+        if odds.is_certain and type(kept := odds.only) is Derived and kept.operator in ops.KEEPS:
+            before = self.size(Distribution.certain(kept.source))
+            return before.map(lambda n: len(ops.kept_places(kept.operator, range(n), *kept.args)))
         ones = unrolled.Replacement(lambda atom: _ONE, lambda atom: 1, self.listed, self.budget)
         return self.total(ones.through(odds))
 

@@ -9,8 +9,10 @@ from itertools import count, pairwise, repeat
 from typing import NamedTuple
 
 from boxcars.advice import prefixed
+from boxcars.core import speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
+from boxcars.core.growth import Fading
 from boxcars.core.mixing import Part, mix
 from boxcars.dice import Die, chain, chance, d
 from boxcars.games.base import Rules, output
@@ -103,9 +105,11 @@ class Fight(Rules[Sides]):
         if tail_share in self._found:
             return self._found[tail_share]
         first, total = self.chance_of(self.a_starts).as_integer_ratio()
-        walks = (self.turns[side].wearing(budget).walk() for side in "ba")
+        sure_end = max(self.settings.a.hp, self.settings.b.hp)  # a longer fight is cut anyway
+        walks = (self.turns[side].wearing(budget).walk(sure_end + 1) for side in "ba")
         a_walk, b_walk = (pairwise(joined(walk, repeat(_NOTHING))) for walk in walks)
         parts: list[Part] = []
+        fading = Fading("this fight", tail_share, budget)
         for number, (a_before, a), (b_before, b) in zip(count(1), a_walk, b_walk):
             parts += [
                 (first, _won(number, a_before, b, 1)),
@@ -113,7 +117,8 @@ class Fight(Rules[Sides]):
                 (total - first, _won(number, b_before, a, -1)),
                 (total - first, _won(number, a, b, 1)),
             ]
-            if _alive(a) * _alive(b) <= tail_share:
+            budget.charge("this fight", seconds=(a.size + b.size) * speeds.NODE)
+            if fading.is_over(_alive(a) * _alive(b)):
                 break
         possible = [(ways, part) for ways, part in parts if ways and part.size]
         return self._found.setdefault(tail_share, mix(possible, total, budget))

@@ -122,11 +122,14 @@ def _telling_of(paste: Paste, program: Program) -> Program:
         prose = prose if len(prose) <= _MOST_PROSE else f"{prose[:_MOST_PROSE]}..."
         reading = f"{outputs[0].reading}; left out as prose: {prose}"
         outputs[0] = structs.replace(outputs[0], reading=reading)
+    notes = [*paste.notes, *program.notes]
+    if paste.has_phrases and len(outputs) == 1 and outputs[0].yes_no:  # it shows no reading
+        notes.append(f"In notation, this is {' '.join(paste.source.text.split())[:_MOST_PROSE]}.")
     return structs.replace(
         program,
         outputs=tuple(outputs),
         parameters={**paste.parameters, **program.parameters},
-        notes=(*paste.notes, *program.notes),
+        notes=tuple(notes),
         menus=paste.menus,
     )
 

@@ -24,6 +24,9 @@ _BY_WHAT_FOLLOWS = {
     "by": "`by` takes exactly two sides, and stands only in an output",
     "[": "if this is AnyDice, put `output` in front",
     "'": "a label takes double quotes, and so does a whole roll in the Windows command prompt",
+    ":": 'a label takes double quotes, as in "Damage": 2d6',
+    "between": "for a range, write 2d6 in {5..9}",
+    "times": "to multiply, write *; for several rolls, write repeat(6, 4d6kh3)",
     "&": "write `and`",
     "|": "write `or`",
     "!": "! must touch the dice that explode, as in 3d6!; for the opposite of a test, write `not`",
@@ -79,6 +82,8 @@ def after_a_roll(cursor: Cursor) -> str | None:
     if hint := _BY_WHAT_FOLLOWS.get(word.lower() or cursor.peek()):
         return hint
     if word and before.endswith(" "):
+        if re.compile(r".*?(?:\d|\b)[dD]\d").match(cursor.text, cursor.place):
+            return "these words are not understood; docs/pasting.md lists the phrases"
         return Advice("start free text with #", cursor.source.edit("Make it a comment", here, "# "))
     if word or cursor.peek() == "(":
         return Advice("to multiply, write *", cursor.source.edit("Multiply", here, "*"))

@@ -74,9 +74,7 @@ class Notes:
         """Look at an expression that has just been lowered."""
         if len(self._notes) >= _MOST_NOTES:
             return
-        if isinstance(expr, Comparison | syntax.Count):
-            tested = expr.right if isinstance(expr, Comparison) else expr.target
-            self._tested += [tested] if isinstance(tested, syntax.Quoted) else []
+        self._tested += [each for each in _targets(expr) if isinstance(each, syntax.Quoted)]
         if isinstance(expr, Comparison) and expr.sign != "in":
             self._notes.update(dict.fromkeys(self._on_comparison(expr)))
         elif isinstance(expr, Call) and not expr.is_rule:
@@ -260,3 +258,15 @@ class Notes:
 
 def _explodes(term: Dice | Group) -> bool:
     return any(modifier.key.startswith(("!", "x", "e")) for modifier in term.modifiers)
+
+
+def _targets(expr: Expr) -> list[Expr | None]:
+    """What its own tests look for."""
+    if isinstance(expr, Dice | Group):
+        return [modifier.number for modifier in expr.modifiers]
+    if not isinstance(expr, Comparison | syntax.Count):
+        return []
+    target = expr.right if isinstance(expr, Comparison) else expr.target
+    if isinstance(target, syntax.Listed) and not target.is_deck:
+        return [face.low for face in target.faces]
+    return [target]

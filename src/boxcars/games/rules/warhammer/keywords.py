@@ -108,6 +108,10 @@ def read_keywords(text: str | None) -> Keywords:
     return Keywords(amounts, tuple(anti), tuple(unknown))
 
 
+def lacks_amount(written: str) -> bool:
+    return not read_keywords(f"{written} 2").unknown
+
+
 def plain(word: str) -> str:
     """A keyword with no case, hyphens or marks."""
     return " ".join(re.sub(r"[-\[\]*^]", " ", word).lower().split())

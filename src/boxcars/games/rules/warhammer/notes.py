@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from boxcars.games import profiles
-from boxcars.games.rules.warhammer.keywords import KEYWORDS, plain
+from boxcars.games.rules.warhammer.keywords import KEYWORDS, lacks_amount, plain
 from boxcars.games.rules.warhammer.rolls import Test
 from boxcars.games.rules.warhammer.settings import NO_SAVE, Unit
 from boxcars.games.rules.warhammer.volley import Volley
@@ -42,7 +42,8 @@ def _readings(volley: Volley, where: str) -> Iterator[str]:
 def _keywords(volley: Volley, where: str) -> Iterator[str]:
     printed, unit = volley.weapon.printed, volley.unit
     for word in printed.unknown:
-        yield f"The keyword {word[:60]!r}{where} is not modelled, so it is ignored."
+        why = "needs a number" if lacks_amount(word) else "is not modelled"
+        yield f"The keyword {word[:60]!r}{where} {why}, so it is ignored."
     for name in printed.amounts:
         keyword = KEYWORDS[name]
         if name not in volley.keywords:

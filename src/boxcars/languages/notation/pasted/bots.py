@@ -22,9 +22,10 @@ _MAIDEN_KEYS = {
     "ir": "rr<=",
 }
 _MAIDEN_KEY = r" +(ie|ir|kl|[tfdker])(\d*)\b"
+_MAIDEN_TERM = rf"(\d*d\d++)((?:{_MAIDEN_KEY})*+)"
 _MAIDEN = (
-    rf"(?i)(/r(?:oll)? +)(?:(\d+) +(?=\d*d))?([-+](?=d))?(\d*d\d++)((?:{_MAIDEN_KEY})*)"
-    r"(?P<rest>[-+*/ \d]*+)(?P<comment>! .*)?"
+    r"(?i)/r(?:oll)? +(?P<sets>\d+ +(?=\d*d))?(?P<edge>[-+](?=d))?"
+    rf"(?P<body>{_MAIDEN_TERM}(?: *+[-+*/] *+(?:{_MAIDEN_TERM}|\d++))*+) *+(?P<comment>! .*)?"
 )
 
 
@@ -93,14 +94,21 @@ def as_avrae(text: str) -> list[str]:
 def dice_maiden(text: str) -> str | None:
     """The notation for its command, unless that has nothing of its own."""
     found = re.fullmatch(_MAIDEN, text.strip())
-    if not found or not (found[2] or found[3] or found[5] or found["comment"]):
+    if not found:
         return None
-    dice = f"2{found[4]}k{'h' if found[3] == '+' else 'l'}1" if found[3] else found[4]
-    written = re.findall(_MAIDEN_KEY, found[5].lower())
-    if any(not number and key not in ("e", "ie") for key, number in written):
+    keys = re.findall(_MAIDEN_KEY, body := found["body"].lower())
+    if not (keys or found["sets"] or found["edge"] or found["comment"]):
         return None
-    # It rerolls, then explodes, then keeps or drops, and then counts.
-    written.sort(key=lambda each: "redktf".index(each[0].removeprefix("i")[0]))
-    keys = (_MAIDEN_KEYS[key] + n if n else _MAIDEN_KEYS[key][:-2] for key, n in written)
+    if any(not number and key not in ("e", "ie") for key, number in keys):
+        return None
+
+    def term(dice: re.Match[str]) -> str:
+        edge = dice.start() == 0 and found["edge"]
+        written = re.findall(_MAIDEN_KEY, dice[2])
+        # It rerolls, then explodes, then keeps or drops, and then counts.
+        written.sort(key=lambda each: "redktf".index(each[0].removeprefix("i")[0]))
+        keys = (_MAIDEN_KEYS[key] + n if n else _MAIDEN_KEYS[key][:-2] for key, n in written)
+        return (f"2{dice[1]}k{'h' if edge == '+' else 'l'}1" if edge else dice[1]) + "".join(keys)
+
     comment = f" # {found['comment'][1:].strip()}" if found["comment"] else ""
-    return dice + "".join(keys) + found["rest"].rstrip() + comment
+    return re.sub(_MAIDEN_TERM, term, body) + comment

@@ -13,7 +13,7 @@ from boxcars.languages.notation.source import Source
 from boxcars.languages.notation.syntax import Part
 from boxcars.tree.program import Setting
 
-DICE = r"(?<![A-Za-z@.])(?:[0-9]{1,30}|[A-Z])?[dD](?:[0-9]+|[%F]|[A-Z]\b)"
+DICE = r"(?<![A-Za-z@.])(?:[0-9]{1,30}|[A-Z])?(?!DC\b)[dD](?:[0-9]+|[%F]|[A-Z]\b)"
 """Plain dice, without their modifiers."""
 
 
@@ -35,6 +35,7 @@ class Paste(Struct):
     """What was left out."""
     parameters: dict[str, Setting] = {}
     menus: dict[str, dict[str, Setting]] = {}
+    has_phrases: bool = False
 
     def __post_init__(self) -> None:
         # Many patterns start with spaces, and would try a long run from each of its places.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 from boxcars.advice import Advice
 from boxcars.languages.notation.pasted.paste import DICE, Paste
@@ -30,6 +30,7 @@ _MODIFIER = (
     rf"|(?:(?:with|at|w/) +)?(?P<edge>(?:dis)?adv(?:antage)?|dis)\b"
     r")"
 )
+_KEEPING = 3  # its place among the modifiers
 _MOST_MODIFIERS = 200
 """Each searches the text for its dice. Any more stay as they are, and the parser refuses them."""
 _QUESTION = (
@@ -62,7 +63,7 @@ def join_thousands(paste: Paste) -> None:
 
 
 def read(paste: Paste) -> None:
-    source = paste.source
+    source, before = paste.source, paste.source.text
     if modifiers := _modifiers(paste):
         source.rewrite(modifiers)
         source.substitute(r"(?i)\A *roll +", "")
@@ -78,14 +79,17 @@ def read(paste: Paste) -> None:
         found = paste.outside_texts(rf"(?: +|\A){_IS}(?:{words}) +(?:an? +)?(?=[-\w(@])")
         source.rewrite((*each.span(), f" {sign} ") for each in found)
     _turn_round(source)
+    paste.has_phrases = source.text != before
 
 
 def _turn_round(source: Source) -> None:
     """`at least two sixes on 4d6` and `15 or more on 3d6` name the roll last."""
     roll = r" +(?:on|in|with|from) +(?:an? +)?(.+)"
-    if turned := re.fullmatch(rf"(?i) *([<>=]=?) *({_COUNT}) +({_FACE}){roll}", source.text):
-        test = f" == {_number(turned[3])}) {turned[1]} {_number(turned[2])}"
-        source.rewrite([(0, turned.start(4), "count("), (turned.end(), turned.end(), test)])
+    faces = rf"({_FACE})(\+)?|([<>]=) (\d+)"
+    if turned := re.fullmatch(rf"(?i) *([<>=]=?) *({_COUNT}) +(?:{faces}){roll}", source.text):
+        face = f"{turned[5] or ('>=' if turned[4] else '==')} {_number(turned[3] or turned[6])}"
+        test = f" {face}) {turned[1]} {_number(turned[2])}"
+        source.rewrite([(0, turned.start(7), "count("), (turned.end(), turned.end(), test)])
     elif turned := re.fullmatch(rf" *([<>=]=?)? *(-?\d+)(\+)?{roll}", source.text):
         sign = turned[1] or (">=" if turned[3] else "==")
         source.rewrite(
@@ -112,8 +116,30 @@ def _modifiers(paste: Paste) -> list[Rewrite]:
         text = paste.source.text[term.start() : term.end()]
         dice = found.pop(0)[1] if found[0][0] == 0 else term[1]
         rest = text[len(term[1]) :] + "".join(key for _, key in found)
-        rewrites.append((*term.span(), dice.replace("{}", rest) if "{}" in dice else dice + rest))
+        modified = dice.replace("{}", rest) if "{}" in dice else dice + rest
+        rewrites.append(_in_its_sum(paste, term, modified, found))
     return rewrites
+
+
+def _in_its_sum(
+    paste: Paste, term: re.Match[str], modified: str, keys: list[tuple[int, str]]
+) -> Rewrite:
+    """Words after a sum of dice may be meant for them all."""
+    addends = re.compile(rf"(?<![-*/^\w])(?<![-*/^] )(?:{DICE} *\+ *)+\Z")
+    others = addends.search(term.string, max(term.start() - 200, 0), term.start())
+    if not (others and keys):
+        return (*term.span(), modified)
+    pool, (order, key) = others[0] + term[0], keys[0]
+    if order < _KEEPING:
+        paste.notes.append(f"The words reach only the last dice of {pool}, as {modified}.")
+        return (*term.span(), modified)
+    together = f"{{{pool}}}{''.join(key for _, key in keys)}"
+    count = "".join(takewhile(str.isdigit, term[1])) or "1"
+    if int(count) <= int(key[2:32]):  # by themselves, the last dice leave no choice
+        paste.notes.append(f"The words reach all the dice of {pool}, as {together}.")
+        return others.start(), term.end(), together
+    paste.notes.append(f"The words reach only {term[0]}. For all the dice, write {together}.")
+    return (*term.span(), modified)
 
 
 def _leading_d20(phrase: re.Match[str], terms: list[re.Match[str]]) -> re.Match[str] | None:
@@ -135,7 +161,7 @@ def _meant(phrase: re.Match[str], terms: list[re.Match[str]]) -> re.Match[str] |
     ]
     if phrase["explode"] and after and not re.search(r"[\w)]$", between[: phrase.start()]):
         return after[0]
-    statement = re.split(r"[;\n]|\bvs\b", between[: phrase.start()])[-1]
+    statement = re.split(r"(?i)[;\n]|\bvs\b(?!\.? +[ad]c +\d)", between[: phrase.start()])[-1]
     before = [x for x in terms if phrase.start() - len(statement) <= x.start() < phrase.start()]
     if phrase["edge"]:
         before = [x for x in before if x[1].lower() in ("d20", "1d20")] or before
@@ -163,7 +189,7 @@ def _key(paste: Paste, phrase: re.Match[str], term: re.Match[str]) -> tuple[int,
         return (2, tests) if tests else None
     verb = "d" if phrase["verb"].lower() in ("drop", "discard") else "k"
     end = "h" if re.fullmatch(_HIGH, phrase["end"].lower()) else "l"
-    return 3, f"{verb}{end}{_number(phrase['early'] or phrase['late'] or '1')}"
+    return _KEEPING, f"{verb}{end}{_number(phrase['early'] or phrase['late'] or '1')}"
 
 
 def _tests(key: str, faces: str) -> str:

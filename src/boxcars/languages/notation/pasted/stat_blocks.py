@@ -16,8 +16,9 @@ _SUM = r"\d*d\d+(?: *[-+] *(?:\d*d\d+|\d+))*"
 _TYPE = (
     rf"(?: +(?:magical +|persistent +)?(?:{DAMAGE_TYPES})\b(?: +damage\b)?| +(?:damage|[cegps]p)\b)"
 )
-_AVERAGED = rf"(?<![\w.)])(\d+) *\( *({_SUM}) *\)"
-_PART = rf"(?:\d+ *\( *{_SUM} *\){_TYPE}?|(?:{_SUM}|\({_SUM}\)|\d+){_TYPE}|{_SUM})"
+_INSIDE = rf"\d*d\d+ *\* *\d+|{_SUM}"
+_AVERAGED = rf"(?<![\w.)])(\d+) *\( *({_INSIDE}) *\)"
+_PART = rf"(?:\d+ *\( *(?:{_INSIDE}) *\){_TYPE}?|(?:{_SUM}|\({_SUM}\)|\d+){_TYPE}|{_SUM})"
 _ROLL = rf"(?<![\w.]){_PART}(?:,? +(?:plus|minus) +{_PART}| *\+ *{_PART})*"
 _BONUS = r"(?:^|: *)([-+] ?\d+) to hit|Attack(?: Roll)?: *([-+] ?\d+)"
 _SENTENCE = (
@@ -39,11 +40,12 @@ def read(paste: Paste) -> None:
     if not (rolls or any(paste.outside_texts(_BONUS))):
         return
     rest = re.sub(rf"(?i){_ROLL}", "", source.text)
-    if re.search(r"(?i)[a-z]{2}", re.sub(r'"[^"\n]*"|#.*|\b\w+\(|\bvs\b', "", rest)):
+    has_prose = re.search(r"(?i)[a-z]{2}", re.sub(r'"[^"\n]*"|#.*|\b\w+\(|\bvs\b', "", rest))
+    is_marked = bool(has_prose or re.search(rf"(?i){_TYPE}", source.text))
+    for found in paste.outside_texts(_AVERAGED):
+        _check_average(paste, found, is_marked)
+    if has_prose:
         source.rewrite(paste.keep_only(_pieces(paste, rolls)))
-    elif not re.search(rf"(?i){_TYPE}", source.text):
-        for found in paste.outside_texts(_AVERAGED):
-            _check_average(paste, found)
     words = paste.outside_texts(rf"{_AVERAGED}|{_TYPE}|,? +(?:plus|minus) +|\.\s*$")
     source.rewrite((*found.span(), _plainly(found)) for found in words)
 
@@ -68,17 +70,25 @@ def _pieces(paste: Paste, rolls: list[re.Match[str]]) -> list[Piece]:
     return sorted(pieces, key=lambda piece: piece.start)
 
 
-def _check_average(paste: Paste, found: re.Match[str]) -> None:
-    """With nothing else to mark a stat block, the number must be the mean, rounded down."""
-    twice = 0
-    for sign, count, sides, number in re.findall(
-        r"(-?) *(?:(\d*)d(\d+)|(\d+))", found[2][:200].lower()
-    ):
-        twice += int(f"{sign}1") * (
-            int(count or 1) * (int(sides) + 1) if sides else 2 * int(number)
-        )
-    if found[1] != str(max(twice // 2, 1)):
-        cross = Part(found.end(1), found.end(1))
-        hint = Advice("to multiply, write *", paste.source.edit("Multiply", cross, " * "))
-        message = f"{found[1][:30]} is not the average of the dice after it"
+def _check_average(paste: Paste, found: re.Match[str], is_marked: bool) -> None:
+    """The number may be meant as a factor, unless it is the mean and words mark a stat block."""
+    number, roll = found[1][:30], found[2][:200].lower()
+    is_mean = number == str(max(_twice_the_mean(roll) // 2, 1))
+    if is_mean and is_marked:
+        return
+    edit = paste.source.edit("Multiply", Part(found.end(1), found.end(1)), " * ")
+    if not (is_mean or is_marked):
+        message = f"{number} is not the average of the dice after it"
+        hint = Advice("to multiply, write *", edit)
         raise paste.source.error("syntax", message, hint, Part(*found.span()))
+    lead = f"The {number} is left out as {'the' if is_mean else 'a misprinted'} average of {roll}."
+    paste.notes.append(Advice(edit, lead=f"{lead} To multiply, write {number} * ({roll})."))
+
+
+def _twice_the_mean(roll: str) -> int:
+    added, _, factor = roll.partition("*")
+    twice = 0
+    for sign, count, sides, number in re.findall(r"(-?) *(?:(\d*)d(\d+)|(\d+))", added):
+        each = int(count or 1) * (int(sides) + 1) if sides else 2 * int(number)
+        twice += -each if sign else each
+    return twice * int(factor.strip() or 1)
