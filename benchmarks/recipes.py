@@ -5,6 +5,7 @@
 The rivals are model-written, as fast as we could make them. Each run has a fresh process.
 """
 
+import gc
 import multiprocessing
 import sys
 import time
@@ -19,7 +20,7 @@ from typing import Any
 import icepool
 from icepool import Die, Vector
 
-RUNS = 5
+RUNS = 9
 
 
 def genesys() -> Any:
@@ -100,6 +101,7 @@ RACES: dict[str, tuple[Callable[[], Any], dict[str, int], str]] = {
 
 
 def theirs(name: str) -> tuple[float, Any]:
+    gc.collect()  # or what the imports left may be collected on the clock
     start = time.process_time()
     found = RACES[name][0]()
     return time.process_time() - start, found
@@ -114,10 +116,11 @@ def ours(name: str) -> tuple[float, Any]:
     program = cookbook.recipe(name).program
     exact.preload()
     ask(program="best(sum(2d2), 3)")  # imports are not timed
+    gc.collect()
     start = time.process_time()
     odds = ask(program=program, params=params, outputs=[label]).outputs[0].odds
-    seconds = time.process_time() - start
-    return seconds, odds.mean() if name == "yahtzee" else sorted(odds.values())
+    found = odds.mean() if name == "yahtzee" else list(odds.values())  # fractions, as theirs are
+    return time.process_time() - start, sorted(found) if isinstance(found, list) else found
 
 
 def best_of(side: Callable[[str], tuple[float, Any]], name: str) -> tuple[float, Any]:

@@ -49,7 +49,12 @@ class Commands(click.Group):
                 formatter.write_dl(rows)
 
 
-@click.group(cls=Commands, epilog=_EXAMPLES, subcommand_metavar="PROGRAM... | COMMAND [ARGS]...")
+@click.group(
+    cls=Commands,
+    epilog=_EXAMPLES,
+    subcommand_metavar="PROGRAM... | COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="boxcars", message="%(prog)s %(version)s")
 def boxcars() -> None:
     """Exact odds for dice, written in everyday notation, Troll or AnyDice."""
@@ -58,7 +63,7 @@ def boxcars() -> None:
 def invoke(args: list[str]) -> int:
     """Run the command that comes first, and give its exit status."""
     try:
-        with boxcars.make_context("boxcars", args, help_option_names=["-h", "--help"]) as context:
+        with boxcars.make_context("boxcars", args) as context:
             boxcars.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code

@@ -32,7 +32,8 @@ class Distribution:
 
     __slots__ = (
         *("_highest", "_kinds", "_lowest", "_mass", "_weights"),
-        *("dense", "ends", "error", "fair_dice", "has_roots", "rest_from", "total", "true_mean"),
+        *("dense", "ends", "error", "fair_dice", "has_roots", "is_rising", "rest_from"),
+        *("total", "true_mean"),
     )
 
     def __init__(
@@ -46,6 +47,8 @@ class Distribution:
         self._weights = weights if isinstance(weights, dict) else None
         self.dense = None if isinstance(weights, dict) else weights
         """The weights as a polynomial, if they were made as one."""
+        self.is_rising = self.dense is not None
+        """Whether the outcomes are known to be whole numbers, in rising order."""
         self._kinds: frozenset[type] | None = None
         self._mass = mass
         self._lowest: Any = None
@@ -67,6 +70,16 @@ class Distribution:
     @classmethod
     def certain(cls, outcome: Any) -> Self:
         return cls({outcome: 1}, 1)
+
+    @classmethod
+    def rising(
+        cls, outcomes: Iterable[int], weights: Iterable[int], total: int, mass: int | None = None
+    ) -> Self:
+        """One or more whole outcomes in order, which spares a long table several passes."""
+        result = cls(table := dict(zip(outcomes, weights, strict=True)), total, mass=mass)
+        result.is_rising = True
+        result._lowest, result._highest = next(iter(table)), next(reversed(table))
+        return result
 
     @classmethod
     def equally(cls, outcomes: Iterable[Any]) -> Self:
@@ -110,7 +123,7 @@ class Distribution:
     def kinds(self) -> frozenset[type]:
         """The types of the outcomes."""
         if self._kinds is None:
-            self._kinds = _INTEGERS if self.dense else frozenset(map(type, self.weights))
+            self._kinds = _INTEGERS if self.is_rising else frozenset(map(type, self.weights))
         return self._kinds
 
     @property

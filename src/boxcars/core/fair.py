@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from boxcars.core import costs, speeds
 from boxcars.core.budget import Budget
-from boxcars.core.distribution import Distribution, Weights
+from boxcars.core.distribution import Distribution
 
 _WHAT = "the sum of these dice"
 
@@ -51,11 +51,12 @@ def sum_of_kinds(kinds: Sequence[tuple[int, range]], budget: Budget) -> Distribu
         so_far += weight
         half.append(weight)
     lowest = sum(n * faces[0] for n, faces in kinds)
-    return Distribution(_mirrored(half, range(lowest, lowest + length), budget), total, mass=total)
+    return _mirrored(half, range(lowest, lowest + length), total, budget)
 
 
-def _mirrored(half: list[int], totals: range, budget: Budget) -> Weights:
-    return dict(zip(budget.paced(totals), half + half[: len(totals) // 2][::-1], strict=True))
+def _mirrored(half: list[int], totals: range, total: int, budget: Budget) -> Distribution:
+    weights = half + half[: len(totals) // 2][::-1]
+    return Distribution.rising(budget.paced(totals), weights, total, total)
 
 
 def estimates(count: int, sides: int) -> dict[str, float]:
@@ -79,6 +80,6 @@ def fair_sum(count: int, faces: range, budget: Budget) -> Distribution:
         last = ((k - 1 + n) * last + (k - near) * a[-s] + (far - k) * a[-s - 1]) // k
         a.append(last)
     totals = range(n * faces[0], n * faces[-1] + 1, faces.step)
-    result = Distribution(_mirrored(a[s:], totals, budget), s**n, mass=s**n)
+    result = _mirrored(a[s:], totals, s**n, budget)
     result.fair_dice = count, faces
     return result

@@ -6,6 +6,7 @@ of t, and `below` the weight under it.
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from math import comb, prod
@@ -18,7 +19,7 @@ from boxcars.core.dense import Dense, polynomial
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.keep_scan import Group
 
-_FEW_TERMS = 4
+_FEW_TERMS = 8
 _FEW_DROPPED = 4  # kept dice to each dropped one
 
 
@@ -37,6 +38,17 @@ def highest(groups: Sequence[Group], keep: int, low: int, step: int, budget: Bud
         result += term.left_shift(keep * t)
         below = [here + under for _, _, here, under in cuts]
     return Dense.trimmed(keep * low, step, result)
+
+
+def likely_totals(count: int, die: Distribution, keep: int, step: int) -> int:
+    """For cut dice, how many of the lowest totals leave out no more than the cut did.
+
+    A higher total needs one of the sets of `keep` dice to add up to that much.
+    """
+    sets = comb(count, keep) * die.total ** (count - keep)
+    allowed = (die.total**count - die.mass**count) // sets
+    weights = (polynomial(die.weights, die.lowest, step) ** keep).coeffs()
+    return max(len(weights) - bisect_right(list(accumulate(reversed(weights))), allowed), 1)
 
 
 def highest_below(

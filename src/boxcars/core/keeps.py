@@ -139,14 +139,10 @@ def _of_like_dice(
         budget.charge(_WHAT, memory=2 * costs.table_bytes(length, bits), seconds=seconds)
         return keep_formulas.highest_of_fair_dice(count, faces, keep, budget)
     if die.is_cut:
-        # Few dice are ever far out, so leave out high totals that weigh no more than the cut did.
-        listed = 2 * length // keep
-        while listed < length:
+        costs.charge_polynomial(budget, _WHAT, length, keep * die.total.bit_length())
+        if (listed := keep_formulas.likely_totals(count, die, keep, step)) < length:
             costs.charge_polynomial(budget, _WHAT, listed, bits, times=listed // 4)
-            lowest = keep_formulas.highest_below(listed, count, die, keep, step, budget)
-            if die.total**count - lowest.mass() <= 2 * (die.total**count - die.mass**count):
-                return lowest
-            listed *= 2
+            return keep_formulas.highest_below(listed, count, die, keep, step, budget)
     if die.size > _LOPSIDED * keep and bits < _BITS_FOR_A_SCAN:
         return None
     costs.charge_polynomial(budget, _WHAT, length, bits, times=die.size // 4 + 1)

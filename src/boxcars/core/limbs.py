@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 _BYTES = 3
 BITS = 8 * _BYTES
-_SHIFT, _MASK = np.uint64(BITS), np.uint64((1 << BITS) - 1)
+_BASE = 2.0**BITS
+_EXACT_IN_A_FLOAT = 2.0**53
 
 
 def count(total: int) -> int:
@@ -36,7 +37,7 @@ def joined(limbs: NDArray[np.uint64]) -> list[int]:
     numbers: list[int] = []
     for rows in np.array_split(limbs, len(limbs) // 2000 + 1):
         for place in range(1, rows.shape[1]):
-            rows[:, place] += rows[:, place - 1] >> _SHIFT
+            rows[:, place] += rows[:, place - 1] >> np.uint64(BITS)
         digits = np.empty((*rows.shape, _BYTES), np.uint8)
         for place in range(_BYTES):
             digits[:, ::-1, -1 - place] = rows >> np.uint64(8 * place)
@@ -50,10 +51,10 @@ def stepped(
 ) -> Distribution:
     """Where a walk is after so many steps, if each row has the same sum and it stays in `states`.
 
-    The rows are held as the diagonals of a matrix. No column's sum may fill a limb.
+    The rows are held as the diagonals of a matrix, whose largest weights add up to under 2**23.
     """
     size = len(states)
-    diagonals: dict[int, NDArray[np.uint64]] = defaultdict(lambda: np.zeros(size, np.uint64))
+    diagonals: dict[int, NDArray[np.float64]] = defaultdict(lambda: np.zeros(size))
     for place, state in enumerate(states):
         for target, ways in rows.get(state, {}).items():
             if target in states:
@@ -62,16 +63,22 @@ def stepped(
     width = count(total * ways**steps)
     seconds = steps * (len(diagonals) + 2) * (size * width * speeds.ARRAY_ELEMENT + speeds.NODE)
     budget.charge("feeding this die back so often", memory=60 * size * width, seconds=seconds)
-    limbs = split([die.weights.get(x, 0) for x in states], width).T.astype(np.uint64, order="C")
+    limbs = split([die.weights.get(x, 0) for x in states], width).T.copy()
+    growth, largest = sum(diagonal.max() for diagonal in diagonals.values()), _BASE
     for _ in range(steps):
         budget.tick()
         total *= ways
         used = limbs[: count(total)]
-        moved, length = np.zeros_like(used), used.size
+        if largest * growth > _EXACT_IN_A_FLOAT:
+            carries = np.floor(used / _BASE)
+            used -= carries * _BASE
+            used[1:] += carries[:-1]
+            largest = _BASE + largest / _BASE
+        moved, largest = np.zeros(used.size), largest * growth
         for offset, diagonal in diagonals.items():  # no step leaves a row, so rows can be one run
-            leaving = (used * diagonal).ravel()[max(-offset, 0) : length - max(offset, 0)]
-            moved.ravel()[max(offset, 0) : length + min(offset, 0)] += leaving
-        np.bitwise_and(moved, _MASK, out=used)
-        used[1:] += moved[:-1] >> _SHIFT
-    weights = {x: weight for x, weight in zip(states, joined(limbs.T), strict=True) if weight}
+            leaving = (used * diagonal).ravel()[max(-offset, 0) : used.size - max(offset, 0)]
+            moved[max(offset, 0) : used.size + min(offset, 0)] += leaving
+        used[:] = moved.reshape(used.shape)
+    reached = zip(states, joined(limbs.T.astype(np.uint64)), strict=True)
+    weights = {state: weight for state, weight in reached if weight}
     return Distribution(weights, total, die.error)

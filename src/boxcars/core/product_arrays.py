@@ -59,8 +59,8 @@ def of_short_weights(factors: Sequence[Distribution], budget: Budget) -> Distrib
         if die.weights != first:
             table = times(table, _table(die.weights))
     budget.charge(_WHAT, memory=costs.table_bytes(len(table[0]), 64))
-    odds = dict(zip(budget.paced(table[0].tolist()), table[1].tolist(), strict=True))
-    return Distribution(odds, math.prod(die.total for die in factors), mass=int(table[1].sum()))
+    total, mass = math.prod(die.total for die in factors), int(table[1].sum())
+    return Distribution.rising(budget.paced(table[0].tolist()), table[1].tolist(), total, mass)
 
 
 def _coprime_faces(die: Weights) -> Weights:
@@ -107,9 +107,11 @@ def of_long_weights(a: Distribution, b: Distribution, budget: Budget) -> Distrib
     for place, (x, own) in enumerate(zip(a.weights, shifted, strict=True)):
         budget.tick()
         first = place if is_square else 0
-        rows, products = row_of[x * ys[first:]], theirs[first:] @ own.copy()
+        rows, more = row_of[x * ys[first:]], theirs[first:] @ own.copy()
         if is_square:
-            products[1:] *= 2
-        sums[rows] = sums.take(rows, axis=0) + products.astype(np.int64).view(np.uint64)
-    weights = dict(zip(budget.paced(outcomes.tolist()), limbs.joined(sums[1:]), strict=True))
-    return Distribution(weights, a.total * b.total, a.error + b.error, mass=a.mass * b.mass)
+            more[1:] *= 2
+        sums[rows] = sums.take(rows, axis=0) + more.astype(np.int64).view(np.uint64)
+    products, weights = budget.paced(outcomes.tolist()), limbs.joined(sums[1:])
+    result = Distribution.rising(products, weights, a.total * b.total, a.mass * b.mass)
+    result.error = a.error + b.error
+    return result

@@ -198,7 +198,7 @@ def _by_recurrence(n: int, die: Distribution, budget: Budget) -> Distribution:
     for k in budget.paced(range(1, len(totals))):
         before, last = last, ((n + 1 - k) * q * last + (2 * n + 2 - k) * r * before) // (k * p)
         weights.append(last)
-    return Distribution(dict(zip(totals, weights, strict=True)), die.total**n, mass=die.mass**n)
+    return Distribution.rising(totals, weights, die.total**n, die.mass**n)
 
 
 def _bulk(count: int, die: Distribution, bits: int) -> int:

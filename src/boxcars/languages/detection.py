@@ -96,7 +96,8 @@ def _has_troll_marks(written: str) -> bool:
     if '"' not in written:
         return "#" in written
     parts = written.split('"')
-    return "#" in "".join(parts[::2]) or bool(re.search(r"\|[|>]|<[|>]", " ".join(parts[1::2])))
+    texts = " ".join(parts[1::2])
+    return "#" in "".join(parts[::2]) or any(mark in texts for mark in ("||", "|>", "<|", "<>"))
 
 
 def _is_anydice(text: Text) -> bool:
@@ -117,7 +118,7 @@ def _what_troll_would_do(text: str) -> str | None:
     if any(sign in text for sign in "<>=") and (found := re.search(_FILTER, text)):
         is_filter = not re.match(_SEVERAL_DICE, found.group().lstrip("( "))
         return "a comparison keeps those dice on its right that pass" if is_filter else None
-    if '"' in text and re.search(_TEST_OF_TOTALS, text):
+    if '"' in text and "if" in text and re.search(_TEST_OF_TOTALS, text):
         return "a comparison filters dice, binds tighter than arithmetic, and 0 is true"
     if "(" in text and re.search(_ROLLED_SIDES, text):
         return "rolled sides are rolled again for each die"

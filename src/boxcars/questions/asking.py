@@ -18,6 +18,7 @@ from boxcars.questions.guard import refusal
 from boxcars.questions.question import Progress, Question, read
 from boxcars.questions.subject import Subject, answer_about
 from boxcars.report.answer import Answer, Result
+from boxcars.report.caveats import warnings_about
 from boxcars.report.odds import Odds
 
 if TYPE_CHECKING:
@@ -87,10 +88,7 @@ def answer(
         raise
     except Exception as error:
         raise refusal(error) from error
-    if found.sweep or any(result.odds.left_out for result in found.outputs):
-        from boxcars.report.caveats import warnings_about
-
-        found.notes += warnings_about(found)
+    found.notes += warnings_about(found)
     found.fixes = _fixes(question, found.notes, question.program, budget)
     return found
 

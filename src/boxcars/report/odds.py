@@ -196,7 +196,7 @@ class Odds(Mapping[Any, Fraction]):
     def _weights(self) -> dict[Any, int]:
         distribution = self._distribution
         weights = distribution.weights
-        if distribution.dense:
+        if distribution.is_rising:
             return weights
         outcomes: Any = weights
         if not distribution.is_whole and distribution.is_numeric:

@@ -279,6 +279,8 @@ def _wins(pool: Value, other: Value) -> int:
 
 
 def _paired(first: Value, second: Value) -> Pair:
+    if type(first) is type(second) is int:
+        return Pair(first, second)
     if (pair := Pair(first, second)).nesting > limits.NESTING:
         message = f"pairs are nested deeper than the limit of {limits.NESTING} levels"
         raise DiceError("limit", message, "this limit is fixed")

@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from boxcars.errors import DiceError
 
@@ -134,7 +134,8 @@ def in_order(values: Iterable[Value]) -> list[Value]:
     try:
         ordered.sort()
     except TypeError:
-        ordered.sort(key=_rank)
+        are_plain = all(type(x) is Pair and type(x.first) is type(x.second) is int for x in ordered)
+        ordered.sort(key=structs.astuple if are_plain else _rank)
     return ordered
 
 

@@ -55,6 +55,9 @@ def for_each_case(
     """The node once for each tuple of values of these names."""
     if isinstance(node, Var) and node.name in names:
         return cases.map(itemgetter(names.index(node.name)))
+    if isinstance(node, Op) and [type(x) is Var and x.name for x in node.args] == names:
+        function = evaluator.pure.function(node.operator)
+        return cases.map(lambda case: function(*case), evaluator.budget)
     if pure.is_plain(node) and set(_pending(node.facts.free, scope)) <= set(names):
         body = evaluator.pure.compiled(node)
         return cases.map(lambda case: body(scope | dict(zip(names, case, strict=True))))

@@ -253,5 +253,6 @@ class _Parser(Cursor):
             else:
                 pattern.append("?")
                 arguments.append(self.expression())
-        self.is_simple = False
-        return syntax.Call(self.span_from(first), " ".join(pattern), tuple(arguments))
+        call = syntax.Call(self.span_from(first), " ".join(pattern), tuple(arguments))
+        self.is_simple &= call.pattern in syntax.ARITHMETIC
+        return call

@@ -27,6 +27,7 @@ _OPERATORS = {
     "/": "divide({}, {})",
 }
 _BUILT_IN = {
+    "absolute ?": "abs({})",
     "lowest of ? and ?": "(a{n} if (a{n} := {}) < (b{n} := {}) else b{n})",
     "highest of ? and ?": "(a{n} if (a{n} := {}) > (b{n} := {}) else b{n})",
 }

@@ -99,7 +99,7 @@ class Definition(Located, frozen=True):
     assigned: frozenset[str]
     """The variables that the body assigns or loops with."""
     is_simple: bool
-    """The body has no loop and calls nothing, so running it is as quick as looking it up."""
+    """The body has no loop and calls only `ARITHMETIC`, so it is as quick to run as to look up."""
     length: int
     """The tokens in the body."""
 
@@ -124,3 +124,7 @@ def blocks_in(statement: Statement) -> list[Block]:
     if isinstance(statement, If):
         return [*(then for _, then in statement.branches), statement.otherwise]
     return [statement.body] if isinstance(statement, Loop) else []
+
+
+ARITHMETIC = frozenset(["lowest of ? and ?", "highest of ? and ?", "absolute ?"])
+"""The built-in functions that cost no more than an operator."""

@@ -171,6 +171,13 @@ class Shifted(Die):
             self._total = added([self.base.total(), *number], self._budget)
         return self._total
 
+    @cached_property
+    def lean_total(self) -> Distribution:
+        odds = self.base.lean_total  # a recursion shifts the same die in each of its states
+        if odds.size > _FEW_OUTCOMES or odds.dense or odds.error:
+            return super().lean_total
+        return Distribution({x + self.number: w for x, w in odds.weights.items()}, odds.total)
+
     def bytes_held(self) -> float:
         return self.base.bytes_held()
 

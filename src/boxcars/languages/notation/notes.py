@@ -56,7 +56,8 @@ class Notes:
             ] = None
         for first, second in pairwise(self._script.statements[:_MOST_NOTES]):
             between = Part(first.end, second.start)
-            if isinstance(second.value, Numeral) and self.quote(between).lower() == "vs":
+            is_number = isinstance(second, syntax.Query) and isinstance(second.value, Numeral)
+            if is_number and self.quote(between).lower() == "vs":
                 test = f"{self.quote(first)} >= {self.quote(second)}"
                 lead = f"vs sets outputs side by side. For the chance to reach it, write {test}."
                 self._notes[self._offering(lead, "Compare them", between, " >= ")] = None

@@ -193,7 +193,8 @@ class ExpressionParser(TermParser):
     def _semicolons(self) -> Counter[int]:
         """How many stand right inside the bracket that opens at each place."""
         counts, opened = Counter[int](), []
-        for found in re.finditer(r'"[^"\n]*"|#.*|[();]', self.text) if ";" in self.text else ():
+        has_any = ";" in self.text.partition("(")[2]
+        for found in re.finditer(r'"[^"\n]*"|#.*|[();]', self.text) if has_any else ():
             if found[0] == "(":
                 opened.append(found.start())
             elif opened and found[0] == ")":

@@ -31,6 +31,8 @@ ARITHMETIC = ("**", "//", "+", "-", "*", "/", "%", "^")
 _JOINING_WORDS = ("vs", "and", "or", "given")
 _CAPPED_KEYS = ("x", "xo", "r", "rr")
 
+_AFTER_A_FACE = (",", ":", "}")
+
 
 class TermParser(Cursor):
     fault: DiceError | None = None
@@ -138,12 +140,23 @@ class TermParser(Cursor):
         self.open()
         listed: list[Faces] = []
         while not listed or self.accept_ahead(","):
-            low = self.expression()
+            low = self._face()
             high = self.expression() if self.accept_ahead("..") else None
-            weight = self.expression() if self.accept_ahead(":") else None
+            weight = self._face() if self.accept_ahead(":") else None
             listed.append(Faces(low.start, self.place, low, high, weight))
         self.close("}")
         return listed
+
+    def _face(self) -> Expr:
+        """Most are a bare number or text, which is read in one step."""
+        self.skip_spaces()
+        start, texts = self.place, len(self.script.texts)
+        if (bare := self.whole_number() or self.result_in_words()) and self.peek() in _AFTER_A_FACE:
+            self.budget.tick()
+            return bare
+        self.place = start
+        del self.script.texts[texts:]
+        return self.expression()
 
     # Modifiers
 

@@ -44,6 +44,8 @@ def symbolic(case: Case, graph: Graph) -> Pool:
 def exported(value: Any) -> tuple[list[Term], Callable[..., Value]]:
     """The terms in a symbolic value or a list of them, and what rebuilds it from their values."""
     terms = list(_terms_in(value))
+    if type(value) is Twin and terms == [value.first, value.second]:
+        return terms, Pair
     return terms, lambda *known: _rebuilt(value, iter(known))
 
 

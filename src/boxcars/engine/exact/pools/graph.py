@@ -111,6 +111,8 @@ class Graph:
         return self.linear(0, [(1, a), (-1, b)])
 
     def multiply(self, a: Expr, b: Expr) -> Expr:
+        if 1 in (a, b) and bounds_of(other := b if a == 1 else a):
+            return other
         if type(a) is int or type(b) is int:
             return self.linear(0, [(a, b) if type(a) is int else (b, a)])
         if _whole(a) == _whole(b) == (0, 1):

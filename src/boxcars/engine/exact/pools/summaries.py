@@ -116,6 +116,8 @@ def _of_total(problem: Problem) -> Plan | None:
     form = _normal(readings[0])
     if any(_normal(reading) != form for reading in readings):
         return None
+    if all(reading == readings[0] for reading in readings):
+        form = readings[0]
 
     def multiple(graph: Graph, total: Term, leaves: LeafSum) -> Expr:
         return graph.multiply(_multiple(leaves, form), total)

@@ -64,7 +64,9 @@ class Pool:
         return self.graph.add(*(copies for _, copies in self.entries))
 
     def total(self) -> Expr:
-        return self.graph.add(*(self.graph.multiply(*entry) for entry in self.entries))
+        times = self.graph.multiply
+        parts = [(x, n) if type(x) is int else (1, times(x, n)) for x, n in self.entries]
+        return self.graph.linear(0, parts)
 
     def times(self, factor: Expr) -> Pool:
         entries = [(atom, self.graph.multiply(copies, factor)) for atom, copies in self.entries]

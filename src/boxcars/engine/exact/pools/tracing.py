@@ -140,12 +140,13 @@ class Tracer:
         return self.graph.select(test, yes, no)
 
     def _each(self, node: nodes.Each, scope: Scope, path: Path) -> Pool:
-        parts = []
+        entries = []
         for atom, copies in self._pool(self.value(node.pool, scope, path)).entries:
             with self.repeated(copies != 1):
                 result = self.value(node.body, {**scope, node.name: atom}, (*path, copies))
-            parts.append(self._pool(result).times(copies))
-        return self._joined(parts)
+            is_whole = type(result) is int
+            entries += [(result, copies)] if is_whole else self._pool(result).times(copies).entries
+        return Pool(self.graph, entries)
 
     def _joined(self, parts: Sequence[Pool]) -> Pool:
         if all(part.is_whole for part in parts):
