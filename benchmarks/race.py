@@ -17,10 +17,12 @@ import sys
 import time
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from benchmarks.startup import BOXCARS
 from benchmarks.workloads import TEN_TIMES, WORKLOADS, Workload
+
+T = TypeVar("T")
 
 LONG_RUN_SECONDS = 3
 
@@ -64,12 +66,14 @@ def run_boxcars(index: int) -> Run:
     return Run(seconds, peak_megabytes(), weights, odds.total)
 
 
-def ten_times(workload: Workload) -> str:
-    """As a user asks it: a whole process, under the default limits."""
+def ten_times(index: int) -> str:
+    """As a user asks it: a whole process, with a time limit of 10 s."""
+    workload = WORKLOADS[index]
     program = workload.program
     for small, large in TEN_TIMES[workload.name].items():
         program = program.replace(small, large)
     command = [BOXCARS, program, "--language", workload.language, "--view", "summary"]
+    command += ["--time-limit", "10"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         printed = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
@@ -81,11 +85,15 @@ def ten_times(workload: Workload) -> str:
     )
 
 
+def fresh(task: Callable[[int], T], index: int) -> T:
+    with multiprocessing.get_context("spawn").Pool(1) as process:
+        return process.apply(task, (index,))
+
+
 def best_of(runs: int, side: Callable[[int], Run], index: int) -> Run:
     done: list[Run] = []
     while len(done) < runs and all(run.seconds < LONG_RUN_SECONDS for run in done):
-        with multiprocessing.get_context("spawn").Pool(1) as fresh:
-            done.append(fresh.apply(side, (index,)))
+        done.append(fresh(side, index))
     return min(done, key=lambda run: run.seconds)
 
 
@@ -108,7 +116,7 @@ def race(workload: Workload, runs: int, with_growth: bool) -> float:
     cells += [f"{ours.seconds * 1000:,.1f}", f"{ratio:,.0f}" if ratio > 10 else f"{ratio:.1f}"]
     cells += [f"{theirs.megabytes:.0f}", f"{ours.megabytes:.0f}"]
     if with_growth:
-        cells.append(ten_times(workload))
+        cells.append(fresh(ten_times, index))
     print(f"| {' | '.join(cells)} |", flush=True)
     return ratio
 

@@ -87,6 +87,18 @@ def test_a_program_too_long_for_the_time_limit_is_not_begun(start):
         ask(program=start + "1+" * 490_000 + "1", time_limit=3)
 
 
+def test_a_recursion_that_is_too_wide_is_refused_by_its_pace():
+    program = """set "maximum function depth" to 50000
+        function: duel A:n against B:n {
+          if A * B = 0 { result: A - B }
+          result: [hit d2 - 1 of A against B]
+        }
+        function: hit X:n of A:n against B:n { result: [duel A - X against B - 1 + X] }
+        output [duel 3000 against 3000]"""
+    with pytest.raises(DiceError, match="this recursion is too large"):
+        ask(program=program, time_limit=30)
+
+
 def test_names_in_use_at_once_are_held_to_the_memory_limit():
     names = [f"a{i}" for i in range(10_000)]
     program = "".join(f"{name} = d2\n" for name in names) + "+".join(names)

@@ -18,7 +18,7 @@ SLOWNESS = 2.0 if IN_BROWSER else 1.0
 """How much longer than its estimate a step takes here. Only refusals depend on it."""
 
 _FRAMES = 25 * limits.CALL_DEPTH
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # each one walks the open frames and remembered calls
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # each one walks the open frames and remembered calls
 
 _lock = allocate_lock()
 _before: list[tuple[int, int]] = []

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable
+from itertools import pairwise
 from typing import TypeVar
 
+from boxcars import host
 from boxcars.core.budget import Budget
 
 State = TypeVar("State", bound=Hashable)
@@ -13,6 +15,7 @@ State = TypeVar("State", bound=Hashable)
 _FIRST_WORK = 0.2
 _MODESTY = 8  # later levels may be narrower, and a long way through them is not the shortest
 _LEVELS_AHEAD = 8
+_SPELLS = 4
 _FIRST_STEPS = 8
 _STEADY = 1.5  # a pace that grows by less when the steps double will not grow much more
 
@@ -73,3 +76,20 @@ class Fading:
                 self._budget.foresee(what, seconds=steps * 2 * spent / self._steps)
             self._work, self._left, self._pace = self._budget.work, left, pace
         return False
+
+
+class Climb:
+    """A search that goes depth first. On its way back up, levels mostly get dearer, not cheaper."""
+
+    def __init__(self, what: str, budget: Budget) -> None:
+        self._what, self._budget = what, budget
+        self._marks: list[tuple[int, float]] = []
+
+    def has_reached(self, depth: int) -> None:
+        """Give the least depth of each equal spell of work. It refuses if the rest is too long."""
+        self._marks = [*self._marks[-_SPELLS:], (depth, self._budget.seconds_left)]
+        rises = [a - b for (a, _), (b, _) in pairwise(self._marks)]
+        if len(rises) == _SPELLS and min(rises) > 0 and rises[-1] <= rises[0]:
+            spell = min(a - b for (_, a), (_, b) in pairwise(self._marks))
+            rest = spell * depth / max(rises[-2:])
+            self._budget.foresee(self._what, seconds=rest / host.SLOWNESS)  # it is by the clock

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from boxcars.core import costs, listing, rounding, speeds
 from boxcars.languages.anydice.bands import Fed, fed_back
-from boxcars.languages.anydice.mixtures import Mixture, Tally, mixture, tally
+from boxcars.languages.anydice.mixtures import Mixture, Tally, as_part, mixture, tally
 from boxcars.languages.anydice.syntax import Definition
 from boxcars.languages.anydice.tracing import rolls
 from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Value
@@ -104,15 +104,15 @@ def _in_any_order(function: Function, supplies: list[Supply], inputs: Inputs) ->
         _charge(function, supplies)
     budget = function.machine.budget
     if supply.is_sequence or function.definition.is_simple or supply.runs <= _FEW_FACES:
-        scope, name = function.scope(inputs), function.names[supply.place]
-        body, is_long = function.body, supply.runs > _FEW_FACES
-        results: dict[Value | None, int] = {}
+        scope, name, body = function.scope(inputs), function.names[supply.place], function.body
+        is_long, parts = supply.runs > _FEW_FACES, Tally()
         for scope[name], weight in supply.cases(function):
             if is_long:
                 budget.tick()
             result = body(scope.copy())
-            results[result] = results.get(result, 0) + weight
-        parts = tally(results.items())
+            part = result if type(result) is Mixture or type(result) is int else as_part(result)
+            if part is not None:
+                parts[part] = parts.get(part, 0) + weight
     else:
         weights = supply.faces.weights
         each = function.recall_each(function.run, inputs, supply.place, weights)

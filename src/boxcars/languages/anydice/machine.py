@@ -9,11 +9,13 @@ from typing import Any, Protocol
 from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
+from boxcars.core.growth import Climb
 from boxcars.errors import DiceError
 from boxcars.languages.anydice import advice, syntax
 from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value, summed
 
 _BYTES_PER_RESULT = 300
+_RESULTS_IN_A_SPELL = 15_000
 
 
 class Callee(Protocol):
@@ -43,6 +45,8 @@ class Machine:
         """Remembered calls and operations. The same work then gives the very same die, which
         lets later work on that die be remembered too."""
         self._bytes_held, self._bytes_allowed = 0.0, budget.memory / 8
+        self._climb = Climb("this recursion", budget)
+        self._spell, self._shallowest = _RESULTS_IN_A_SPELL, limits.CALL_DEPTH
 
     def set_maximum_depth(self, depth: int) -> None:
         self.maximum_depth, self.deepest = depth, 0
@@ -82,6 +86,12 @@ class Machine:
         self._bytes_held += _BYTES_PER_RESULT
         if not isinstance(result, int):
             self._bytes_held += result.bytes_held() if isinstance(result, Die) else 40 * len(result)
+        if self.depth < self._shallowest:
+            self._shallowest = self.depth
+        self._spell -= 1
+        if not self._spell:
+            self._climb.has_reached(self._shallowest)
+            self._spell, self._shallowest = _RESULTS_IN_A_SPELL, limits.CALL_DEPTH
         if self._bytes_held > self._bytes_allowed:
             for old in list(islice(self.results, len(self.results) // 2)):
                 del self.results[old]

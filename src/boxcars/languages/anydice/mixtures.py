@@ -8,6 +8,7 @@ all had their effect by then.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -40,13 +41,11 @@ class Mixture(Die):
         self.parts = parts
         self.out_of = out_of
         """The weight of all runs, with those that were dropped."""
-        self._dice: list[Die] = []
-        height = 0
+        height = -1
         for part in parts:
-            if type(part) is not int and isinstance(part, Die):
-                self._dice.append(part)
-                height = part.height if part.height > height else height
-        self.height = height + 1
+            if isinstance(part, Die) and part.height > height:
+                height = part.height
+        self._has_dice, self.height = height >= 0, height + 1 or 1
         self._error = error
         self._budget = budget
 
@@ -60,7 +59,7 @@ class Mixture(Die):
     @property
     def is_plain(self) -> bool:
         """Whether every run gave a number, with an exact weight."""
-        return not (self._dice or self._error) and sum(self.parts.values()) == self.out_of
+        return not (self._has_dice or self._error) and sum(self.parts.values()) == self.out_of
 
     def bytes_held(self) -> float:
         return len(self.parts) * (100 + self.out_of.bit_length() // 8)
@@ -69,7 +68,7 @@ class Mixture(Die):
         """Its share of a larger mixture. If it has been in one before and rolls dice of its own,
         it goes in whole, so that those dice are mixed only once."""
         if self._row is None:
-            self._row = {self: sum(self.parts.values())} if self._dice else self.parts
+            self._row = {self: sum(self.parts.values())} if self._has_dice else self.parts
             return self.parts
         return self._row
 
@@ -82,14 +81,14 @@ class Mixture(Die):
     def _chain(self) -> Layers | None:
         """The unmixed mixtures that this one leads to, if pushing through them would pay."""
         mixtures, seen, adds = [self], set[int | Die](), set[int]()
-        levels: dict[int, Level] = {}
+        levels: dict[int, Level] = defaultdict(dict)
         moves = links = outcomes = 0
         for mixture in mixtures:
             is_long = mixture._error or mixture.out_of.bit_length() > _BITS_WORTH_PUSHING
             if is_long or mixture._passes >= _MOST_PASSES:
                 return None
             own = mixture._moves()
-            levels.setdefault(mixture.height, {})[mixture] = sum(mixture.parts.values()), own
+            levels[mixture.height][mixture] = sum(mixture.parts.values()), own
             moves += len(own)
             for part, add, _ in own:
                 if add:
@@ -122,7 +121,7 @@ class Mixture(Die):
         kept, error = sum(self.parts.values()), self._error
         if error and kept < self.out_of:  # scaling up what was kept magnifies any rounding
             error = float(min(2 * Fraction(error) * self.out_of / kept, Fraction(1)))
-        if not self._dice:
+        if not self._has_dice:
             return lean(Distribution(self.parts, kept, error))
         endings: Endings = {}
         for part, add, weight in self._moves():
@@ -167,18 +166,19 @@ def lean(odds: Distribution) -> Distribution:
     return odds.reduced() if is_cheap else odds
 
 
-def tally(results: Iterable[tuple[Value | None, int]]) -> Tally:
-    """Add up the weights of equal results. A sequence is summed, and an empty die dropped."""
+def as_part(result: Value | None) -> int | Die | None:
+    """A sequence is summed, and an empty die dropped."""
+    if isinstance(result, Die):
+        return None if result.is_empty else result
+    return sum(result) if isinstance(result, tuple) else result
+
+
+def tally(results: Iterable[tuple[Value, int]]) -> Tally:
+    """Add up the weights of equal results."""
     parts: Tally = {}
     for result, weight in results:
-        if isinstance(result, Die):
-            if result.is_empty:
-                continue
-        elif result is None:
-            continue
-        elif isinstance(result, tuple):
-            result = sum(result)
-        parts[result] = parts.get(result, 0) + weight
+        if (part := result if type(result) is int else as_part(result)) is not None:
+            parts[part] = parts.get(part, 0) + weight
     return parts
 
 

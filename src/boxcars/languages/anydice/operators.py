@@ -39,7 +39,7 @@ _SHORT_SEQUENCE = 10_000
 
 def binary(machine: Machine, sign: str, a: Value, b: Value) -> Value:
     if sign == "d":
-        return machine.once(_roll, a, b)
+        return machine.once(roll, a, b)
     machine.budget.tick()
     if sign == "@":
         return _positions(machine, a, b)
@@ -56,7 +56,7 @@ def prefix(machine: Machine, sign: str, value: Value) -> Value:
     machine.budget.tick()
     match sign:
         case "d":
-            return machine.once(_roll, 1, value)
+            return machine.once(roll, 1, value)
         case "#":
             if isinstance(value, int):
                 return len(digits(abs(value)))
@@ -179,7 +179,7 @@ def _negated(machine: Machine, die: Die) -> Die:
     return Pool(die.size, each, machine.budget) if die.size > 1 else each
 
 
-def _roll(machine: Machine, count: Value, sides: Value) -> Value:
+def roll(machine: Machine, count: Value, sides: Value) -> Value:
     """`count d sides`."""
     count = summed(count)
     die = sides if isinstance(sides, Die) else machine.once(_die_with, sides)
@@ -191,7 +191,7 @@ def _roll(machine: Machine, count: Value, sides: Value) -> Value:
     if die.is_empty or count == 1:
         return die
     if count < 0:
-        return prefix(machine, "-", _roll(machine, -count, die))
+        return prefix(machine, "-", roll(machine, -count, die))
     return Pool(count, die, machine.budget) if count else Die(Distribution.certain(0))
 
 

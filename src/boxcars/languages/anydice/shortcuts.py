@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from boxcars.languages.anydice import numbers, syntax
+from boxcars.languages.anydice import numbers, operators, syntax
 from boxcars.languages.anydice.machine import Machine
 from boxcars.languages.anydice.values import Scope, Value
 
@@ -46,9 +46,10 @@ def with_shortcut(
         result = writer.all(nodes) if type(nodes) is tuple else writer.text(nodes)
     except _NotPlain:
         return general
-    guards = [*writer.guards, *["machine.enters_library()"] * writer.calls]
+    guards = [*writer.guards, *["machine.enters_library()"] * writer.calls, *writer.lookups]
     source = f"lambda scope: {result} if {' and '.join(guards or ['True'])} else general(scope)"
     shared = {"general": general, "machine": machine, "divide": numbers.divide}
+    shared |= {"made": machine.results.get, "roll": operators.roll}
     return eval(_code(source), writer.constants | shared)  # type: ignore[no-any-return]
 
 
@@ -60,13 +61,26 @@ def _code(source: str) -> Any:
 class _Writer:
     def __init__(self) -> None:
         self.guards: list[str] = []
+        self.lookups: list[str] = []
         self.constants: dict[str, Any] = {}
         self.calls = False
         self._variables: dict[tuple[str, int], str] = {}
         self._steps = 0
 
     def all(self, nodes: Nodes) -> str:
-        return f"({''.join(f'{self.text(node)}, ' for node in nodes)})"
+        return f"({''.join(f'{self._argument(node)}, ' for node in nodes)})"
+
+    def _argument(self, node: syntax.Expression) -> str:
+        """It may also be any variable, or dice that were made before."""
+        match node:
+            case syntax.Variable(name=name):
+                found = f"scope.get({self._constant(name)})"
+            case syntax.Operations(steps=[syntax.Step(sign="d", operand=sides)]):
+                found = f"made((roll, ({self.text(node.first)}, {self.text(sides)})))"
+            case _:
+                return self.text(node)
+        self.lookups.append(f"(f{len(self.lookups)} := {found}) is not None")
+        return f"f{len(self.lookups) - 1}"
 
     def text(self, node: object) -> str:
         self._steps += 1
