@@ -182,6 +182,20 @@ def about(source: str, note: str) -> str:
     return Advice(note, lead=note.lead, source=source)
 
 
+def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A hint for a word that is not among those known.
+
+    >>> suggestion("slian", ["slain", "wiped"]), suggestion("dead", ["slain", "wiped"])
+    ("did you mean 'slain'?", 'choose from: slain, wiped')
+    """
+    from difflib import get_close_matches
+
+    choices = list(known)
+    if close := get_close_matches(word[:100], choices, n=1):
+        return f"did you mean '{close[0]}'?"
+    return otherwise or f"choose from: {', '.join(choices[:25])}{', ...' if choices[25:] else ''}"
+
+
 def _remedies(advice: Remedy) -> tuple[Remedy, ...]:
     return advice.remedies if isinstance(advice, Advice) else (advice,)
 

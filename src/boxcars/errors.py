@@ -70,3 +70,11 @@ class DiceError(Exception):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.kind, self.message, self.hint, self.span, self.source), vars(self)
+
+
+def part_of(whole: str, error: DiceError, field: str | None = None) -> DiceError:
+    """A copy of the error, whose message first names the whole that it arose in."""
+    message = f"{whole}: {error.message}"
+    outer = type(error)(error.kind, message, error.hint, error.span, error.source)
+    outer.field = field
+    return outer

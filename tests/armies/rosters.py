@@ -78,9 +78,11 @@ def as_xml(tree):
     return ElementTree.tostring(root, "UTF-8", xml_declaration=True) + b"\n"
 
 
-def zipped(data, name="list.ros", method=ZIP_DEFLATED):
+def zipped(data, name="list.ros", method=ZIP_DEFLATED, after=()):
     packed = io.BytesIO()
     with ZipFile(packed, "w", method) as archive:
+        for other in after:
+            archive.writestr(other, "Something else")
         archive.writestr(name, data)
     return packed.getvalue()
 

@@ -47,6 +47,12 @@ def test_a_model_fires_its_pistols_or_its_other_guns():
     assert damage(RIFLE, gun(3, "Pistol", "1 4+ 4 0 1", "pistol")) == 3 * HALF * HALF
 
 
+def test_points_need_not_be_whole():
+    attacker = models(1, "Hero", body("Hero"), RIFLE, points=62.5)
+    [cell] = ask(army=army(attacker), against=army(WALL)).cells
+    assert cell.per_100_points == Fraction(4, 5)
+
+
 def test_a_vehicle_fires_both():
     pistol = gun(1, "Pistol", "1 4+ 4 0 1", "Pistol")
     assert damage(RIFLE, pistol, keywords="Vehicle") == 3 * HALF * HALF

@@ -25,6 +25,7 @@ def nested(depth):
 SAVED = {
     "rosz": zipped(XML),
     "zipped twice": zipped(zipped(XML), "folder/list.rosz"),
+    "zipped with a letter": zipped(XML, after=["README.txt"]),
     "json": JSON,
     "zipped json": zipped(JSON, "list.json"),
     "byte order mark": b"\xef\xbb\xbf" + XML,

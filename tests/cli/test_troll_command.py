@@ -6,14 +6,14 @@ from tempfile import TemporaryDirectory
 import pytest
 from click.testing import CliRunner
 
-from boxcars.cli.troll import command
+from boxcars.cli.commands import boxcars
 
 
 def troll(program, *arguments):
     with TemporaryDirectory() as folder:
         path = Path(folder, "program.t")
         path.write_text(program, "utf-8")
-        return CliRunner().invoke(command, [*arguments, str(path)])
+        return CliRunner().invoke(boxcars, ["troll", *arguments, str(path)])
 
 
 def rows(program, *arguments):
@@ -80,7 +80,8 @@ def test_rolls():
 def test_a_file_and_variables_in_any_order(tmp_path):
     path = tmp_path / "roll.t"
     path.write_text("N * M \\ from Notepad\r\n", encoding="utf-16")
-    assert CliRunner().invoke(command, ["N=-2", str(path), "N=9", "2", "M=3"]).stdout == "-6\n-6\n"
+    done = CliRunner().invoke(boxcars, ["troll", "N=-2", str(path), "N=9", "2", "M=3"])
+    assert done.stdout == "-6\n-6\n"
 
 
 def test_the_program_may_come_from_standard_input():

@@ -218,6 +218,12 @@ def test_keywords_stand_for_parameters(printed, plain):
     assert first.damage.odds() == second.damage.odds()
 
 
+def test_a_second_amount_of_a_keyword_is_named():
+    buff = {"keywords": "Sustained Hits 2"}
+    game = games.warhammer(**RIFLE, **TARGET, keywords="Sustained Hits 1", all=buff)
+    assert "Sustained Hits 2 is ignored: the weapon already has that keyword." in game.notes
+
+
 def test_a_keyword_that_does_nothing_is_named():
     keywords = "Heavy, Hazardous, Conversion, Anti-Fly 2+, Pistol"
     assert games.warhammer(**RIFLE, **TARGET, keywords=keywords).notes == [

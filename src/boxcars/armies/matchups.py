@@ -46,7 +46,8 @@ class Matchup:
     def result(self) -> Result:
         params = self._best_attack()
         game = self._game(params)
-        return Result(_mean_of("damage", game), _mean_of("wiped", game), params)
+        damage, wiped = (game.distribution(x).listed_mean() for x in ("damage", "wiped"))
+        return Result(damage, wiped, params)
 
     def _best_attack(self) -> Params:
         """With each model's best choice of weapons and modes."""
@@ -54,7 +55,8 @@ class Matchup:
         for loadout in self._unit.loadouts:
             counts.update(dict(self._best(self._choices(loadout))))
         attack = self._params(self._in_best_modes(sorted(counts.items())))
-        return attack | ({"points": self._unit.points} if self._unit.points > 0 else {})
+        points = self._unit.points
+        return attack | ({"points": points} if points > 0 and points % 1 == 0 else {})
 
     def _game(self, params: Params) -> FullGame:
         return calculator("warhammer").build(params, self._budget)
@@ -87,7 +89,9 @@ class Matchup:
 
     def _mean(self, firing: list[tuple[Profile, int]]) -> Fraction:
         if (known := tuple(firing)) not in self._means:
-            self._means[known] = _mean_of("damage", self._game(self._params(firing)))
+            self._means[known] = (
+                self._game(self._params(firing)).distribution("damage").listed_mean()
+            )
         return self._means[known]
 
     def _params(self, firing: Iterable[tuple[Profile, int]]) -> Params:
@@ -100,11 +104,6 @@ class Matchup:
         attack = first | ({"then": then} if then else {})
         may_have_anti = "anti" in f"{[x.get('keywords') for x in profiles]}{situation}".lower()
         return attack | _defence(self._target, may_have_anti) | situation
-
-
-def _mean_of(output: str, game: FullGame) -> Fraction:
-    odds = game.distribution(output)
-    return Fraction(sum(x * weight for x, weight in odds.weights.items()), odds.total)
 
 
 def _defence(target: Unit, with_keywords: bool) -> Params:

@@ -12,8 +12,10 @@ _MENTIONS = {
     "feel_no_pain": r"feel no pain \(?([2-6])\+|([2-6])\+ feel no pain",
 }
 _TITLES = {"invulnerable": "invulnerable save", "feel_no_pain": "feel no pain"}
-_SETS_A_SCENE = r"\b(while|whilst|if|when|each time|until|once|select|can use)\b"
-_CONDITION = rf"{_SETS_A_SCENE}|\b(against|during|within|unless|only|phase|leading|friendly)\b|\*"
+_SETS_A_SCENE = r"\b(while|whilst|as long as|if|when|each time|until|once|select|can use)\b"
+_NARROWS = r"\b(against|during|within|unless|only|phase|turn|round|leading|friendly)\b|\*"
+_CONDITION = f"{_SETS_A_SCENE}|{_NARROWS}"
+_DENIAL = r"\b(cannot|can.t|not|never|ignores?|loses?)\b"
 _CAN_BE_LOST = r"first time|no longer|(remainder|rest) of the battle"
 _FOOTNOTE = r"only (against|applies)|against [^.]* only"
 _WHOLE_UNIT = r"\b(this|that|its|the bearer.s|this model.s) unit\b"
@@ -67,7 +69,8 @@ def _in_prose(kind: Kind, prose: str, is_own_ability: bool) -> Iterator[Grant]:
         is_conditional = is_limited or bool(re.search(_CONDITION, sentence))
         for found in re.finditer(_MENTIONS[kind], sentence):
             covers_unit = bool(re.search(_WHOLE_UNIT, sentence))
-            yield Grant(kind, int(found[1] or found[2]), is_conditional, covers_unit)
+            is_denied = bool(re.search(_DENIAL, sentence[: found.start()]))
+            yield Grant(kind, int(found[1] or found[2]), is_conditional or is_denied, covers_unit)
         # "Once per battle, ..." governs the sentences that follow it.
         is_limited |= not is_own_ability and bool(re.search(_SETS_A_SCENE, sentence))
 

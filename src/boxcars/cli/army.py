@@ -58,13 +58,10 @@ def command(path: str, against: str, **options: Any) -> None:
     given = {name: options.pop(name) for name in _SWITCHES}
     given["all"] = " ".join(options.pop("all")) or None
     army = read_army(path)
+    known = {path: army, "standard": "standard"}
     respond(
         options,
         army=army,
-        against=against
-        if against == "standard"
-        else army
-        if against == path
-        else read_army(against),
+        against=known.get(against) or read_army(against),
         params={name: value for name, value in given.items() if value is not None},
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import sys
 from collections.abc import Iterator
 
@@ -50,8 +51,9 @@ def _lines() -> Iterator[bytes]:
     """The lines that are not blank. One that is too long is cut, just past the limit."""
     with open(0, "rb", closefd=False) as raw:
         # Latin-1 leaves bytes as they are, so that each line can have an encoding of its own.
-        wide = files.wide_encoding(raw.peek()[:4])
-        stream = io.TextIOWrapper(raw, wide or "latin-1", errors="replace")
+        encoding = json.detect_encoding(raw.peek()[:4])
+        wide = not encoding.startswith("utf-8")
+        stream = io.TextIOWrapper(raw, encoding if wide else "latin-1", errors="replace")
         while line := stream.readline(limits.FILE_BYTES + 1):
             rest = line
             while rest and not rest.endswith("\n"):

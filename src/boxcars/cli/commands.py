@@ -7,6 +7,7 @@ from typing import cast
 
 import click
 
+from boxcars.advice import suggestion
 from boxcars.cli.line import COMMANDS, games
 from boxcars.cli.terminal import ANSWERED, INTERRUPTED, WRONG_USAGE
 from boxcars.errors import DiceError
@@ -35,8 +36,6 @@ class Commands(click.Group):
             from boxcars.cli.games import GameCommand
 
             return GameCommand(cmd_name)
-        from boxcars.questions.mistakes import suggestion
-
         otherwise = "see 'boxcars --help'; a program with spaces goes in double quotes"
         hint = suggestion(cmd_name, self.list_commands(ctx), otherwise)
         raise DiceError("usage", f"there is no command '{cmd_name}'", hint)

@@ -172,6 +172,10 @@ class Distribution:
         """The true mean, or None if it is not known exactly or the outcomes are not numbers."""
         if self.true_mean is not None or self.error or self.is_cut or not self.is_numeric:
             return self.true_mean
+        return self.listed_mean()
+
+    def listed_mean(self) -> Fraction:
+        """What the outcomes that are listed add to the mean."""
         return Fraction(self.dense.moment() if self.dense else _moment(self.weights), self.total)
 
     def map(self, function: Callable[[Any], Any], budget: Budget | None = None) -> Distribution:

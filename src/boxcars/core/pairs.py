@@ -100,7 +100,7 @@ def higher(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     for die, other in ((a, b), (b, a)):
         # What was cut is not touched, so the mean moves only as much as the listed part does.
         if die.true_mean is not None and not result.error and _lies_beyond(die, other):
-            result.true_mean = die.true_mean + _listed_mean(result) - _listed_mean(die)
+            result.true_mean = die.true_mean + result.listed_mean() - die.listed_mean()
     return result
 
 
@@ -161,7 +161,3 @@ def _running_weights(die: Distribution) -> tuple[list[Any], list[int]]:
     """The outcomes in order, and the weight of the first 0, 1, 2... of them."""
     outcomes = sorted(die.weights)
     return outcomes, list(accumulate(map(die.weights.__getitem__, outcomes), initial=0))
-
-
-def _listed_mean(die: Distribution) -> Fraction:
-    return Fraction(sum(x * weight for x, weight in die.weights.items()), die.total)

@@ -75,12 +75,11 @@ class Rollable:
     ) -> Odds:
         """The odds as `n` rolls estimate them. A seed gives the same result on any executor."""
         from boxcars.dice.sampling import sample
+        from boxcars.engine.tasks import check_executor
 
         if not isinstance(n, Real | Decimal) or n % 1 != 0 or n < 1:
             raise DiceError("usage", "the number of rolls must be a whole number, 1 or more")
-        if executor is not None and not hasattr(executor, "submit"):
-            hint = "give one such as ProcessPoolExecutor(2), or a Dask client's .get_executor()"
-            raise DiceError("usage", "executor must be a concurrent.futures.Executor", hint)
+        check_executor(executor)
         seed = None if seed is None else _checked_seed(seed)
         with refusing(self._source):
             return sample(self._node, output_of(self), int(n), seed, executor)

@@ -26,6 +26,12 @@ class WorkersLost(DiceError):
     """The fault lies with the workers, not the question: what they finished is still good."""
 
 
+def check_executor(executor: object) -> None:
+    if executor is not None and not hasattr(executor, "submit"):
+        hint = "give one such as ProcessPoolExecutor(2), or a Dask client's .get_executor()"
+        raise DiceError("usage", "executor must be a concurrent.futures.Executor", hint)
+
+
 def outcomes(
     work: Callable[[Task, Budget], Result],
     tasks: Iterable[Task],

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from boxcars.advice import suggestion
 from boxcars.errors import DiceError
 
 if TYPE_CHECKING:
@@ -29,14 +29,6 @@ NAMES = tuple(TITLES)
 def calculator(name: str) -> Calculator:
     if name not in TITLES:
         message = f"there is no calculator called {name[:40]!r}"
-        raise DiceError("usage", message, suggestion(name, NAMES))
+        raise DiceError("usage", message, suggestion(name.lower(), NAMES))
     found: Calculator = import_module(f"boxcars.games.rules.{name.replace('-', '_')}").CALCULATOR
     return found
-
-
-def suggestion(word: str, known: Collection[str]) -> str:
-    """A hint for a calculator, a parameter or a choice that is not among those known."""
-    from difflib import get_close_matches
-
-    close = get_close_matches(word[:40].lower(), known, n=1)
-    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import cache
-from weakref import WeakKeyDictionary
 
 from boxcars import limits
 from boxcars.core import costs, speeds
@@ -21,9 +20,6 @@ from boxcars.tree.nodes import Native, Node, Op, Shortcut, Table
 _REUSE_DEPTH = 6
 _BYTES_PER_TRY = 1000
 _MOST_SHARED = 16
-
-_SHARED: WeakKeyDictionary[Budget, dict[Hashable, Distribution]] = WeakKeyDictionary()
-"""What `recall` has found. The points of a question share its budget, so this ends with it."""
 
 
 class OddsCache:
@@ -54,7 +50,7 @@ class OddsCache:
 
     def recall(self, name: Hashable, die: Die) -> None:
         """Find odds that other points of a sweep will want too, and know by the same name."""
-        shared = _SHARED.setdefault(self.budget, {})
+        shared = self.budget.kept.setdefault(OddsCache, {})
         if name not in shared:
             if len(shared) >= _MOST_SHARED:
                 shared.clear()

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 from msgspec import structs
 
 from boxcars import limits
+from boxcars.advice import suggestion
 from boxcars.errors import DiceError
 from boxcars.games import spelling, values
-from boxcars.games.catalogue import suggestion
 from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Parameter
 from boxcars.games.spelling import Params, refusal, within
@@ -140,7 +140,7 @@ class Settings:
                 hint = "give it once, beside the first profile"
                 raise refusal(name, "is shared by all the profiles", hint)
             message = f"there is no parameter called {str(name)[:40]!r}"
-            error = DiceError("usage", message, suggestion(str(name), cls.PARAMETERS))
+            error = DiceError("usage", message, suggestion(str(name).lower(), cls.PARAMETERS))
             raise _about(str(name)[:40], error)
         return {name: value for name, value in named.items() if value is not None}
 

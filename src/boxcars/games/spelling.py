@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from boxcars.errors import DiceError
+from boxcars.errors import DiceError, part_of
 from boxcars.games.parameters import Parameter
 from boxcars.games.values import switch
 from boxcars.languages.numbers import plain_signs
@@ -96,10 +96,8 @@ def within(path: str, name: object = None) -> Iterator[None]:
     try:
         yield
     except DiceError as error:
-        said = f"{place(path, name)}: {error.message}"
-        outer = type(error)(error.kind, said, error.hint, error.span, error.source)
-        outer.field = f"{path}.{error.field}" if error.field else path
-        raise outer from None
+        field = f"{path}.{error.field}" if error.field else path
+        raise part_of(place(path, name), error, field) from None
 
 
 def place(path: str, name: object = None) -> str:

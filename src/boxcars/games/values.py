@@ -12,10 +12,10 @@ from typing import Any
 from msgspec import Struct
 
 from boxcars import limits
+from boxcars.advice import suggestion
 from boxcars.dice import Die
 from boxcars.dice.rollable import output_of
-from boxcars.errors import DiceError
-from boxcars.games.catalogue import suggestion
+from boxcars.errors import DiceError, part_of
 from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Kind, Parameter
 from boxcars.games.wording import exactly, rate
@@ -71,10 +71,7 @@ def read(parameter: Parameter, given: object, cache: OddsCache) -> Any:
             return _dice(parameter, given, cache)
         return _READERS[parameter.kind](parameter, given)
     except DiceError as error:
-        message = f"{parameter.name}: {error.message}"
-        named = type(error)(error.kind, message, error.hint, error.span, error.source)
-        named.field = parameter.name
-        raise named from None
+        raise part_of(parameter.name, error, parameter.name) from None
 
 
 def written(parameter: Parameter, value: Any) -> Any:

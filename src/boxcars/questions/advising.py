@@ -12,7 +12,7 @@ from boxcars.questions.builds import subjects
 from boxcars.questions.question import Question
 from boxcars.questions.subject import Written, answer_about
 from boxcars.report.answer import Answer
-from boxcars.report.strategies import Position, Positions
+from boxcars.report.best_play import Position, Positions
 from boxcars.tree.values import Value
 
 

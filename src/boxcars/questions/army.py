@@ -15,11 +15,12 @@ from boxcars.armies.matchups import Matchup, Result
 from boxcars.armies.standard import STANDARD
 from boxcars.core import words
 from boxcars.core.budget import Budget
+from boxcars.engine.tasks import outcomes
 from boxcars.errors import DiceError
 from boxcars.games.catalogue import calculator
 from boxcars.questions.army_answer import ArmyAnswer, Cell, distinct_names
 from boxcars.questions.question import Progress, Question
-from boxcars.questions.tasks import gathered, outcomes
+from boxcars.questions.tasks import gathered
 
 SITUATION = ("stationary", "charged", "unseen", "cover", "half_range", "all")
 """The calculator's parameters that a question about an army takes."""
@@ -58,7 +59,8 @@ def army_answer(
             refusals.append(f"No answer for {attackers[u]} against {targets[t]}: {result.message}.")
         else:
             damage, wiped, params = result
-            worth = damage * 100 / Fraction(army.units[u].points) if "points" in params else None
+            points = Fraction(army.units[u].points)
+            worth = damage * 100 / points if points > 0 else None
             asked = {"game": "warhammer", "params": params}
             cells.append(Cell(u, t, phase, damage, wiped, worth, asked))
     if len(refusals) > _MOST_REFUSALS:

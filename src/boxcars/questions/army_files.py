@@ -15,7 +15,7 @@ from boxcars import limits
 from boxcars.armies import reading
 from boxcars.armies.army import Army
 from boxcars.armies.roster import EXPORT, past_limit
-from boxcars.errors import DiceError
+from boxcars.errors import DiceError, part_of
 from boxcars.questions import files
 
 EXAMPLE = "example"
@@ -37,12 +37,7 @@ def read_army(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise DiceError("usage", "read_army takes the path of a file", 'such as "army.rosz"')
     if path == EXAMPLE and not os.path.isfile(path):
         return example()
-    name = "standard input" if path == "-" else f"'{os.fspath(path)}'"
-    try:
-        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-            return from_bytes(file.read(limits.ARMY_BYTES + 1), name)
-    except OSError as error:
-        raise DiceError("usage", f"cannot read {name}: {files.reason(error)}") from None
+    return from_bytes(files.read_bytes(path, limits.ARMY_BYTES), files.name_of(path))
 
 
 def example() -> dict[str, Any]:
@@ -53,8 +48,7 @@ def from_bytes(data: bytes, name: str) -> dict[str, Any]:
     try:
         return as_data(reading.army(_text(data)))
     except DiceError as error:
-        error.message = f"cannot read {name}: {error.message}"
-        raise
+        raise part_of(f"cannot read {name}", error) from None
 
 
 def as_data(army: Army) -> dict[str, Any]:
@@ -67,20 +61,21 @@ def _text(data: bytes) -> str:
         if len(data) > limits.ARMY_BYTES:
             raise past_limit(f"it holds more than the limit of {limits.ARMY_BYTES:,} bytes")
         if data.startswith(_ZIP) and wrappings < _MOST_WRAPPINGS:
-            data = _first_member(data)
+            data = _list_in_zip(data)
     try:
         return files.decode(data, "it")
     except DiceError as error:
         raise DiceError("syntax", error.message, EXPORT) from None
 
 
-def _first_member(data: bytes) -> bytes:
+def _list_in_zip(data: bytes) -> bytes:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             names = [x for x in archive.namelist() if not x.endswith("/") and not _is_litter(x)]
             if not names:
                 raise DiceError("syntax", "it is a zip with nothing in it", EXPORT)
-            member = archive.getinfo(names[0])
+            lists = [x for x in names if x.lower().endswith((".ros", ".rosz"))]
+            member = archive.getinfo((lists or names)[0])
             if member.flag_bits & 1:
                 raise DiceError("syntax", "it is a zip with a password", EXPORT)
             # Only these two can be unpacked a little at a time, whatever size the zip claims.

@@ -10,6 +10,7 @@ from msgspec import structs
 from boxcars import limits
 from boxcars.advice import Advice, Set
 from boxcars.core.budget import Budget, OverBudget
+from boxcars.engine.tasks import check_executor
 from boxcars.errors import DiceError, Fix
 from boxcars.languages.loading import Loader
 from boxcars.questions import context
@@ -45,9 +46,7 @@ def ask(
     """
     if not isinstance(memory_limit, int | float) or not memory_limit > 0:
         raise DiceError("usage", "memory_limit is a number of bytes", "such as 8_000_000_000")
-    if executor is not None and not hasattr(executor, "submit"):
-        hint = "such as concurrent.futures.ProcessPoolExecutor(4)"
-        raise DiceError("usage", "executor is a concurrent.futures.Executor", hint)
+    check_executor(executor)
     question = read(fields)
     return answer(question, Budget(question.time_limit, memory_limit, in_python=True), executor)
 

@@ -36,17 +36,16 @@ def answer(contexts: Sequence[Context], notes: Sequence[str] = (), **parts: Any)
         if all(name in each.settings and each.settings[name] == value for each in contexts)
     }
     languages = dict.fromkeys(each.language for each in contexts if each.language)
-    found = Answer(
+    return Answer(
         ", ".join(languages) or None,
         dialect=next((each.dialect for each in contexts if each.dialect), None),
         settings=shared,
         brief_settings={name: x for name, x in first.brief_settings.items() if name in shared},
         captions=first.captions,
+        menus=first.menus,
         notes=[*_differences(contexts, shared), *_notes(contexts), *notes],
         **parts,
     )
-    found._menus = first.menus
-    return found
 
 
 def _differences(contexts: Sequence[Context], shared: dict[str, Any]) -> Iterator[str]:

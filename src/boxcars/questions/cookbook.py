@@ -8,8 +8,8 @@ from textwrap import wrap
 
 import msgspec
 
+from boxcars.advice import suggestion
 from boxcars.errors import DiceError
-from boxcars.questions.mistakes import suggestion
 
 
 class Recipe(msgspec.Struct, frozen=True):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
+import json
+import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from boxcars import limits
@@ -12,13 +14,6 @@ from boxcars.errors import DiceError
 
 _T = TypeVar("_T")
 
-# UTF-32 comes first, because one of its marks begins with one of UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
 _INVISIBLE = str.maketrans("\xa0\u2007\u2009\u202f\r\u2028", "    \n\n", "\ufeff\u200b\x1a")
 _STRAIGHT = str.maketrans("“”„‘’−–—", '"""\'\'---')
@@ -33,14 +28,22 @@ def read_program(path: str) -> str:
 
 def read_text(path: str) -> str:
     """The text of a file, or of standard input if the path is `-`."""
-    name = "standard input" if path == "-" else f"'{path}'"
-    try:
-        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise DiceError("usage", f"cannot read {name}: {reason(error)}") from None
+    data, name = read_bytes(path, limits.FILE_BYTES), name_of(path)
     check_size(len(data), name)
     return _unfenced(tidy(decode(data, name)))
+
+
+def read_bytes(path: str | os.PathLike[str], most: int) -> bytes:
+    """A longer file is cut just past the most, so that the caller can refuse it."""
+    try:
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            return file.read(most + 1)
+    except OSError as error:
+        raise DiceError("usage", f"cannot read {name_of(path)}: {reason(error)}") from None
+
+
+def name_of(path: str | os.PathLike[str]) -> str:
+    return "standard input" if path == "-" else f"'{os.fspath(path)}'"
 
 
 def _unfenced(text: str) -> str:
@@ -58,7 +61,7 @@ def check_size(size: int, name: str) -> None:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Bytes as text: Unicode in any of its encodings, or else Windows-1252.
+    """Bytes as text: Unicode in any of its encodings, or Windows-1252 as Excel and Notepad write.
 
     >>> {decode("d6 × 2".encode(way), "it") for way in ["utf-8-sig", "utf-16-be", "cp1252"]}
     {'d6 × 2'}
@@ -66,25 +69,11 @@ def decode(data: bytes, name: str) -> str:
     hint = "save it as plain text, in UTF-8"
     if data.startswith(_DOCUMENTS):
         raise DiceError("syntax", f"{name} is a formatted document, not plain text", hint)
-    wide = wide_encoding(data)
-    for encoding in [wide] if wide else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.removeprefix("\ufeff")
+    for encoding in json.detect_encoding(data), "cp1252":
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text
     raise DiceError("syntax", f"{name} is not text in UTF-8, UTF-16 or Windows-1252", hint)
-
-
-def wide_encoding(start: bytes) -> str | None:
-    """UTF-16 or UTF-32, if a text that starts so is in one of them."""
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    # With no mark, the zero half of a plain character gives UTF-16 away.
-    zero = start[:16].find(0)
-    return None if zero < 0 else "utf-16-le" if zero % 2 else "utf-16-be"
 
 
 def tidy(text: str) -> str:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import difflib
 import re
-from collections.abc import Iterable
 from typing import get_args, get_type_hints
 
 from msgspec import Struct
 
+from boxcars.advice import suggestion
 from boxcars.errors import DiceError, Span
 
 _TYPES = {
@@ -24,18 +23,6 @@ _JSON_SLIPS = {
     "'": "JSON takes double quotes",
     "%": 'put a percentage in quotes: "29%"',
 }
-
-
-def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """A hint for a word that is not among those known.
-
-    >>> suggestion("slian", ["slain", "wiped"]), suggestion("dead", ["slain", "wiped"])
-    ("did you mean 'slain'?", 'choose from: slain, wiped')
-    """
-    choices = list(known)
-    if close := difflib.get_close_matches(word[:100], choices, n=1):
-        return f"did you mean '{close[0]}'?"
-    return otherwise or f"choose from: {', '.join(choices[:25])}{', ...' if choices[25:] else ''}"
 
 
 def in_fields(complaint: str, question: type[Struct], build: type[Struct]) -> DiceError:

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
-from boxcars.advice import about
+from boxcars.advice import about, suggestion
 from boxcars.core.distribution import Distribution
 from boxcars.engine import exact
 from boxcars.engine.exact import Solved
@@ -91,8 +91,6 @@ class Subject(ABC):
 
     def check_label(self, label: str) -> None:
         if label not in self.labels:
-            from boxcars.questions.mistakes import suggestion
-
             message = f"there is no output '{label[:60]}'"
             raise DiceError("usage", message, suggestion(label, self.labels))
 
@@ -161,7 +159,7 @@ class Written(Subject):
         if not (explain and games):
             return []
         from boxcars.engine.working.policies import policies
-        from boxcars.report.strategies import Strategy
+        from boxcars.report.best_play import Strategy
 
         return [Strategy(self.build, {label: policies(game) for label, game in games.items()})]
 

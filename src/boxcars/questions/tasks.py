@@ -9,11 +9,9 @@ from typing import TypeVar
 from msgspec import Struct
 
 from boxcars.advice import SIMULATE, Advice, swapped
-from boxcars.engine.tasks import WorkersLost, outcomes
+from boxcars.engine.tasks import WorkersLost
 from boxcars.errors import DiceError, StoppedBy
 from boxcars.questions.question import Progress
-
-__all__ = ["Stop", "gathered", "outcomes"]
 
 _Result = TypeVar("_Result")
 

@@ -201,6 +201,7 @@ class Answer:
         exhibits: Sequence[Exhibit] = (),
         stopped_by: StoppedBy | None = None,
         captions: Captions | None = None,
+        menus: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
         self.language = language
         self.dialect = dialect
@@ -222,7 +223,7 @@ class Answer:
         self.exhibits = list(exhibits)
         self.stopped_by = stopped_by
         self._captions = captions
-        self._menus: Mapping[str, Mapping[str, Any]] = {}
+        self._menus = menus or {}
 
     @property
     def partial(self) -> bool:
@@ -265,3 +266,16 @@ class Answer:
         from boxcars.report.interactive import notebook_html
 
         return notebook_html(self)
+
+
+def captions_of(answer: Answer) -> Captions | None:
+    return answer._captions
+
+
+def menus_of(answer: Answer) -> Mapping[str, Mapping[str, Any]]:
+    """The options of each parameter that has some."""
+    return answer._menus
+
+
+def brief_settings_of(answer: Answer) -> Mapping[str, Any]:
+    return answer._brief_settings

@@ -38,7 +38,7 @@ def csv_text(answer: Answer, view: str, fractions: bool, budget: Budget | None =
     budget = budget or Budget()
     rows: Iterable[Sequence[Any]]
     if shown := [[*map(_cell, row)] for each in answer.exhibits for row in each.rows()]:
-        rows = shown
+        rows = [shown[0], *(row for row in shown if row != shown[0])]  # builds share one header
     elif answer.sweep:
         rows = _sweep(answer.sweep)
         rows = zip(*rows, strict=True) if view == "transposed" else rows

@@ -7,11 +7,12 @@ from contextlib import suppress
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.languages.loading import Loader
+from boxcars.languages.notation import LEFT_OUT
 from boxcars.questions.axes import axis
 from boxcars.questions.builds import builds_of, subject
 from boxcars.questions.question import Question
 from boxcars.questions.subject import Subject
-from boxcars.report.answer import Answer
+from boxcars.report.answer import Answer, captions_of, menus_of
 from boxcars.report.chart.parts import Json, in_words
 from boxcars.report.outcomes import as_typed
 from boxcars.report.phrases import brief
@@ -28,7 +29,9 @@ def in_hand(question: Question, budget: Budget) -> Subject | None:
 
 def controls(question: Question, answer: Answer, last: Subject | None) -> Json:
     known = last or answer
-    menus, captions = (last.menus, last.captions) if last else (answer._menus, answer._captions)
+    menus, captions = (
+        (last.menus, last.captions) if last else (menus_of(answer), captions_of(answer))
+    )
     labels = last.labels if last else [result.label for result in answer.outputs]
     found: Json = {"language": known.language, "dialect": known.dialect, "measures": labels}
     if answer.sweep:
@@ -51,7 +54,7 @@ def controls(question: Question, answer: Answer, last: Subject | None) -> Json:
 def _left_out(last: Subject | None) -> list[tuple[str, str]]:
     """A sweep has no readings, yet must own up to any words of the program that it ignored."""
     outputs = last.program.outputs if last and last.language == "notation" else ()
-    return [(x.label, brief(x.reading, 400)) for x in outputs if "left out as prose" in x.reading]
+    return [(x.label, brief(x.reading, 400)) for x in outputs if LEFT_OUT in x.reading]
 
 
 def sweep_views(question: Question, last: Subject | None) -> list[str]:

@@ -10,7 +10,7 @@ from boxcars.core.budget import Budget
 from boxcars.games import catalogue
 from boxcars.questions.question import Question
 from boxcars.report import phrases, render
-from boxcars.report.answer import Answer
+from boxcars.report.answer import Answer, brief_settings_of, captions_of
 from boxcars.report.chart.parts import Json, label
 
 _EXCEL_MARK = "\ufeff"
@@ -43,5 +43,5 @@ def _asked(question: Question, answer: Answer) -> str:
     subject = (
         catalogue.calculator(question.game).title if question.game else " against ".join(texts)
     )
-    settings = phrases.settings(answer._brief_settings, answer._captions)
+    settings = phrases.settings(brief_settings_of(answer), captions_of(answer))
     return f"{subject}, with {settings}" if settings else subject

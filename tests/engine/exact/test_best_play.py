@@ -94,6 +94,14 @@ def test_the_strategy_is_told_tabled_and_drawn():
     assert len(answer.plot().spec["datasets"]["points2"]) == 12
 
 
+def test_the_policies_of_builds_are_one_table():
+    builds = {"small": {"params": {"N": 4}}, "large": {"params": {"N": 8}}}
+    answer = ask(program='x = d3; "Swap": best(x, dN)', builds=builds, explain=True)
+    header, *rows = answer.to_csv().splitlines()
+    assert header == "build,output,choice,x,take,worth"
+    assert [row.split(",")[:2] for row in rows] == [[x, "Swap"] for x in builds for _ in range(3)]
+
+
 def test_a_roll_shows_each_choice():
     details = {parse("x = d2; best(x, 3/2)").roll(seed=seed).detail for seed in range(9)}
     assert details == {"x = [1]; best(x, 3/2) [chose 3/2]", "x = [2]; best(x, 3/2) [chose x]"}

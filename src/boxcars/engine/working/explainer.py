@@ -102,7 +102,7 @@ class Explainer:
             return mean
         if not odds.is_numeric:
             raise DiceError("value", "only numbers have an average")
-        return Fraction(sum(x * weight for x, weight in odds.weights.items()), odds.total)
+        return odds.listed_mean()
 
     def is_yes_or_no(self, node: Node) -> bool:
         odds = self.odds(node)

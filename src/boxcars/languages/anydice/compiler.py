@@ -11,7 +11,7 @@ from boxcars.errors import DiceError
 from boxcars.languages.anydice import numbers, operators, syntax
 from boxcars.languages.anydice.machine import Machine, too_many_calls
 from boxcars.languages.anydice.numbers import SHORT
-from boxcars.languages.anydice.shortcuts import Evaluate, with_shortcut
+from boxcars.languages.anydice.shortcuts import Evaluate, shortened
 from boxcars.languages.anydice.values import (
     Die,
     Scope,
@@ -115,14 +115,14 @@ class Compiler:
             case syntax.Operations(steps=steps) if len(steps) > _LONG_CHAIN:
                 return self.long_chain(node)
             case syntax.Operations():
-                return with_shortcut(self.short_chain(node), node, self.machine)
+                return shortened(self.short_chain(node), node, self.machine)
             case syntax.Prefixed():
                 return self.prefixed(node)
             case syntax.Range():
                 return self.range(node)
             case syntax.Sequence():
                 return self.sequence(node)
-        return with_shortcut(self.call(node), node, self.machine)
+        return shortened(self.call(node), node, self.machine)
 
     def short_chain(self, node: syntax.Operations) -> Evaluate:
         return reduce(self.operation, node.steps, self.expression(node.first))
@@ -213,7 +213,7 @@ class Compiler:
         functions, pattern = self.machine.functions, node.pattern
         arguments = _together([self.expression(argument) for argument in node.arguments])
         if node.arguments[1:]:
-            arguments = with_shortcut(arguments, node.arguments, self.machine)
+            arguments = shortened(arguments, node.arguments, self.machine)
 
         def run(scope: Scope) -> Value:
             values, function = arguments(scope), functions.get(pattern)

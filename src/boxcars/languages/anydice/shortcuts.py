@@ -37,7 +37,7 @@ class _NotPlain(Exception):
     pass
 
 
-def with_shortcut(
+def shortened(
     general: Callable[[Scope], T], nodes: syntax.Expression | Nodes, machine: Machine
 ) -> Callable[[Scope], T]:
     """For one expression or a tuple. `general` does the work if a variable is not as expected."""

@@ -32,6 +32,7 @@ _MAY_BE_MISREAD = r"\d,\d{3}|\d[<>]=?@\{"
 """Text that parses as it stands, and yet was hardly meant that way."""
 _MAY_BE_CHAT = r"(?m)\]\] +(?:and|or|vs) +(?:\[\[|@)|^ *@\{[^{}]*\} *\n(?=\s*(?:\[\[|/))"
 """The same, in a tool that has inline rolls."""
+LEFT_OUT = "left out as prose"
 _MOST_PROSE = 200
 
 
@@ -120,7 +121,7 @@ def _telling_of(paste: Paste, program: Program) -> Program:
     outputs = list(program.outputs)
     if prose := " ... ".join(filter(None, paste.prose)):
         prose = prose if len(prose) <= _MOST_PROSE else f"{prose[:_MOST_PROSE]}..."
-        reading = f"{outputs[0].reading}; left out as prose: {prose}"
+        reading = f"{outputs[0].reading}; {LEFT_OUT}: {prose}"
         outputs[0] = structs.replace(outputs[0], reading=reading)
     notes = [*paste.notes, *program.notes]
     if paste.has_phrases and len(outputs) == 1 and outputs[0].yes_no:  # it shows no reading

@@ -60,6 +60,8 @@ class Keywords(Struct, frozen=True):
     anti: tuple[tuple[str, str, int], ...]
     """Each as it was written, what it is against, and its critical wound roll."""
     unknown: tuple[str, ...]
+    overruled: tuple[str, ...]
+    """Those that repeat an earlier one with another amount."""
 
     def __contains__(self, name: str) -> bool:
         return name in self.amounts
@@ -93,7 +95,7 @@ def read_keywords(text: str | None) -> Keywords:
     """
     amounts: dict[str, str] = {}
     anti: list[tuple[str, str, int]] = []
-    unknown = []
+    unknown, overruled = [], []
     for written in words_in(text):
         word = plain(written)
         if found := re.fullmatch(r"anti (.+?) ?([2-6])\+?", word):
@@ -101,11 +103,12 @@ def read_keywords(text: str | None) -> Keywords:
             continue
         for name, pattern in _PATTERNS.items():
             if found := pattern.fullmatch(word):
-                amounts.setdefault(name, found[1])
+                if amounts.setdefault(name, found[1]) != found[1]:
+                    overruled.append(written)
                 break
         else:
             unknown.append(written)
-    return Keywords(amounts, tuple(anti), tuple(unknown))
+    return Keywords(amounts, tuple(anti), tuple(unknown), tuple(overruled))
 
 
 def lacks_amount(written: str) -> bool:

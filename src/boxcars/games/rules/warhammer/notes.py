@@ -44,6 +44,8 @@ def _keywords(volley: Volley, where: str) -> Iterator[str]:
     for word in printed.unknown:
         why = "needs a number" if lacks_amount(word) else "is not modelled"
         yield f"The keyword {word[:60]!r}{where} {why}, so it is ignored."
+    for word in printed.overruled:
+        yield f"{word[:60]}{where} is ignored: the weapon already has that keyword."
     for name in printed.amounts:
         keyword = KEYWORDS[name]
         if name not in volley.keywords:

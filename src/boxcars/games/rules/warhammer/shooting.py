@@ -73,11 +73,7 @@ class Shooting(Rules[Unit]):
     def _means(self, order: Order) -> tuple[Fraction, Fraction]:
         """Of the models slain and the damage."""
         odds = self.cache.distribution(self.state_after(order))
-        slain, damage = (
-            Fraction(sum(read(state) * ways for state, ways in odds.weights.items()), odds.total)
-            for read in (self.target.slain, self.target.damage)
-        )
-        return slain, damage
+        return odds.map(self.target.slain).listed_mean(), odds.map(self.target.damage).listed_mean()
 
     @output()
     def attacks(self) -> Die:

@@ -36,15 +36,17 @@ def read_avrae(paste: Paste) -> None:
         if line[1] in ("rr", "multiroll", "rrr", "iterroll") and (
             times := re.match(r"\d+ +", formula)
         ):
-            paste.notes.append(
-                f"Avrae makes this roll {times[0].strip()} times. These are the odds of one."
-            )
+            paste.notes.append(_one_of_many("Avrae", times[0]))
             rewrites.append((line.start(), start + times.end(), "!r "))
             start, formula = start + times.end(), formula[times.end() :]
             if line[1] in ("rrr", "iterroll") and (goal := re.match(r"\S+( +)-?\d+\b", formula)):
                 rewrites.append((start + goal.start(1), start + goal.end(1), " >= "))
         rewrites += _advantage(paste, formula, start)
     paste.source.rewrite(rewrites)
+
+
+def _one_of_many(bot: str, times: str) -> str:
+    return f"{bot} makes this roll {times.strip()} times. These are the odds of one."
 
 
 def _advantage(paste: Paste, formula: str, start: int) -> list[Rewrite]:
@@ -67,6 +69,8 @@ def _advantage(paste: Paste, formula: str, start: int) -> list[Rewrite]:
 def read_dice_maiden(paste: Paste) -> None:
     if translated := dice_maiden(paste.source.text):
         paste.notes.append(f"Read as Dice Maiden does, which in notation is {translated}.")
+        if (found := re.match(_MAIDEN, paste.source.text.strip())) and found["sets"]:
+            paste.notes.append(_one_of_many("Dice Maiden", found["sets"]))
         paste.source.rewrite([(0, len(paste.source.text), translated)])
 
 

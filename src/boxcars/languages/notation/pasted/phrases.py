@@ -84,17 +84,27 @@ def read(paste: Paste) -> None:
 
 def _turn_round(source: Source) -> None:
     """`at least two sixes on 4d6` and `15 or more on 3d6` name the roll last."""
+    text = _first_statement(source.text).rstrip()
     roll = r" +(?:on|in|with|from) +(?:an? +)?(.+)"
     faces = rf"({_FACE})(\+)?|([<>]=) (\d+)"
-    if turned := re.fullmatch(rf"(?i) *([<>=]=?) *({_COUNT}) +(?:{faces}){roll}", source.text):
+    if turned := re.fullmatch(rf"(?i) *([<>=]=?) *({_COUNT}) +(?:{faces}){roll}", text):
         face = f"{turned[5] or ('>=' if turned[4] else '==')} {_number(turned[3] or turned[6])}"
         test = f" {face}) {turned[1]} {_number(turned[2])}"
         source.rewrite([(0, turned.start(7), "count("), (turned.end(), turned.end(), test)])
-    elif turned := re.fullmatch(rf" *([<>=]=?)? *(-?\d+)(\+)?{roll}", source.text):
+    elif turned := re.fullmatch(rf" *([<>=]=?)? *(-?\d+)(\+)?{roll}", text):
         sign = turned[1] or (">=" if turned[3] else "==")
         source.rewrite(
             [(0, turned.start(4), ""), (turned.end(), turned.end(), f" {sign} {turned[2]}")]
         )
+
+
+def _first_statement(text: str) -> str:
+    depth = 0
+    for found in re.finditer(r'"[^"]*"|[][(){}#;\n]', text):
+        depth += (found[0] in "([{") - (found[0] in ")]}")
+        if found[0] in "#;\n" and not depth:
+            return text[: found.start()]
+    return text
 
 
 def _modifiers(paste: Paste) -> list[Rewrite]:

@@ -46,6 +46,8 @@ def read(paste: Paste) -> None:
         _check_average(paste, found, is_marked)
     if has_prose:
         source.rewrite(paste.keep_only(_pieces(paste, rolls)))
+    taken_away = paste.outside_texts(rf"(?<= minus ){_SUM}(?={_TYPE})")
+    source.rewrite((*found.span(), f"({found[0]})") for found in taken_away)
     words = paste.outside_texts(rf"{_AVERAGED}|{_TYPE}|,? +(?:plus|minus) +|\.\s*$")
     source.rewrite((*found.span(), _plainly(found)) for found in words)
 

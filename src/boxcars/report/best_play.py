@@ -65,20 +65,15 @@ class Strategy(Exhibit):
 
     def rows(self) -> Iterator[Sequence[str | Number | None]]:
         names = list(dict.fromkeys(name for _, policy in self._policies for name in policy.names))
-        yield ["output", "choice", *names, "take", "worth"]
+        build = [self._build] if self._build else []
+        yield [*["build"] * len(build), "output", "choice", *names, "take", "worth"]
         for label, policy in self._policies:
             for each in policy.decisions:
                 sees = {
                     name: x if isinstance(x, Number) else in_full(x)
                     for name, x in zip(policy.names, each.sees, strict=True)
                 }
-                yield [
-                    self._build or label,
-                    policy.choice,
-                    *map(sees.get, names),
-                    each.action,
-                    each.worth,
-                ]
+                yield [*build, label, policy.choice, *map(sees.get, names), each.action, each.worth]
 
 
 def _panel(policy: Policy) -> Panel | None:
