@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from boxcars import ask
 from boxcars.errors import DiceError
 from boxcars.report.answer import Answer, Axis, Check, Roll, Series, Solution, Sweep
 from boxcars.report.chart import spec
@@ -96,6 +97,14 @@ def test_a_large_map_is_thinned_and_says_so():
     assert len(rows) == 9 * 67
     assert all(row["y"] == 200 * int(row["first"]) + int(row["second"]) for row in rows)
     assert chart["encoding"]["y"]["title"] == "b (one value in 3)"
+
+
+def test_maps_that_are_compared_have_names_and_one_scale():
+    builds = {"small": {"params": {"N": 2}}, "wide": {"params": {"N": 50}}}
+    maps = ask(program="a = dN; b = d2; a by b", builds=builds).plot().spec["vconcat"]
+    assert [each["title"] for each in maps] == ["small", "wide"]
+    assert [x["layer"][0]["encoding"]["color"]["scale"]["domain"] for x in maps] == [[0, 0.25]] * 2
+    assert maps[1]["encoding"]["y"]["title"] == "a (40 of 50 values)"
 
 
 def test_only_the_data_differs_between_steps_of_a_slider():

@@ -79,3 +79,24 @@ def test_a_bad_file_or_setting_is_explained(bench):
     page.keyboard.press("Enter")
     assert "lethal" in page.text_content("#army-problem:not(:empty)")
     assert page.locator("#army-maps button").count() == 0
+
+
+def test_the_settings_are_kept_with_the_list_even_for_a_new_window(bench):
+    page = open_tab(bench)
+    drop(page, {"mine.ros": as_xml(MINE)})
+    plain = figures(page)
+    page.get_by_label("Every weapon").fill("reroll-hits=failed")
+    page.keyboard.press("Enter")
+    page.get_by_label("Target in cover").check()
+    buffed = figures(page)
+    page.reload()
+    assert figures(page) == buffed != plain
+    assert page.get_by_label("Every weapon").input_value() == "reroll-hits=failed"
+    with bench.another() as later:
+        assert figures(open_tab(later)) == buffed
+
+
+def test_the_question_behind_the_tab_is_not_shared_in_its_place(bench):
+    page = open_tab(bench)
+    page.get_by_role("button", name="Share", exact=True).click()
+    assert "Press a cell" in page.text_content("#toast")

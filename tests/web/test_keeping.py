@@ -108,6 +108,12 @@ def test_storage_of_format_1_opens_and_any_other_is_left_alone(bench):
         press(page, "Library")
         page.locator("#saved .entry").click()
         assert "1.5 with Sword" in later.text("#summary")
+        press(page, "Army")
+        expect(page.get_by_label("Target in cover")).to_be_checked()
+        expect(page.locator("#army-maps caption").first).to_have_text(
+            "Shooting: chance to wipe out"
+        )
+        expect(page.locator("#army-maps button")).to_have_count(6)
         assert page.evaluate("({...localStorage})").items() >= foreign.items()
 
 

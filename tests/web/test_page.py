@@ -183,6 +183,20 @@ def test_builds_are_pinned_and_their_link_reopens(bench):
     assert page.locator("#program").input_value() == "d12 # é🎲"
 
 
+def test_a_refusal_that_is_of_no_one_build_is_shown(bench):
+    builds = {"two": {"params": {"S": 2}}, "four": {"params": {"S": 4}}}
+    page = bench.open({"program": "NdS", "builds": builds, "sweep": {"N": "1.."}})
+    expect(page.locator("#problem .message")).to_contain_text("cannot sweep N")
+
+
+def test_a_maps_figures_are_left_out_where_they_would_collide(bench):
+    page = bench.open({"program": "a = d4; b = d12; a by b"})
+    figures = page.locator("#chart text", has_text="2.1%")
+    expect(figures).to_have_count(48)
+    page.set_viewport_size({"width": 375, "height": 700})
+    expect(figures).to_have_count(0)
+
+
 def test_a_build_is_named_by_what_sets_it_apart_even_after_sharing(bench):
     page = bench.open({"game": "binomial", "params": {"tries": 2, "chance": "50%"}})
     press(page, "Pin to compare")

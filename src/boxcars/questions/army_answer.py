@@ -146,8 +146,7 @@ class _Matrix(Exhibit):
                 is_chance=field == "wiped",
                 extent=(0, math.ceil(max(figures.values()))),
             )
-            heading = {"title": f"{phase.capitalize()}: {measure.title}"}
-            panels.append(Panel(panel.rows, panel.drawing | heading))
+            panels.append(panel.titled(f"{phase.capitalize()}: {measure.title}"))
         return panels
 
     def fields(self) -> dict[str, Any]:

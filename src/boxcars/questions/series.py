@@ -15,7 +15,7 @@ from boxcars.report.answer import Series
 from boxcars.report.captions import Captions
 from boxcars.report.odds import Accuracy
 from boxcars.report.outcomes import in_short
-from boxcars.tree.values import Value, in_order
+from boxcars.tree.values import Value, Word, in_order
 
 Found = Measured | DiceError | None
 """What a task gave; None if the sweep was stopped before it."""
@@ -43,7 +43,11 @@ def series_of(
                 f"{first.measure}{': ' * (sign == '==')}{test}" if lines[1:] or captions else test
             )
             figures = [figure and _at(figure, name, sign, outcome) for figure in line]
-            yield structs.replace(_series(build, figures, captions), is_share=sign == "==")
+            series = structs.replace(_series(build, figures, captions), is_share=sign == "==")
+            if isinstance(outcome, Word) and sign != "==" and name == test:
+                title = f"{first.statistic.replace('-', ' ')} {outcome}"
+                series = structs.replace(series, title=title)
+            yield series
 
 
 def _outcomes(line: Line, view: str) -> list[Value]:

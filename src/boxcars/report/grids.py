@@ -31,6 +31,11 @@ class Margin(Struct, frozen=True):
         labels = {x: on_side(side, x) for x in shown}
         return cls(phrases.brief(side.label, 40), labels, weights)
 
+    @property
+    def heading(self) -> str:
+        shown, known = len(self.labels), len(self.weights)
+        return self.title if shown == known else f"{self.title} ({shown} of {known:,} values)"
+
 
 def on_side(side: Side, value: Value) -> str:
     return ("no", "yes")[value] if side.yes_no else in_short(value)
@@ -67,6 +72,6 @@ def grid(result: Result, fractions: bool) -> Section:
         Table(["", *across.labels.values(), "Total"], rows, "<", footer=[totals]),
     ]
     if max(len(down.weights), len(across.weights)) > _MOST_LINES:
-        lead = f"Only the likeliest {_MOST_LINES} values of a side are shown."
+        lead = f"Only {_MOST_LINES} values of a side are shown, and none of the rest is likelier."
         section.append(Paragraph(Advice(Set("for everything, use {}", "csv"), lead=lead), "aside"))
     return section

@@ -61,6 +61,8 @@ def _measures(result: Result, main: str) -> dict[str, str]:
 
 
 def _statistics(named: Named) -> Table:
+    if all(result.odds and not figures(result.odds) for _, result in named):
+        return Table(["", "Results"], [[name, f"{len(x.odds):,}"] for name, x in named], "<")
     header = ["", *STATISTICS]
     rows = [[name, *statistics(result.odds)] for name, result in named]
     for row, (_, result) in zip(rows, named, strict=True):

@@ -44,7 +44,7 @@ def odds_panels(results: Sequence[Result], main: str | None, view: str) -> list[
     amounts = {
         name: result for name, result in named.items() if not (result.yes_no or result.sides)
     }
-    panels = [_grid(result) for result in named.values() if result.sides]
+    panels = _grids({name: result for name, result in named.items() if result.sides})
     if view == "summary" or len(amounts) > MOST_LINES:
         panels += _summary(amounts)
     elif amounts and view == "transposed":
@@ -84,7 +84,15 @@ def _on_one_scale(named: dict[str, Result]) -> list[dict[str, Result]]:
     return groups
 
 
-def _grid(result: Result) -> Panel:
+def _grids(named: dict[str, Result]) -> list[Panel]:
+    """Several maps are compared, so each has its name and all have one scale."""
+    if len(named) < 2:
+        return [_grid(result) for result in named.values()]
+    most = max(max(x.odds.weights.values()) / x.odds.total for x in named.values())
+    return [_grid(result, (0, most)).titled(name) for name, result in named.items()]
+
+
+def _grid(result: Result, extent: tuple[float, float] | None = None) -> Panel:
     (down, across), odds = margins(result), result.odds
     cells = [
         {"first": label(column), "second": label(row), "label": label(f"{row}, {column}")}
@@ -94,8 +102,8 @@ def _grid(result: Result) -> Panel:
         for y, column in across.labels.items()
         if (weight := odds.weights.get(Pair(x, y)))
     ]
-    columns, rows = ((side.title, map(label, side.labels.values())) for side in (across, down))
-    return maps.heat_map(cells, columns, rows, "Chance", is_chance=True)
+    columns, rows = ((side.heading, map(label, side.labels.values())) for side in (across, down))
+    return maps.heat_map(cells, columns, rows, "Chance", is_chance=True, extent=extent)
 
 
 def _chance(name: str, result: Result) -> Json:

@@ -39,6 +39,9 @@ class Panel(Struct, frozen=True):
     rows: list[Json]
     drawing: Json
 
+    def titled(self, title: str) -> Panel:
+        return Panel(self.rows, self.drawing | {"title": _title(title)})
+
 
 def label(text: str) -> str:
     """Text for a chart. Vega keeps labels as an object's keys, so none may be a name it has."""

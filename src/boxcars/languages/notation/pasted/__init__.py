@@ -24,7 +24,8 @@ from boxcars.languages.notation.pasted.paste import Paste
 from boxcars.languages.notation.source import Source
 
 _MARKS = {
-    "roll20": r"[&?@%]\{|\{\{\w[^{}]*=|^ */(?:em?|me|w|desc|gmroll|gr) |\\n */r(?:oll)? ",
+    "roll20": r"[&?@%]\{|\{\{\w[^{}]*=|^ */(?:em?|me|w|desc|gmroll|gr) |\\n */r(?:oll)? "
+    r"|^ */r(?:oll)? [^#\\\n]*\\ ",
     "foundry": r"@[A-Z]\w+\[|\[\[/(?!r )|\]\]\{"
     r"|^ */(?:gmr|b(?:lind)?roll|br|selfroll|sr|publicroll|pr) ",
     "avrae": r"^ *!(?:r|roll|rr|rrr|multiroll|iterroll) ",

@@ -1,4 +1,4 @@
-"""Plain phrases: `chance of 4d6 drop lowest at least 15`."""
+"""Plain phrases that change dice: `4d6 drop lowest`, `d20 with advantage`."""
 
 from __future__ import annotations
 
@@ -6,25 +6,25 @@ import re
 from itertools import islice, takewhile
 
 from boxcars.advice import Advice
+from boxcars.languages.notation.pasted import questions
+from boxcars.languages.notation.pasted.number_words import COUNT, FACE, LESS, MORE, number
 from boxcars.languages.notation.pasted.paste import DICE, Paste
-from boxcars.languages.notation.source import Rewrite, Source
+from boxcars.languages.notation.source import Rewrite
 from boxcars.languages.notation.syntax import Part
 
-_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_COUNT = rf"(?:\d+|{'|'.join(_COUNTS)})\b"
-_FACE = r"(?:\d+(?:'?s)?|ones?|twos?|threes?|fours?|fives?|six(?:es)?|tens?)\b"
-_MORE, _LESS = "more|higher|better|above|greater|over", "less|lower|fewer|under|below"
 _STRICTLY = r"(?:below|under|less than|above|over|more than) +"
+_GOES_ON = r"(?:at|beats|drop|keep|re-?roll|explod\w+|once|with|and)\b"
 _FACES = (
-    rf"(?:{_STRICTLY}{_FACE}|\d\d?-\d\d?\b"
-    rf"|{_FACE}(?:\+(?! *[\w(])| or (?:{_MORE}|{_LESS})\b|(?:(?:, *| and | or ){_FACE})*))"
+    rf"(?:{_STRICTLY}{FACE}|\d\d?-\d\d?\b"
+    rf"|{FACE}(?:\+(?! *[\w(])|\+(?= +{_GOES_ON})"
+    rf"| or (?:{MORE}|{LESS})\b|(?:(?:, *| and | or ){FACE})*))"
 )
 _HIGH, _LOW = "highest|best|top|high", "lowest|worst|bottom|low"
 _LEAD = r"(?:,? +and +|, *| +|\A)"
 _MODIFIER = (
     rf"{_LEAD}(?:"
-    rf"(?P<verb>keep|take|taking|drop|discard)(?:p?ing)? +(?:the +)?(?:(?P<early>{_COUNT}) +)?"
-    rf"(?P<end>{_HIGH}|{_LOW})\b(?: +(?P<late>{_COUNT})(?! +or\b))?(?: +(?:dice|die|rolls?)\b)?"
+    rf"(?P<verb>keep|take|taking|drop|discard)(?:p?ing)? +(?:the +)?(?:(?P<early>{COUNT}) +)?"
+    rf"(?P<end>{_HIGH}|{_LOW})\b(?: +(?P<late>{COUNT})(?! +or\b))?(?: +(?:dice|die|rolls?)\b)?"
     rf"|re-?roll(?:ing)? +(?:all +|any +|on +)?(?P<rerolled>{_FACES})(?P<once> +once\b)?"
     rf"|(?P<explode>explod(?:ing|es?)\b)(?: +(?:on +)?(?P<exploded>{_FACES}))?"
     rf"|(?:(?:with|at|w/) +)?(?P<edge>(?:dis)?adv(?:antage)?|dis)\b"
@@ -33,18 +33,6 @@ _MODIFIER = (
 _KEEPING = 3  # its place among the modifiers
 _MOST_MODIFIERS = 200
 """Each searches the text for its dice. Any more stay as they are, and the parser refuses them."""
-_QUESTION = (
-    r"\A *(?:what(?:'s|’s| is| are) +)?(?:the +)?(?:chances?|odds|probability)"
-    r" +(?:of|that|to|for) +(?:(?:roll|get|throw)(?:t?ing)? +)?(?:an? +)?|(?:\?|(?<=\w)\.) *\Z"
-)
-_SIGNS = {
-    r"at least|meets(?: or (?:beats|exceeds))?|no less than|(?:vs\.?|against) +[ad]c(?= +\d)": ">=",
-    r"at most|no more than": "<=",
-    r"beat(?:s|ing)|exceeds|(?:more|greater|higher) than|over|above": ">",
-    r"(?:less|lower|fewer) than|under|below": "<",
-    r"exactly|equals|equal to": "==",
-}
-_IS = r"(?:(?:is|being|rolls|rolling|totals?) +)?"
 
 
 def join_thousands(paste: Paste) -> None:
@@ -67,44 +55,8 @@ def read(paste: Paste) -> None:
     if modifiers := _modifiers(paste):
         source.rewrite(modifiers)
         source.substitute(r"(?i)\A *roll +", "")
-    source.rewrite((*found.span(), "") for found in paste.outside_texts(_QUESTION))
-    source.rewrite(
-        (*found.span(), f" {'>=' if re.fullmatch(_MORE, found[2].lower()) else '<='} {found[1]}")
-        for found in paste.outside_texts(
-            rf"(?: +{_IS}|\A)(?:an? +)?(-?\d+) +or +({_MORE}|{_LESS})\b"
-        )
-    )
-    source.substitute(r"(?<=[\d)]) +(\d+)\+ *\Z", r" >= \1")
-    for words, sign in _SIGNS.items():
-        found = paste.outside_texts(rf"(?: +|\A){_IS}(?:{words}) +(?:an? +)?(?=[-\w(@])")
-        source.rewrite((*each.span(), f" {sign} ") for each in found)
-    _turn_round(source)
+    questions.read(paste)
     paste.has_phrases = source.text != before
-
-
-def _turn_round(source: Source) -> None:
-    """`at least two sixes on 4d6` and `15 or more on 3d6` name the roll last."""
-    text = _first_statement(source.text).rstrip()
-    roll = r" +(?:on|in|with|from) +(?:an? +)?(.+)"
-    faces = rf"({_FACE})(\+)?|([<>]=) (\d+)"
-    if turned := re.fullmatch(rf"(?i) *([<>=]=?) *({_COUNT}) +(?:{faces}){roll}", text):
-        face = f"{turned[5] or ('>=' if turned[4] else '==')} {_number(turned[3] or turned[6])}"
-        test = f" {face}) {turned[1]} {_number(turned[2])}"
-        source.rewrite([(0, turned.start(7), "count("), (turned.end(), turned.end(), test)])
-    elif turned := re.fullmatch(rf" *([<>=]=?)? *(-?\d+)(\+)?{roll}", text):
-        sign = turned[1] or (">=" if turned[3] else "==")
-        source.rewrite(
-            [(0, turned.start(4), ""), (turned.end(), turned.end(), f" {sign} {turned[2]}")]
-        )
-
-
-def _first_statement(text: str) -> str:
-    depth = 0
-    for found in re.finditer(r'"[^"]*"|[][(){}#;\n]', text):
-        depth += (found[0] in "([{") - (found[0] in ")]}")
-        if found[0] in "#;\n" and not depth:
-            return text[: found.start()]
-    return text
 
 
 def _modifiers(paste: Paste) -> list[Rewrite]:
@@ -126,6 +78,9 @@ def _modifiers(paste: Paste) -> list[Rewrite]:
         text = paste.source.text[term.start() : term.end()]
         dice = found.pop(0)[1] if found[0][0] == 0 else term[1]
         rest = text[len(term[1]) :] + "".join(key for _, key in found)
+        if rest.endswith("!") and re.match("[<>=]", term.string[term.end() :]):
+            count, _, sides = re.split("([dD])", term[1], maxsplit=1)
+            rest += " " if count in ("", "1") else sides  # or it would explode on that test
         modified = dice.replace("{}", rest) if "{}" in dice else dice + rest
         rewrites.append(_in_its_sum(paste, term, modified, found))
     return rewrites
@@ -137,15 +92,21 @@ def _in_its_sum(
     """Words after a sum of dice may be meant for them all."""
     addends = re.compile(rf"(?<![-*/^\w])(?<![-*/^] )(?:{DICE} *\+ *)+\Z")
     others = addends.search(term.string, max(term.start() - 200, 0), term.start())
-    if not (others and keys):
+    if not keys:
         return (*term.span(), modified)
-    pool, (order, key) = others[0] + term[0], keys[0]
+    order, key = keys[0]
+    count = "".join(takewhile(str.isdigit, term[1])) or "1"
+    leaves_no_choice = order == _KEEPING and int(count) <= int(key[2:32])
+    if not others:
+        if leaves_no_choice and re.search(DICE, term.string[: term.start()]):
+            paste.notes.append(f"The words reach only {term[0]}, as {modified}.")
+        return (*term.span(), modified)
+    pool = others[0] + term[0]
     if order < _KEEPING:
         paste.notes.append(f"The words reach only the last dice of {pool}, as {modified}.")
         return (*term.span(), modified)
     together = f"{{{pool}}}{''.join(key for _, key in keys)}"
-    count = "".join(takewhile(str.isdigit, term[1])) or "1"
-    if int(count) <= int(key[2:32]):  # by themselves, the last dice leave no choice
+    if leaves_no_choice:
         paste.notes.append(f"The words reach all the dice of {pool}, as {together}.")
         return others.start(), term.end(), together
     paste.notes.append(f"The words reach only {term[0]}. For all the dice, write {together}.")
@@ -199,18 +160,13 @@ def _key(paste: Paste, phrase: re.Match[str], term: re.Match[str]) -> tuple[int,
         return (2, tests) if tests else None
     verb = "d" if phrase["verb"].lower() in ("drop", "discard") else "k"
     end = "h" if re.fullmatch(_HIGH, phrase["end"].lower()) else "l"
-    return _KEEPING, f"{verb}{end}{_number(phrase['early'] or phrase['late'] or '1')}"
+    return _KEEPING, f"{verb}{end}{number(phrase['early'] or phrase['late'] or '1')}"
 
 
 def _tests(key: str, faces: str) -> str:
     if ends := re.fullmatch(r"(\d+)-(\d+)", faces):
         return "".join(f"{key}{face}" for face in range(int(ends[1]), int(ends[2]) + 1))
-    is_more, is_less = (re.search(x, faces.lower()) for x in (rf"\+|{_MORE}", _LESS))
+    is_more, is_less = (re.search(x, faces.lower()) for x in (rf"\+|{MORE}", LESS))
     sign = ">=" if is_more else "<=" if is_less else ""
     sign = sign[0] if re.match(_STRICTLY, faces.lower()) else sign
-    return "".join(f"{key}{sign}{_number(face)}" for face in re.findall(_FACE, faces.lower()))
-
-
-def _number(written: str) -> str:
-    words = (str(n) for n, word in enumerate(_COUNTS, 1) if written.lower().startswith(word))
-    return next(words, written.rstrip("'sS"))
+    return "".join(f"{key}{sign}{number(face)}" for face in re.findall(FACE, faces.lower()))

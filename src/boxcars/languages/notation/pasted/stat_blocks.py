@@ -20,7 +20,7 @@ _INSIDE = rf"\d*d\d+ *\* *\d+|{_SUM}"
 _AVERAGED = rf"(?<![\w.)])(\d+) *\( *({_INSIDE}) *\)"
 _PART = rf"(?:\d+ *\( *(?:{_INSIDE}) *\){_TYPE}?|(?:{_SUM}|\({_SUM}\)|\d+){_TYPE}|{_SUM})"
 _ROLL = rf"(?<![\w.]){_PART}(?:,? +(?:plus|minus) +{_PART}| *\+ *{_PART})*"
-_BONUS = r"(?:^|: *)([-+] ?\d+) to hit|Attack(?: Roll)?: *([-+] ?\d+)"
+_BONUS = r"(?:^|: *|\. +)([-+] ?\d+) to hit|Attack(?: Roll)?: *([-+] ?\d+)"
 _SENTENCE = (
     r"\A *(?!(?:the )?(?:roll|what|chance|odds|prob))(?-i:[A-Z][a-z]*,? [a-z]{2})[^#]*\.\s*\Z"
 )
@@ -29,13 +29,22 @@ _GOES_ON = (
     r"(?:(?:x|times|divided|drop\w*|keep\w*|re-?roll\w*|explod\w*|beats|at (?:least|most))\b"
     r"|with (?:dis)?adv)"
 )
+_WRAPPED = (
+    rf"(?i)(?<=\bplus|.{{3}}[-+(]) *\n *|(?<=[\w)]) *\n *(?=(?:plus|minus|damage|{DAMAGE_TYPES})\b"
+    rf"(?! *[:=(])|[-+] *\d+\))|(?<=\d) *\n *(?=\( *(?:{_INSIDE}) *\){_TYPE})"
+)
+"""A line that ends in the middle of a roll, as in text from a book."""
+_TO_HIT_AND_MORE = r" to hit(?=,? +(?:with (?:dis)?adv|(?:vs\.?|against) ac \d))"
 _LEADS_IN = r"(?i)(?:[-+*/^]|\b(?:x|times|twice|double|half(?: of)?)) *$"
 
 
 def read(paste: Paste) -> None:
     source = paste.source
+    source.substitute(rf"(?i)(?<![\w)])(?<![\w)] )(?=[-+] ?\d+{_TO_HIT_AND_MORE})", "d20 ")
+    source.substitute(rf"(?i)(?<=\d){_TO_HIT_AND_MORE}", "")
     if not any(paste.outside_texts(rf"{_AVERAGED}|[\d)]{_TYPE}|{_BONUS}|{_SENTENCE}")):
         return
+    source.substitute(_WRAPPED, " ")
     rolls = list(paste.outside_texts(_ROLL))
     if not (rolls or any(paste.outside_texts(_BONUS))):
         return

@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { drawMaps } from "./army-map.js";
 import { button, element, fill } from "./dom.js";
-import { session } from "./storage.js";
+import { local, session } from "./storage.js";
 
 const LARGEST_FILE_BYTES = 2_900_000; // in base64, this still fits a request
 const MEASURES = {
@@ -19,9 +19,11 @@ const SWITCHES = {
   unseen: "Target unseen",
 };
 
-const lists = { army: null, against: null, ...session.get("armies") };
-const params = { half_range: true };
-let measure = "damage";
+// This window's own lists come first, and a new window takes up those that were last used.
+const kept = session.get("armies") ?? local.get("armies") ?? {};
+const lists = { army: kept.army ?? null, against: kept.against ?? null };
+const params = kept.params ?? { half_range: true };
+let measure = Object.hasOwn(MEASURES, kept.measure) ? kept.measure : "damage";
 let found = null; // the names, cells and notes so far
 let filling = new AbortController();
 let openQuestion = null;
@@ -108,10 +110,12 @@ function slot(side, title, ifEmpty, other) {
 function controls() {
   const choose = ({ target }) => {
     measure = target.value;
+    store();
     draw();
   };
   const set = (name, value) => {
     params[name] = value;
+    store();
     workOut();
   };
   const box = ([name, label]) => {
@@ -124,10 +128,11 @@ function controls() {
     );
   };
   const options = Object.entries(MEASURES).map(([value, label]) =>
-    element("option", { value }, label),
+    element("option", { value, selected: value === measure }, label),
   );
   const buffs = element("input", {
     type: "text",
+    value: params.all,
     placeholder: "reroll-hits=ones",
     autocapitalize: "off",
     onchange: ({ target }) => set("all", target.value.trim() || null),
@@ -175,9 +180,13 @@ async function load(side, upload) {
 
 function keep(side, list) {
   lists[side] = list;
-  session.set("armies", lists);
+  store();
   drawSlots();
   workOut();
+}
+
+function store() {
+  for (const shelf of [session, local]) shelf.set("armies", { ...lists, params, measure });
 }
 
 async function workOut() {
@@ -221,6 +230,8 @@ function showBusy(isBusy) {
 }
 
 function complain(error) {
-  const sentence = (words) => (words ? `${words[0].toUpperCase()}${words.slice(1)}. ` : "");
-  problem.textContent = error ? sentence(error.message) + sentence(error.hint) : "";
+  const sentence = (words) =>
+    words ? `${words[0].toUpperCase()}${words.slice(1)}${words.endsWith("?") ? "" : "."} ` : "";
+  const message = error?.message.replace(/^all: /i, "Every weapon: ");
+  problem.textContent = error ? sentence(message) + sentence(error.hint) : "";
 }

@@ -56,7 +56,7 @@ async function draw() {
   for (const id of ["chart", "png", "svg"]) byId(id).hidden = !shown || Boolean(whyNoCharts);
   if (frame.clientWidth === 0) return;
   const { datasets, ...rest } = shown;
-  const design = fitted(rest, Object.values(datasets).flat(), frame);
+  const design = fitted(rest, datasets, frame);
   const key = JSON.stringify(design);
   if (drawn?.key === key && drawn.shown === shown) return;
   hideTooltip();

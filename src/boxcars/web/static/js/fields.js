@@ -87,7 +87,7 @@ function reading(parameter, value) {
   const number = toNumber(meant(parameter, value));
   const name = value && meant(parameter, value) === null ? "none" : parameter.names?.[number];
   if (name) return name === value ? "" : `Read as ${name}.`;
-  const isBare = parameter.kind === "chance" && number > 0 && !/%/.test(value);
+  const isBare = parameter.kind === "chance" && number > 0 && number <= 1 && !/[%+]/.test(value);
   return isBare ? `Read as ${Number((number * 100).toPrecision(4))}%.` : "";
 }
 

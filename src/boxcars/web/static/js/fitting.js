@@ -7,14 +7,16 @@ const BLUES = new Map([
 const NARROW = 520;
 const AXIS_WIDTH = 70;
 const LETTER_WIDTH = 7.5;
+const SHORT_NAME = 4 * LETTER_WIDTH; // such as numbers, of which some may be left out
+const LONGEST_NAME = 220;
 const KEY_WIDTH = 28;
 const STACKED_MARGIN = 90; // Vega-Lite cannot fit stacked panels by itself
 
-export function fitted(spec, rows, frame) {
+export function fitted(spec, datasets, frame) {
   const width = frame.clientWidth;
   const isNarrow = width < NARROW;
   const resized = (panel, margin) => ({
-    ...panel,
+    ...legible(panel, datasets[panel.data.name], width - margin),
     width: width - margin,
     height: panel.height * (isNarrow ? 0.65 : 0.85),
   });
@@ -22,9 +24,27 @@ export function fitted(spec, rows, frame) {
     ? { ...spec, vconcat: spec.vconcat.map((panel) => resized(panel, STACKED_MARGIN)) }
     : { ...resized(spec, 0), autosize: { type: "fit-x", contains: "padding" } };
   const style = getComputedStyle(frame);
-  const config = restyled(spec.config, style, legendFor(rows, width));
+  const config = restyled(spec.config, style, legendFor(Object.values(datasets).flat(), width));
   const whole = { ...sized, config, padding: 4, background: style.backgroundColor };
   return style.colorScheme === "dark" ? JSON.parse(JSON.stringify(whole), forDark) : whole;
+}
+
+/** Names along the axis slant, and a map's cells lose their figures, where they would collide. */
+function legible(panel, rows, width) {
+  const fitting = structuredClone(panel);
+  const longest = (field) =>
+    rows.reduce((most, row) => Math.max(most, row[field]?.length ?? 0), 0) * LETTER_WIDTH;
+  const room = width - AXIS_WIDTH / 2 - Math.min(longest("second"), LONGEST_NAME);
+  for (const part of [fitting, ...(fitting.layer ?? [])]) {
+    const x = part.encoding?.x;
+    if (x?.type !== "nominal") continue;
+    const names = x.scale?.domain ?? rows.map((row) => row[x.field]);
+    const column = room / new Set(names).size;
+    if (longest(x.field) > Math.max(column, SHORT_NAME)) x.axis.labelAngle = -45;
+    if (longest("brief") > column)
+      part.layer = part.layer.filter(({ mark }) => mark.type !== "text");
+  }
+  return fitting;
 }
 
 /** The palette's two blues change places, and a gradient starts brighter, for a dark page. */

@@ -9,6 +9,7 @@ import { inBrief } from "./names.js";
 import { navigate } from "./navigation.js";
 import { local, newId } from "./storage.js";
 import { change, draft } from "./store.js";
+import { hasQuestionInView } from "./tabs.js";
 import { offerUndo, toast } from "./toast.js";
 import { recentWork, revived } from "./work.js";
 
@@ -54,6 +55,7 @@ function put({ key, ...record }) {
 }
 
 function save(title) {
+  if (!hasQuestionInView("save")) return;
   if (isBlank(draft)) return toast("There is nothing to save yet.");
   const old = saved().find((record) => record.title === title);
   const { id, ...record } = toRecord({ ...draft, title });

@@ -22,7 +22,7 @@ export function showProblem(error) {
   if (!error) return fill(box);
   fill(
     box,
-    element("p", { class: "message" }, withCode((own ?? error).message), place(error)),
+    element("p", { class: "message" }, withCode((own || error).message), place(error)),
     error.hint && element("p", {}, withCode(error.hint)),
     error.is_passing && element("p", {}, "Trying again…"),
     fixButtons(error.fixes, "primary"),

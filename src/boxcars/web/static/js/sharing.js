@@ -7,6 +7,7 @@ import { toFragment } from "./link.js";
 import { writeAddress } from "./navigation.js";
 import { isEmbedded } from "./storage.js";
 import { draft, onChange } from "./store.js";
+import { hasQuestionInView } from "./tabs.js";
 import { toast } from "./toast.js";
 
 const FRAME_HEIGHT = 440;
@@ -22,6 +23,7 @@ const site = get("internal/host.json").then(
 
 export function startSharing() {
   byId("share").addEventListener("click", async () => {
+    if (!hasQuestionInView("share")) return;
     await writeAddress();
     copy(await link(), "Link copied. It holds the whole question.");
   });

@@ -8,6 +8,7 @@ import { toDraft } from "./draft.js";
 import { TAB_NAMES } from "./names.js";
 import { mark, navigate } from "./navigation.js";
 import { draft, onOpen } from "./store.js";
+import { toast } from "./toast.js";
 import { leftIn } from "./work.js";
 
 const ARMY = "army";
@@ -39,6 +40,12 @@ export function startTabs(welcome) {
     document.body.classList.toggle("on-army", current() === ARMY);
     if (current() === ARMY) wakeArmy();
   }
+}
+
+/** Whether the draft is in view. If the army hides it, this says how to get one from there. */
+export function hasQuestionInView(verb) {
+  if (current() === ARMY) toast(`Press a cell to open it in the calculator, and ${verb} that.`);
+  return current() !== ARMY;
 }
 
 const current = () => (history.state?.tab === ARMY ? ARMY : draft.game);
