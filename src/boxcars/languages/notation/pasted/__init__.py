@@ -59,6 +59,7 @@ def unwrapped(text: str, dialect: Dialect, params: Mapping[str, object]) -> Past
         stat_blocks.read(paste)
         phrases.read(paste)
         bots.read_dice_maiden(paste)
+    _name_a_lost_advantage(paste)
     return paste
 
 
@@ -68,6 +69,13 @@ def with_phrases_read(text: str) -> str:
     if len(text) <= limits.PASTED_CHARACTERS:
         phrases.read(paste)
     return paste.source.text
+
+
+def _name_a_lost_advantage(paste: Paste) -> None:
+    word = re.search(r"(?i)\b(dis)?advantage\b", " ".join(paste.prose))
+    if word and re.search(r"\b1?d20\b", paste.source.text):
+        dice = "2d20kl1" if word[1] else "2d20kh1"
+        paste.notes.append(f"'{word[0]}' is left out as prose. To apply it, write {dice} for d20.")
 
 
 def _find_the_tool(paste: Paste) -> None:

@@ -27,14 +27,14 @@ _SENTENCE = (
 _GOES_ON = (
     r"(?i)\w| *[-+*/^<>=!]|,? +(?:and +)?"
     r"(?:(?:x|times|divided|drop\w*|keep\w*|re-?roll\w*|explod\w*|beats|at (?:least|most))\b"
-    r"|with (?:dis)?adv)"
+    r"|(?:with|at) (?:dis)?adv)"
 )
 _WRAPPED = (
     rf"(?i)(?<=\bplus|.{{3}}[-+(]) *\n *|(?<=[\w)]) *\n *(?=(?:plus|minus|damage|{DAMAGE_TYPES})\b"
     rf"(?! *[:=(])|[-+] *\d+\))|(?<=\d) *\n *(?=\( *(?:{_INSIDE}) *\){_TYPE})"
 )
 """A line that ends in the middle of a roll, as in text from a book."""
-_TO_HIT_AND_MORE = r" to hit(?=,? +(?:with (?:dis)?adv|(?:vs\.?|against) ac \d))"
+_TO_HIT_AND_MORE = r" to hit(?=,? +(?:(?:with|at) (?:dis)?adv|(?:vs\.?|against) ac \d))"
 _LEADS_IN = r"(?i)(?:[-+*/^]|\b(?:x|times|twice|double|half(?: of)?)) *$"
 
 
