@@ -12,8 +12,9 @@ from itertools import accumulate
 from math import comb, prod
 from operator import add, mul, sub
 
-from flint import fmpz_poly
+from flint import fmpz, fmpz_poly
 
+from boxcars.core import packing
 from boxcars.core.budget import Budget
 from boxcars.core.dense import Dense, polynomial
 from boxcars.core.distribution import Distribution, Weights
@@ -26,6 +27,8 @@ _FEW_DROPPED = 4  # kept dice to each dropped one
 def highest(groups: Sequence[Group], keep: int, low: int, step: int, budget: Budget) -> Dense:
     """The weights of the total of the highest dice, whose faces are `low` plus whole steps."""
     dice = [(count, polynomial(die.weights, low, step)) for count, die in groups]
+    if len(dice) == 1 and (dice[0][0] - keep) * _FEW_DROPPED <= keep:
+        return Dense.trimmed(keep * low, step, _of_most_dice(*dice[0], keep, budget))
     result = fmpz_poly()
     below = [0] * len(dice)
     for t in sorted({(face - low) // step for _, die in groups for face in die.weights}):
@@ -53,21 +56,31 @@ def likely_totals(count: int, die: Distribution, keep: int, step: int) -> int:
 
 def highest_below(
     length: int, count: int, die: Distribution, keep: int, step: int, budget: Budget
-) -> Dense:
-    """For like dice, the weights of only so many of the lowest totals."""
-    poly, result, below = polynomial(die.weights, die.lowest, step), fmpz_poly(), 0
-    for t in range(min(poly.length(), -(-length // keep))):
+) -> Weights:
+    """For like dice, the weights of only so many of the lowest totals.
+
+    `carried[a]` multiplies the ath power of the faces that are yet to come. Taking one face from
+    those is a Taylor shift, so no power is formed until the end. All polynomials are packed.
+    """
+    width, below, low = packing.field_width(die.total**count), 0, die.lowest
+    carried, rest = [fmpz()] * keep, fmpz()
+    for face, here in sorted(die.weights.items()):
+        t = (face - low) // step
+        if keep * t >= length:
+            rest += fmpz(here) << t * width
+            continue
+        for last in range(keep - 1):
+            budget.tick()
+            for a in reversed(range(last, keep - 1)):
+                carried[a] += carried[a + 1] * here << t * width
+        for a, factor in enumerate(_factors(count, here, below, keep)):
+            carried[a] += fmpz(factor) << (keep - a) * t * width
+        below += here
+    result, wanted = fmpz(), (fmpz(1) << length * width) - 1
+    for part in reversed(carried):
         budget.tick()
-        if here := int(poly[t]):
-            above, power = poly.right_shift(t + 1).left_shift(1), fmpz_poly([1])
-            first, *factors = _factors(count, here, below, keep)
-            term = fmpz_poly([first])
-            for factor in factors:
-                power = power.mul_low(above, length - keep * t)
-                term += power * factor
-            result += term.left_shift(keep * t)
-            below += here
-    return Dense(keep * die.lowest, step, result)
+        result = (result * rest + part) & wanted
+    return packing.unpacked(int(result), width, keep * low, step)
 
 
 def highest_of_fair_dice(count: int, faces: range, keep: int, budget: Budget) -> Weights:
@@ -144,16 +157,23 @@ def _factors(count: int, here: int, below: int, keep: int) -> list[int]:
 
 
 def _of_like_dice(count: int, above: fmpz_poly, here: int, below: int, keep: int) -> fmpz_poly:
-    dropped = count - keep
-    if dropped * _FEW_DROPPED > keep:
-        return fmpz_poly(_factors(count, here, below, keep))(above)
-    # The rolls with at least `keep` dice at or above t, less those with as many above it.
-    return _at_least(keep, count, above + here, below) - _at_least(keep, count, above, here + below)
+    return fmpz_poly(_factors(count, here, below, keep))(above)
 
 
-def _at_least(keep: int, count: int, high: fmpz_poly, low: int) -> fmpz_poly:
-    factors = [comb(count, n) * low ** (count - n) for n in range(keep, count + 1)]
-    return high**keep * fmpz_poly(factors)(high)
+def _of_most_dice(count: int, poly: fmpz_poly, keep: int, budget: Budget) -> fmpz_poly:
+    """The rolls with at least `keep` dice at or above t, less those with as many above it.
+
+    To be above one face is to be at or above the next, so the two share their long power.
+    """
+    result, below, previous = fmpz_poly(), 0, 0
+    for t in filter(poly.__getitem__, range(poly.length())):
+        budget.tick()
+        high = poly.right_shift(t)
+        spare = fmpz_poly([comb(count, n) * below ** (count - n) for n in range(keep, count + 1)])
+        term = spare(high) - spare(high.left_shift(t - previous)) if below else spare(high)
+        result += (high**keep * term).left_shift(keep * t)
+        below, previous = below + int(poly[t]), t
+    return result
 
 
 def _of_mixed_dice(cuts: Sequence[tuple[int, fmpz_poly, int, int]], keep: int) -> fmpz_poly:
