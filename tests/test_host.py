@@ -1,9 +1,13 @@
 """The package on hosts that offer less, as a browser does."""
 
+import gc
 import subprocess
 import sys
 
 import pytest
+
+from boxcars import DiceError, ask
+from boxcars.languages.anydice.mixtures import Mixture
 
 BARE_HOST = """
 import sys, threading
@@ -52,3 +56,27 @@ def test_deep_recursion_needs_no_large_stack(program):
     ]
     done = subprocess.run(command, capture_output=True, text=True)
     assert "20,000" in done.stdout or "20000" in done.stdout, done.stderr
+
+
+ROUNDS = "function: f N:n { if N <= 0 { result: 0 } result: 1 + [f N - d2] } output [f 8]"
+
+
+def test_the_interpreters_settings_are_put_back():
+    before = gc.get_threshold(), sys.getrecursionlimit()
+    ask(program=ROUNDS)
+    with pytest.raises(DiceError):
+        ask(program="output [nothing 1]")
+    assert (gc.get_threshold(), sys.getrecursionlimit()) == before
+
+
+def test_the_states_of_a_recursion_are_freed_without_the_collector():
+    def states():
+        return sum(type(each) is Mixture for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = states()
+        assert ask(program=ROUNDS).outputs[0].odds[4] == 1 / 16
+        assert states() == before
+    finally:
+        gc.enable()

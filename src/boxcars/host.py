@@ -17,11 +17,30 @@ IS_WINDOWS = sys.platform == "win32"
 SLOWNESS = 2.0 if IN_BROWSER else 1.0
 """How much longer than its estimate a step takes here. Only refusals depend on it."""
 
-_FRAMES = 25 * limits.CALL_DEPTH
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # each one walks the open frames and remembered calls
 
-_lock = allocate_lock()
-_before: list[tuple[int, int]] = []
+class _Raised:
+    """One of the interpreter's settings, raised for a while. All threads share it, so the last to
+    finish puts it back."""
+
+    def __init__(self, read: Callable[[], int], write: Callable[[int], None], least: int) -> None:
+        self._read, self._write, self._least = read, write, least
+        self._lock = allocate_lock()
+        self._before: list[int] = []
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._before.append(self._read())
+            self._write(max(self._least, self._before[-1]))
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._write(self._before.pop())
+
+
+seldom_collecting = _Raised(lambda: gc.get_threshold()[0], gc.set_threshold, 500_000)
+"""Trees and tables hold no cycles, yet each collection would walk them and all open frames."""
+
+_many_frames = _Raised(sys.getrecursionlimit, sys.setrecursionlimit, 25 * limits.CALL_DEPTH)
 
 
 def resident_bytes() -> int:
@@ -41,22 +60,10 @@ def on_deep_stack(work: Callable[[], _T]) -> _T:
 
     A plain call from Python to Python takes no C stack, so the limit can safely be raised. That
     holds only while the way from one of the user's calls to the next has nothing but plain calls
-    on it: no generator, `map`, `f(*arguments)` or callback from C. All threads share these
-    settings, so the last to finish puts them back.
+    on it: no generator, `map`, `f(*arguments)` or callback from C.
     """
-    with _lock:
-        _before.append((sys.getrecursionlimit(), gc.get_threshold()[0]))
-        _set(max(_FRAMES, sys.getrecursionlimit()), _OBJECTS_BETWEEN_COLLECTIONS)
-    try:
+    with _many_frames, seldom_collecting:
         return _in_one_chunk(work)
-    finally:
-        with _lock:
-            _set(*_before.pop())
-
-
-def _set(frames: int, objects_between_collections: int) -> None:
-    sys.setrecursionlimit(frames)
-    gc.set_threshold(objects_between_collections)
 
 
 def _in_one_chunk(work: Callable[[], _T]) -> _T:

@@ -12,6 +12,7 @@ from boxcars.advice import Advice, Set
 from boxcars.core.budget import Budget, OverBudget
 from boxcars.engine.tasks import check_executor
 from boxcars.errors import DiceError, Fix
+from boxcars.host import seldom_collecting
 from boxcars.languages.loading import Loader
 from boxcars.questions import context
 from boxcars.questions.builds import subjects
@@ -81,7 +82,8 @@ def answer(
     """The answer, or a `DiceError`. A budget takes the place of the question's time limit."""
     budget = budget or Budget(question.time_limit)
     try:
-        found = _answer(question, budget, executor, progress)
+        with seldom_collecting:
+            found = _answer(question, budget, executor, progress)
     except DiceError as error:
         error.fixes = _fixes(question, [error.hint], error.source, budget)
         raise

@@ -100,7 +100,8 @@ class _TopLevel(Compiler):
         except Unbound as error:
             hint = error.span and advice.for_unbound(error.span, self.machine.text)
             raise DiceError(error.kind, error.message, hint or error.hint, error.span) from None
-        finally:
+        finally:  # the functions lead back to here, and such a cycle would hold every table
+            self.machine.functions.clear()
             self.machine.forget()
 
     def statement(self, node: syntax.Statement) -> Execute:
