@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
 from operator import mul
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self
 
 if TYPE_CHECKING:
     from boxcars.core.budget import Budget
@@ -21,6 +21,18 @@ LONG_BITS = 8000
 
 _INTEGERS = frozenset([int])
 _NUMBERS = frozenset([int, Fraction])
+
+
+class ReadOnly(dict[Any, int]):
+    """Weights to hand out: like a `MappingProxyType`, but four times as quick to copy."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("the weights are read-only; copy them with dict(odds.weights)")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ReadOnly, (dict(self),)
 
 
 class Distribution:
@@ -76,7 +88,7 @@ class Distribution:
         cls, outcomes: Iterable[int], weights: Iterable[int], total: int, mass: int | None = None
     ) -> Self:
         """One or more whole outcomes in order, which spares a long table several passes."""
-        result = cls(table := dict(zip(outcomes, weights, strict=True)), total, mass=mass)
+        result = cls(table := ReadOnly(zip(outcomes, weights, strict=True)), total, mass=mass)
         result.is_rising = True
         result._lowest, result._highest = next(iter(table)), next(reversed(table))
         return result

@@ -39,15 +39,15 @@ def sum_of_kinds(kinds: Sequence[tuple[int, range]], budget: Budget) -> Distribu
     total = math.prod(len(faces) ** n for n, faces in kinds)
     seconds = length * len(kinds) * costs.step_seconds(total.bit_length())
     budget.charge(_WHAT, memory=costs.table_bytes(length, total.bit_length()), seconds=seconds)
-    strided = [(n * len(faces), deque([1, *[0] * (len(faces) - 1)])) for n, faces in kinds]
+    strided = [(n * len(x), deque([*[0] * (len(x) - 1), 1], len(x))) for n, x in kinds]
     half, so_far, count = [1], 1, sum(n for n, _ in kinds)
     for k in budget.paced(range(1, (length + 1) // 2)):
         weight = count * so_far
         for factor, sums in strided:
-            weight -= factor * sums[-1]
+            weight -= factor * sums[0]
         weight //= k
         for _, sums in strided:
-            sums.appendleft(sums.pop() + weight)
+            sums.append(sums[0] + weight)
         so_far += weight
         half.append(weight)
     lowest = sum(n * faces[0] for n, faces in kinds)

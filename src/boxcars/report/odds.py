@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal
 
-from boxcars.core.distribution import Distribution
+from boxcars.core.distribution import Distribution, ReadOnly
 from boxcars.errors import DiceError
 from boxcars.report.intervals import Z, wilson
 from boxcars.report.statistics import Statistics, as_float, reaching
@@ -28,18 +28,6 @@ TRIFLE = Fraction(1, 10**9)
 """Inexact figures that agree within less doubt than this are taken to be equal."""
 
 _LONG_TOTAL_BITS = 1000
-
-
-class _Weights(dict[Any, int]):
-    """Read-only like a `MappingProxyType`, but four times as quick to copy."""
-
-    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise TypeError("the weights are read-only; copy them with dict(odds.weights)")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Weights, (dict(self),)
 
 
 class Odds(Mapping[Any, Fraction]):
@@ -206,8 +194,9 @@ class Odds(Mapping[Any, Fraction]):
         return weights if outcomes == list(weights) else {x: weights[x] for x in outcomes}
 
     @cached_property
-    def _read_only(self) -> _Weights:
-        return _Weights(self._weights)
+    def _read_only(self) -> ReadOnly:
+        weights = self._weights
+        return weights if type(weights) is ReadOnly else ReadOnly(weights)
 
     @cached_property
     def _outcomes(self) -> list[Any]:
