@@ -14,10 +14,11 @@ from boxcars.core import costs, packing, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
 
-Move = tuple[Any, int, int]
-"""Where it leads, what it adds to the total, and its weight."""
-Level = dict[Any, tuple[int, list[Move]]]
-"""For each of some states, the weight of all its moves, and the moves."""
+Level = dict[Any, tuple[int, Weights]]
+"""For each of some states, the weight of all its moves, and of each. Most moves are just the
+state that they lead to."""
+Shifts = dict[Any, tuple[Any, int]]
+"""For the other moves: where each leads, and what it adds to the total."""
 Endings = dict[Any, Weights]
 """For each ending, the weight of coming to it with each total."""
 
@@ -28,15 +29,15 @@ _HELD_AT_ONCE = 30  # of the widest states, as an estimate of memory
 class Layers:
     """The first level holds only the start. Moves lead to later levels or, failing that, end."""
 
-    def __init__(self, levels: Sequence[Level], adds: set[int]) -> None:
-        """`adds` has everything but 0 that a move adds."""
-        self.levels = levels
+    def __init__(self, levels: Sequence[Level], shifts: Shifts, moves: int) -> None:
+        """`moves` is how many there are in all."""
+        self.levels, self._shifts, self._moves = levels, shifts, moves
         self.factors = [math.lcm(*{ways for ways, _ in level.values()}) for level in levels]
         """A path meets each level at most once, so its chance is whole over their product."""
         self.bits = sum(factor.bit_length() for factor in self.factors)
-        self.stride = math.gcd(*adds) or 1
+        self.stride = math.gcd(*{add for _, add in shifts.values()}) or 1
         self._least: dict[Any, int] = {}
-        self.most_totals = self._find_totals() if any(adds) else 1
+        self.most_totals = self._find_totals() if shifts else 1
         """How many fields the widest state has."""
 
     def _find_totals(self) -> int:
@@ -45,7 +46,8 @@ class Layers:
         for level in self.levels:
             for state, (_, moves) in level.items():
                 low, high = least[state], most[state]
-                for target, add, _ in moves:
+                for move in moves:
+                    target, add = self._shifts.get(move) or (move, 0)
                     if low + add <= least.get(target, low + add):
                         least[target] = low + add
                     if high + add >= most.get(target, high + add):
@@ -53,10 +55,8 @@ class Layers:
         return max(most[state] - least[state] for state in least) // self.stride + 1
 
     def is_to_round(self, budget: Budget) -> bool:
-        moves = sum(len(moves) for level in self.levels for _, moves in level.values())
-        return budget.rounds(
-            self.bits, seconds=moves * costs.step_seconds(self.bits * self.most_totals) / 4
-        )
+        each = costs.step_seconds(self.bits * self.most_totals)
+        return budget.rounds(self.bits, seconds=self._moves * each / 4)
 
     def endings(self, budget: Budget) -> tuple[Endings, int, float]:
         """Where the chances end up, the weight of all, and a bound on what rounding moved."""
@@ -79,7 +79,8 @@ class Layers:
             for state, (ways, moves) in level.items():
                 budget.tick()
                 if share := masses.pop(state, 0) // ways:
-                    for target, add, weight in moves:
+                    for move, weight in moves.items():
+                        target, add = self._shifts.get(move) or (move, 0)
                         moved = share * weight
                         if least:
                             moved = moved.left_shift((least[state] + add - least[target]) // stride)
@@ -99,20 +100,23 @@ class Layers:
         memory = _HELD_AT_ONCE * self.most_totals * width // 8
         budget.charge("the odds of this recursion", memory=memory)
         masses: dict[Any, Any] = dict.fromkeys(self.levels[0], self._number(unit))
-        least, mass_of, stride = self._least, masses.get, self.stride
+        least, shifts, stride = self._least, self._shifts, self.stride
         for level in self.levels:
             for state, (ways, moves) in level.items():
                 budget.tick()
                 share = masses.pop(state) // ways
-                moved, moved_by = {1: share}, 0  # by weight, since dice repeat their weights
-                for target, add, weight in moves:
-                    if least and moved_by != least[state] + add - least[target]:
-                        budget.tick()
-                        moved_by = least[state] + add - least[target]
-                        moved = {1: share << (moved_by // stride * width)}
-                    if weight not in moved:
-                        moved[weight] = moved[1] * weight
-                    masses[target] = mass_of(target, 0) + moved[weight]
+                multiples, moved_by = {1: share}, 0  # dice repeat their weights
+                for target, weight in moves.items():
+                    if shifts:
+                        target, add = shifts.get(target) or (target, 0)
+                        if moved_by != least[state] + add - least[target]:
+                            budget.tick()
+                            moved_by = least[state] + add - least[target]
+                            multiples = {1: share << (moved_by // stride * width)}
+                    if weight not in multiples:
+                        multiples[weight] = multiples[1] * weight
+                    moved = multiples[weight]
+                    masses[target] = masses[target] + moved if target in masses else moved
         return {
             end: packing.unpacked(int(mass), width, least.get(end, 0), stride)
             for end, mass in masses.items()

@@ -15,7 +15,7 @@ from fractions import Fraction
 from boxcars import limits
 from boxcars.core import mixing, rounding
 from boxcars.core.budget import Budget
-from boxcars.core.chain_totals import Endings, Layers, Level, Move
+from boxcars.core.chain_totals import Endings, Layers, Level, Shifts
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.precision import TooCoarse
 from boxcars.languages.anydice.values import DEEPEST, EMPTY, Die, Shifted, Value, added
@@ -33,9 +33,6 @@ _WORTH_REDUCING_BITS = range(64, 1 << 14)
 class Mixture(Die):
     is_empty = False
     steps = DEEPEST  # runs may be dropped or share locals, so no tree stands for them
-    _mixed: Distribution | None = None
-    _row: Tally | None = None
-    _passes = 0
 
     def __init__(self, parts: Tally, out_of: int, budget: Budget, error: float = 0.0) -> None:
         self.parts = parts
@@ -48,6 +45,9 @@ class Mixture(Die):
         self._has_dice, self.height = height >= 0, height + 1 or 1
         self._error = error
         self._budget = budget
+        self._mixed: Distribution | None = None
+        self._row: Tally | None = None
+        self._passes = 0
 
     def faces(self) -> Distribution:
         if self._mixed is None:
@@ -72,27 +72,21 @@ class Mixture(Die):
             return self.parts
         return self._row
 
-    def _moves(self) -> list[Move]:
-        return [
-            (part.base, part.number, weight) if type(part) is Shifted else (part, 0, weight)
-            for part, weight in self.parts.items()
-        ]
-
     def _chain(self) -> Layers | None:
         """The unmixed mixtures that this one leads to, if pushing through them would pay."""
-        mixtures, seen, adds = [self], set[int | Die](), set[int]()
+        mixtures, seen, shifts = [self], set[int | Die](), Shifts()
         levels: dict[int, Level] = defaultdict(dict)
         moves = links = outcomes = 0
         for mixture in mixtures:
             is_long = mixture._error or mixture.out_of.bit_length() > _BITS_WORTH_PUSHING
             if is_long or mixture._passes >= _MOST_PASSES:
                 return None
-            own = mixture._moves()
-            levels[mixture.height][mixture] = sum(mixture.parts.values()), own
-            moves += len(own)
-            for part, add, _ in own:
-                if add:
-                    adds.add(add)
+            levels[mixture.height][mixture] = sum(mixture.parts.values()), mixture.parts
+            moves += len(mixture.parts)
+            for part in mixture.parts:
+                if type(part) is Shifted:
+                    shifts[part] = part.base, part.number
+                    part = part.base
                 if type(part) is Mixture and part._mixed is None:
                     links += 1
                     if part not in seen:
@@ -101,9 +95,9 @@ class Mixture(Die):
                 elif part not in seen:
                     seen.add(part)
                     outcomes += 1 if isinstance(part, int) else part.size * part.faces().size
-        if links * (outcomes + len(levels) * any(adds)) <= _COST_OF_PUSHING * moves:
+        if links * (outcomes + len(levels) * bool(shifts)) <= _COST_OF_PUSHING * moves:
             return None
-        chain = Layers([levels[height] for height in sorted(levels, reverse=True)], adds)
+        chain = Layers([levels[height] for height in sorted(levels, reverse=True)], shifts, moves)
         is_too_long = chain.bits > limits.EXACT_TOTAL_BITS and not chain.is_to_round(self._budget)
         if is_too_long or chain.most_totals > moves:
             return None
@@ -124,7 +118,8 @@ class Mixture(Die):
         if not self._has_dice:
             return lean(Distribution(self.parts, kept, error))
         endings: Endings = {}
-        for part, add, weight in self._moves():
+        for move, weight in self.parts.items():
+            part, add = (move.base, move.number) if type(move) is Shifted else (move, 0)
             if isinstance(part, Mixture) and part._mixed is None:
                 part._mixed = part._mix_from_below()
             adds = endings.setdefault(part, {})
