@@ -105,7 +105,8 @@ def _in_any_order(function: Function, supplies: list[Supply], inputs: Inputs) ->
     budget = function.machine.budget
     if supply.is_sequence or function.definition.is_simple or supply.runs <= _FEW_FACES:
         scope, name, body = function.scope(inputs), function.names[supply.place], function.body
-        is_long, parts = supply.runs > _FEW_FACES, Tally()
+        is_long = supply.runs > _FEW_FACES
+        parts: Tally = {}
         for scope[name], weight in supply.cases(function):
             if is_long:
                 budget.tick()

@@ -10,8 +10,10 @@ before assigning it, which is the only way to see what the run before left behin
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from boxcars.languages.anydice import syntax
+from boxcars.languages.anydice.compiler import Execute
 from boxcars.languages.anydice.expansion import expand
 from boxcars.languages.anydice.machine import Machine, as_die
 from boxcars.languages.anydice.values import EMPTY, Die, Inputs, Scope, Unbound, Value, Wanted
@@ -21,13 +23,13 @@ _TYPES = {"n": int, "s": tuple, "d": Die}
 
 class Function:
     def __init__(
-        self, machine: Machine, definition: syntax.Definition, body: Callable[[Scope], Value | None]
+        self, machine: Machine, definition: syntax.Definition, compiled: Callable[[], Execute]
     ) -> None:
         self.machine = machine
         self.definition = definition
         self.kinds = definition.kinds
         self.outer: tuple[str, ...] = ()
-        self.body = body
+        self._compiled = compiled
         self.names = list(definition.names)
         """What each of the inputs is called. Like `outer`, it only ever grows at the end."""
         self.last_others: Inputs | None = None
@@ -35,6 +37,11 @@ class Function:
         self.traces_well = True
         """Whether a trace has yet to fail, or to leave nearly every run to the interpreter."""
         self._types = [(i, _TYPES[kind]) for i, kind in enumerate(definition.kinds) if kind != "?"]
+
+    @cached_property
+    def body(self) -> Execute:
+        """Compiled at its first run, which a function that is traced may never have."""
+        return self._compiled()
 
     def call(self, arguments: tuple[Value, ...], scope: Scope) -> Value:
         machine, outer = self.machine, self.outer
@@ -110,7 +117,15 @@ class Function:
         return results
 
     def scope(self, inputs: Inputs) -> Scope:
-        return dict(zip(self.names, inputs))  # noqa: B905 (a keyword slows zip)
+        names = self.names
+        match inputs:  # the usual lengths are spelled out, which is three times as quick
+            case (a,):
+                return {names[0]: a}
+            case (a, b):
+                return {names[0]: a, names[1]: b}
+            case (a, b, c):
+                return {names[0]: a, names[1]: b, names[2]: c}
+        return dict(zip(names, inputs, strict=False))
 
     def run(self, inputs: Inputs) -> Value:
         result = self.body(self.scope(inputs))

@@ -147,7 +147,8 @@ class _TopLevel(Compiler):
         return run
 
     def definition(self, node: syntax.Definition) -> Execute:
-        machine, function = self.machine, Function(self.machine, node, self.block(node.body))
+        machine = self.machine
+        function = Function(machine, node, lambda: self.block(node.body))
 
         def run(scope: Scope) -> None:
             if machine.functions.get(node.pattern, function) is not function:

@@ -11,7 +11,7 @@ from boxcars.core.digits import digits
 from boxcars.errors import DiceError
 from boxcars.tree import powers
 
-SHORT = 1 << 30
+SHORT = (1 << 30) - 1  # one digit of a Python integer, which compares three times as fast
 """Work on longer numbers takes the way that watches the clock."""
 
 

@@ -91,6 +91,10 @@ class _Writer:
                 return self._constant(value)
             case syntax.Variable(name=name):
                 return self._variable(name)
+            case syntax.Prefixed(signs=("#",), operand=syntax.Variable(name=name)):
+                found = f"scope.get({self._constant(name)})"
+                self.guards.append(f"type({found}) is tuple")
+                return f"len({found})"
             case syntax.Operations(
                 first=syntax.Number(value=position),
                 steps=[syntax.Step(sign="@", operand=syntax.Variable(name=name))],
