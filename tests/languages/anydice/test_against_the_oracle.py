@@ -97,3 +97,13 @@ def test_arithmetic_heeds_a_redefined_library_and_long_numbers():
     text = """A: 2 ^ 40  B: 3  output [lowest of A and B] * A + B / 2
         function: lowest of X:n and Y:n { result: X + Y }  output [lowest of B and 1] - 1"""
     assert actual(text) == ([{3 * 2**40 + 1: 1}, {3: 1}], False)
+
+
+@pytest.mark.parametrize("order", ["highest first", "lowest first"])
+@pytest.mark.parametrize("given", ["2d3", "3d2", "{5}", "{}", "123"])
+@pytest.mark.parametrize("kind", [":s", ""])
+@pytest.mark.parametrize("value", ["1@S - 2@S * 2 > 0", "3@S + #S", "2@S ^ 2", "(#S > 1) & 1@S"])
+def test_arithmetic_on_positions_and_lengths(value, kind, given, order):
+    text = f'set "position order" to "{order}" function: f S{kind} {{ result: {value} }}'
+    text += f" output [f {given}]"
+    assert actual(text) == expected(text) != "refused"

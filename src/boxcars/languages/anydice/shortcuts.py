@@ -5,7 +5,7 @@ Its source holds only names made here: the user's names and numbers are passed b
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -97,18 +97,22 @@ class _Writer:
                 return f"len({found})"
             case syntax.Operations(
                 first=syntax.Number(value=position),
-                steps=[syntax.Step(sign="@", operand=syntax.Variable(name=name))],
+                steps=[syntax.Step(sign="@", operand=syntax.Variable(name=name)), *steps],
             ) if position > 0:
-                return self._variable(name, position)
-            case syntax.Operations(steps=steps) if all(x.sign in _OPERATORS for x in steps):
-                text = self.text(node.first)
-                for step in steps:
-                    text = _OPERATORS[step.sign].format(text, self.text(step.operand))
-                return text
+                return self._chain(self._variable(name, position), steps)
+            case syntax.Operations():
+                return self._chain(self.text(node.first), node.steps)
             case syntax.Call(pattern=pattern) if pattern in _BUILT_IN:
                 self.calls, place = True, self._steps
                 return _BUILT_IN[pattern].format(*map(self.text, node.arguments), n=place)
         raise _NotPlain
+
+    def _chain(self, text: str, steps: Iterable[syntax.Step]) -> str:
+        for step in steps:
+            if step.sign not in _OPERATORS:
+                raise _NotPlain
+            text = _OPERATORS[step.sign].format(text, self.text(step.operand))
+        return text
 
     def _constant(self, value: object) -> str:
         self.constants[name := f"k{len(self.constants)}"] = value
