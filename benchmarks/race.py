@@ -52,6 +52,7 @@ def run_icepool(index: int) -> Run:
 
 
 def run_boxcars(index: int) -> Run:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or its idle threads spin on into the timed part
     import numpy  # noqa: F401  (loaded on first use, and imports are not timed)
 
     from boxcars import ask
