@@ -103,13 +103,9 @@ def of_long_weights(a: Distribution, b: Distribution, budget: Budget) -> Distrib
     sums = np.zeros((len(outcomes) + 1, width), np.uint64)
     padded = np.pad(ours, [(0, 0), (theirs.shape[1] - 1, theirs.shape[1])])
     shifted = sliding_window_view(padded, width, axis=1)[:, ::-1]
-    is_square = list(a.weights.items()) == list(b.weights.items())  # then each pair comes twice
-    for place, (x, own) in enumerate(zip(a.weights, shifted, strict=True)):
+    for x, own in zip(a.weights, shifted, strict=True):
         budget.tick()
-        first = place if is_square else 0
-        rows, more = row_of[x * ys[first:]], theirs[first:] @ own.copy()
-        if is_square:
-            more[1:] *= 2
+        rows, more = row_of[x * ys], theirs @ own.copy()
         sums[rows] = sums.take(rows, axis=0) + more.astype(np.int64).view(np.uint64)
     products, weights = budget.paced(outcomes.tolist()), limbs.joined(sums[1:])
     result = Distribution.rising(products, weights, a.total * b.total, a.mass * b.mass)
