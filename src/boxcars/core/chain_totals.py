@@ -29,9 +29,8 @@ _HELD_AT_ONCE = 30  # of the widest states, as an estimate of memory
 class Layers:
     """The first level holds only the start. Moves lead to later levels or, failing that, end."""
 
-    def __init__(self, levels: Sequence[Level], shifts: Shifts, moves: int) -> None:
-        """`moves` is how many there are in all."""
-        self.levels, self._shifts, self._moves = levels, shifts, moves
+    def __init__(self, levels: Sequence[Level], shifts: Shifts) -> None:
+        self.levels, self._shifts = levels, shifts
         self.factors = [math.lcm(*{ways for ways, _ in level.values()}) for level in levels]
         """A path meets each level at most once, so its chance is whole over their product."""
         self.bits = sum(factor.bit_length() for factor in self.factors)
@@ -55,8 +54,9 @@ class Layers:
         return max(most[state] - least[state] for state in least) // self.stride + 1
 
     def is_to_round(self, budget: Budget) -> bool:
+        moves = sum(len(moves) for level in self.levels for _, moves in level.values())
         each = costs.step_seconds(self.bits * self.most_totals)
-        return budget.rounds(self.bits, seconds=self._moves * each / 4)
+        return budget.rounds(self.bits, seconds=moves * each / 4)
 
     def endings(self, budget: Budget) -> tuple[Endings, int, float]:
         """Where the chances end up, the weight of all, and a bound on what rounding moved."""

@@ -118,7 +118,7 @@ class Function:
 
     def scope(self, inputs: Inputs) -> Scope:
         names = self.names
-        match inputs:  # the usual lengths are spelled out, which is three times as quick
+        match inputs:  # the usual lengths are spelled out, which is twice as quick
             case (a,):
                 return {names[0]: a}
             case (a, b):

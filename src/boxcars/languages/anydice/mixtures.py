@@ -97,7 +97,7 @@ class Mixture(Die):
                     outcomes += 1 if isinstance(part, int) else part.size * part.faces().size
         if links * (outcomes + len(levels) * bool(shifts)) <= _COST_OF_PUSHING * moves:
             return None
-        chain = Layers([levels[height] for height in sorted(levels, reverse=True)], shifts, moves)
+        chain = Layers([levels[height] for height in sorted(levels, reverse=True)], shifts)
         is_too_long = chain.bits > limits.EXACT_TOTAL_BITS and not chain.is_to_round(self._budget)
         if is_too_long or chain.most_totals > moves:
             return None

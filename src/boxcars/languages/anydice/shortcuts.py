@@ -74,7 +74,7 @@ class _Writer:
         """It may also be any variable, or dice that were made before."""
         match node:
             case syntax.Variable(name=name):
-                found = f"scope.get({self._constant(name)})"
+                found = self._read(name)
             case syntax.Operations(steps=[syntax.Step(sign="d", operand=sides)]):
                 found = f"made((roll, ({self.text(node.first)}, {self.text(sides)})))"
             case _:
@@ -92,7 +92,7 @@ class _Writer:
             case syntax.Variable(name=name):
                 return self._variable(name)
             case syntax.Prefixed(signs=("#",), operand=syntax.Variable(name=name)):
-                found = f"scope.get({self._constant(name)})"
+                found = self._read(name)
                 self.guards.append(f"type({found}) is tuple")
                 return f"len({found})"
             case syntax.Operations(
@@ -118,11 +118,14 @@ class _Writer:
         self.constants[name := f"k{len(self.constants)}"] = value
         return name
 
+    def _read(self, name: str) -> str:
+        return f"scope.get({self._constant(name)})"
+
     def _variable(self, name: str, position: int = 0) -> str:
         """A short number, or the one at this position of a sequence."""
         if (name, position) not in self._variables:
             x = self._variables[name, position] = f"v{len(self._variables)}"
-            read, kind = f"type({x} := scope.get({self._constant(name)}))", "int"
+            read, kind = f"type({x} := {self._read(name)})", "int"
             if position:
                 index = self._constant(position - 1)
                 kind = f"tuple and len({x}) > {index} and type({x} := {x}[{index}]) is int"
