@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from boxcars.core import speeds
+from boxcars.core import graphs, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
@@ -27,7 +27,8 @@ class Solution(NamedTuple):
 
 
 def solve(start: Distribution, rows: Rows, budget: Budget) -> Solution:
-    order = _forward_order(rows)
+    moves = moves_of(rows)
+    order = graphs.forward_order(moves)
     if len(order) == len(rows) and (unit := _common_unit(order, rows)):
         mass: dict[Any, Any] = {x: weight * unit for x, weight in start.weights.items()}
         visits = _push(order, rows, mass, operator.floordiv, budget)
@@ -36,7 +37,7 @@ def solve(start: Distribution, rows: Rows, budget: Budget) -> Solution:
     else:
         mass = {x: fmpq(weight, start.total) for x, weight in start.weights.items()}
         exact_visits = fmpq()
-        for states in reversed(list(cycles(rows))):
+        for states in reversed(list(graphs.cycles(moves))):
             if len(states) > 1 or states[0] in rows[states[0]].weights:
                 exact_visits += _leave(states, rows, mass, budget)
             else:
@@ -49,25 +50,8 @@ def solve(start: Distribution, rows: Rows, budget: Budget) -> Solution:
     return Solution(Distribution(mass, total, error).reduced(), steps)
 
 
-def is_acyclic(rows: Rows) -> bool:
-    return len(_forward_order(rows)) == len(rows)
-
-
-def _forward_order(rows: Rows) -> list[Any]:
-    """The states that no cycle leads to, each after all that lead to it."""
-    waiting = dict.fromkeys(rows, 0)
-    for row in rows.values():
-        for target in row.weights:
-            if target in waiting:
-                waiting[target] += 1
-    order = [state for state, sources in waiting.items() if not sources]
-    for state in order:
-        for target in rows[state].weights:
-            if target in waiting:
-                sources = waiting[target] = waiting[target] - 1
-                if not sources:
-                    order.append(target)
-    return order
+def moves_of(rows: Rows) -> graphs.Graph[Any]:
+    return {state: row.weights for state, row in rows.items()}
 
 
 def _common_unit(order: list[Any], rows: Rows) -> int | None:
@@ -130,34 +114,3 @@ def _leave(states: list[Any], rows: Rows, mass: dict[Any, Any], budget: Budget) 
             if target not in place:
                 mass[target] = mass.get(target, 0) + share * weight
     return visits
-
-
-def cycles(rows: Rows) -> Iterator[list[Any]]:
-    """The strongly connected parts, each before any that leads to it (Tarjan's algorithm)."""
-    lowest: dict[Any, float] = {}
-    open_states: list[Any] = []
-    for root in rows:
-        if root in lowest:
-            continue
-        lowest[root] = 0
-        open_states.append(root)
-        path = [(root, 0, iter(rows[root].weights))]
-        while path:
-            state, place, targets = path[-1]
-            for target in targets:
-                if target in lowest:
-                    lowest[state] = min(lowest[state], lowest[target])
-                elif target in rows:
-                    lowest[target] = len(open_states)
-                    path.append((target, len(open_states), iter(rows[target].weights)))
-                    open_states.append(target)
-                    break
-            else:
-                path.pop()
-                if lowest[state] == place:
-                    part = open_states[place:]
-                    del open_states[place:]
-                    lowest.update(dict.fromkeys(part, math.inf))
-                    yield part
-                else:
-                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[state])

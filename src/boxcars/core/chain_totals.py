@@ -7,12 +7,15 @@ multiplication and one addition, however many totals there are.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from boxcars import limits
 from boxcars.core import costs, packing, rounding
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
+from boxcars.core.graphs import forward_order
 
 Level = dict[Any, tuple[int, Weights]]
 """For each of some states, the weight of all its moves, and of each. Most moves are just the
@@ -24,6 +27,32 @@ Endings = dict[Any, Weights]
 
 _WORTH_FLINT_BITS = 1 << 16
 _HELD_AT_ONCE = 30  # of the widest states, as an estimate of memory
+
+
+def pushed(rows: Mapping[Any, Distribution], shifts: Shifts, budget: Budget) -> Distribution | None:
+    """An ending plus all that was added on the way to it from the first row, if this method suits.
+
+    The rows are exact, and their endings whole numbers.
+    """
+    graph = {x: [shifts.get(to, (to,))[0] for to in row.weights] for x, row in rows.items()}
+    if len(order := forward_order(graph)) < len(rows):
+        return None
+    depths: dict[Any, int] = defaultdict(int)
+    levels: dict[int, Level] = defaultdict(dict)
+    for state in order:
+        levels[depths[state]][state] = rows[state].total, rows[state].weights
+        for target in graph[state]:
+            depths[target] = max(depths[target], depths[state] + 1)
+    chain = Layers([levels[depth] for depth in sorted(levels)], shifts)
+    if chain.bits > limits.EXACT_TOTAL_BITS or chain.most_totals > sum(map(len, graph.values())):
+        return None
+    budget.log.append(f"recursion: pushed forward through {len(rows):,} states")
+    endings, unit, error = chain.endings(budget)
+    weights: Weights = {}
+    for ending, totals in endings.items():
+        for total, weight in totals.items():
+            weights[ending + total] = weights.get(ending + total, 0) + weight
+    return Distribution(weights, unit, error)
 
 
 class Layers:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from boxcars import limits
-from boxcars.core import chain_solver, costs, rounding, speeds
+from boxcars.core import chain_solver, costs, graphs, rounding, speeds
 from boxcars.core.budget import Budget, meets_fixed_limit
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.mixing import mix
@@ -89,7 +89,9 @@ class Chain:
                 return
 
     def must_end(self, tail_share: float) -> bool:
-        return self.is_finite(tail_share) and chain_solver.is_acyclic(self.rows)
+        if not self.is_finite(tail_share):
+            return False
+        return len(graphs.forward_order(chain_solver.moves_of(self.rows))) == len(self.rows)
 
     def ended(self, reached: Distribution) -> Distribution:
         return reached.part(lambda outcome: not self._goes_on[outcome])

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from boxcars.core import costs, speeds
+from boxcars.core import costs, graphs, speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution, Weights
 
@@ -100,12 +100,7 @@ class Leg(NamedTuple):
 def reachable(legs: Sequence[Leg], budget: Budget) -> set[int]:
     """The states that steps taken now can lead to from 0."""
     rows = [row for leg in legs for _, row in leg.now.kinds]
-    found, newest = {0}, {0}
-    while newest:
-        budget.tick()
-        newest = {state for row in rows for start in newest for state in row(start)} - found
-        found |= newest
-    return found
+    return set(budget.paced(graphs.reachable([0], lambda at: [x for row in rows for x in row(at)])))
 
 
 def side_by_side(legs: Sequence[Leg], budget: Budget) -> Iterator[Distribution]:

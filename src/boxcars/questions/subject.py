@@ -10,6 +10,7 @@ from msgspec import structs
 
 from boxcars.advice import about, suggestion
 from boxcars.core.distribution import Distribution
+from boxcars.core.graphs import reachable
 from boxcars.engine import exact
 from boxcars.engine.exact import Solved
 from boxcars.errors import DiceError
@@ -169,7 +170,8 @@ class Written(Subject):
             if name in needed:
                 needed |= value.facts.free
                 trees.append(value)
-        return _reach_a_die(trees)
+        parts = reachable(trees, _rolled_within)
+        return any(isinstance(part, Uniform | Table | Chance | Draw) for part in parts)
 
     def working(self) -> list[str]:
         from boxcars.engine.working import explain
@@ -186,17 +188,8 @@ class Written(Subject):
         return super().blame(error.at(source=self._text))
 
 
-def _reach_a_die(trees: Sequence[Node]) -> bool:
-    seen, waiting = set(), [*trees]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, Uniform | Table | Chance | Draw):
-            return True
-        if node not in seen and not node.facts.is_pure:
-            seen.add(node)
-            waiting += [child for _, child in node.children()]
-            waiting += [node.function.body] if isinstance(node, Call) else []
-    return False
+def _rolled_within(node: Node) -> list[Node]:
+    return node.impure_children() + ([node.function.body] if isinstance(node, Call) else [])
 
 
 def answer_about(subjects: Sequence[Subject], **parts: Any) -> Answer:

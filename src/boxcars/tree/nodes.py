@@ -118,6 +118,9 @@ class Node(Struct, frozen=True, eq=False, kw_only=True, dict=True):
                 found.append((field, held))
         return found
 
+    def impure_children(self) -> list[Node]:
+        return [child for _, child in self.children() if not child.facts.is_pure]
+
     def bound_in(self, field: str) -> Names:
         """The names that this node binds for the child in a field."""
         return frozenset([self.name]) if field in self.SEE_NAME else _NO_NAMES  # type: ignore[attr-defined]

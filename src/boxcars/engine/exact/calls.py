@@ -8,9 +8,10 @@ from functools import partial, reduce
 from msgspec import Struct
 
 from boxcars import limits
-from boxcars.core import rounding
+from boxcars.core import chain_totals, rounding
 from boxcars.core.chains import Chain, Step
 from boxcars.core.distribution import Distribution
+from boxcars.core.graphs import reachable
 from boxcars.core.mixing import bind
 from boxcars.engine.exact import arithmetic, rewrites, unrolled
 from boxcars.engine.exact.evaluator import CALLS_LEFT, Endless, Evaluator, binding
@@ -19,12 +20,14 @@ from boxcars.engine.exact.traits import traits
 from boxcars.errors import DiceError
 from boxcars.tree import nodes, operators
 from boxcars.tree.nodes import Function, Node
-from boxcars.tree.operators import Operator
+from boxcars.tree.operators import NUMBER, Operator
 from boxcars.tree.values import Value, elements
 
 _PROBABLY_ENDLESS = 30_000  # open evaluations, in functions that roll dice
 _EVALUATIONS_PER_CALL = 4
 _SPARE_BITS = 24
+_FEW_CALLS, _MANY_CALLS = 30, 10_000
+_FEW_ADDS = 3  # a die is quicker added to each table
 
 
 class _Jump(Struct, frozen=True):
@@ -57,6 +60,10 @@ class _Caller:
         if chooses:
             return bind(cases, lambda values: evaluator.game.odds(function, values), self.budget)
         self._check_depth(rolls)
+        if rolls and self._is_first_to_add(function):
+            start = cases.map(partial(_Jump, function))
+            if summed := self._summed_forward(start):
+                return summed
         return bind(cases, lambda values: self._recursive(function, values, rolls), self.budget)
 
     def _is_recursive(self, function: Function) -> bool:
@@ -90,15 +97,40 @@ class _Caller:
         jump = _Jump(function, args)
         return self.evaluator.remembered((jump, left), lambda: self._to_the_end(jump, left))
 
-    def _to_the_end(self, first: _Jump, left: int | None) -> Distribution:
-        def step(jump: _Jump) -> Distribution:
-            function = jump.function
-            body = self.evaluator.remembered((_Jump, function), lambda: self._jumping(function))
-            row = self.run(function, body, jump.args, left)
-            if jump.added is None:
-                return row
-            return self.evaluator.reader.listed(row).map(partial(_with_added, jump.added))
+    def _step(self, jump: _Jump, left: int | None, adds_later: bool) -> Distribution:
+        function = jump.function
+        key = _Jump, function, adds_later
+        body = self.evaluator.remembered(key, lambda: self._jumping(function, adds_later))
+        row = self.run(function, body, jump.args, left)
+        if jump.added is None:
+            return row
+        return self.evaluator.reader.listed(row).map(partial(_with_added, jump.added))
 
+    def _is_first_to_add(self, function: Function) -> bool:
+        """Only its first call is worth a pass of its own. Later ones share what is remembered."""
+        settings, tried = self.evaluator.settings, self.evaluator.remembered(_Jump, set[Function])
+        if function in tried or not settings.fast or settings.adds_later or settings.calls:
+            return False
+        tried.add(function)
+        self._check_for_a_way_out(function)
+        return rewrites.with_results(function.body, self._adding_later) is not function.body
+
+    def _summed_forward(self, start: Distribution) -> Distribution | None:
+        """Calls that only add to a call's result, in one pass rather than a table for each."""
+        rows: dict[Value, Distribution] = {}
+        for jump in reachable([None], lambda x: map(_bare, filter(_is_jump, rows[x].weights))):
+            row = rows[jump] = start if jump is None else self._step(jump, None, adds_later=True)
+            adds = {x.added or 0 for x in row.weights if _is_jump(x)}
+            is_whole = all(type(x) is int or _is_jump(x) for x in (*adds, *row.weights))
+            is_plain = is_whole and row.accuracy == "exact" and len(adds) <= _FEW_ADDS
+            if not is_plain or len(rows) > _MANY_CALLS:
+                return None
+        moves = (x for row in rows.values() for x in row.weights if _is_jump(x))
+        shifts = {x: (_bare(x), x.added) for x in moves if x.added is not None}
+        return chain_totals.pushed(rows, shifts, self.budget) if len(rows) > _FEW_CALLS else None
+
+    def _to_the_end(self, first: _Jump, left: int | None) -> Distribution:
+        step = partial(self._step, left=left, adds_later=self.evaluator.settings.adds_later)
         result = step(first)
         if _Jump in result.kinds:
             tail_share = self.evaluator.settings.tail_share
@@ -124,29 +156,28 @@ class _Caller:
         elif not calls.has_faded(tail_share):
             raise Endless(DiceError("limit", "these calls have too many cases"))
 
-    def _jumping(self, function: Function) -> Node:
+    def _jumping(self, function: Function, adds_later: bool) -> Node:
         """The body, giving a `_Jump` in place of each tail call of a recursive function."""
 
         def jumped(node: Node) -> Node | None:
-            match node:
-                case nodes.Call(callee, args) if self._is_recursive(callee):
-                    return nodes.Op(_jump_to(callee), args, origin=node.origin)
-                case nodes.Op(operators.ADD) if self.evaluator.settings.adds_later:
-                    return self._adding_later(node)
-            return None
+            if isinstance(node, nodes.Call) and self._is_recursive(node.function):
+                return nodes.Op(_jump_to(node.function), node.args, origin=node.origin)
+            return self._adding_later(node) if adds_later else None
 
         return rewrites.with_results(function.body, jumped)
 
-    def _adding_later(self, total: nodes.Op) -> Node:
+    def _adding_later(self, total: Node) -> Node | None:
+        if not (isinstance(total, nodes.Op) and total.operator is operators.ADD):
+            return None
         calls, others = [], []
         for arg in total.args:
-            match arg:
-                case nodes.Op(operators.NUMBER, (nodes.Call(f) as call,)) if self._is_recursive(f):
-                    calls.append(call)
-                case _:
-                    others.append(arg)
+            inner = arg.args[0] if isinstance(arg, nodes.Op) and arg.operator is NUMBER else arg
+            if isinstance(inner, nodes.Call) and self._is_recursive(inner.function):
+                calls.append(inner)
+            else:
+                others.append(arg)
         if len(calls) != 1 or not others:
-            return total
+            return None
         callee, added = calls[0].function, total.replace(args=tuple(others))
         jump = Operator(callee.name, lambda more, *args: _Jump(callee, args, more))
         return nodes.Op(jump, (added, *calls[0].args), origin=total.origin)
@@ -199,23 +230,19 @@ class _Reduction:
 
 def _only_calls(function: Function) -> bool:
     """Whether each branch needs a call, and so does each branch of what is called."""
-    seen, waiting = set(), [function.body]
-    while waiting:
-        if (node := waiting.pop()) in seen:
-            continue
-        seen.add(node)
-        match node:
-            case nodes.If():
-                waiting += node.then, node.otherwise
-            case nodes.Let():
-                waiting.append(node.body)
-            case nodes.Op() if calls := [arg for arg in node.args if _is_call(arg)]:
-                waiting.append(calls[0])
-            case nodes.Call():
-                waiting.append(node.function.body)
-            case _:
-                return False
-    return True
+    return all(map(_needs, reachable([function.body], _needs)))
+
+
+def _needs(node: Node) -> list[Node]:
+    """The branches, bodies or calls that stand between a node and its result."""
+    match node:
+        case nodes.If():
+            return [node.then, node.otherwise]
+        case nodes.Let():
+            return [node.body]
+        case nodes.Op():
+            return [arg for arg in node.args if _is_call(arg)][:1]
+    return [node.function.body] if isinstance(node, nodes.Call) else []
 
 
 def _is_call(node: Node) -> bool:

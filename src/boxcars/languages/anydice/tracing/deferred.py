@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
+from boxcars.core.graphs import reachable
 from boxcars.engine.exact.pools.terms import Expr, Term
 from boxcars.languages.anydice.values import Die
 
@@ -22,6 +23,7 @@ class Later:
     def __init__(self, number: int, when: Expr, work: Work, arguments: Sequence[Any]) -> None:
         self.number, self.when, self.work, self.arguments = number, when, work, arguments
         """Each argument is a plain value, a term or an earlier `Later`."""
+        self.needs = [x for x in (when, *arguments) if type(x) in _UNKNOWN]
         self.as_total: Total | None = None
 
 
@@ -40,18 +42,10 @@ class Residue:
     """The steps that some values need, in the order in which the body came to them."""
 
     def __init__(self, wanted: Iterable[Any]) -> None:
-        steps: set[Later] = set()
-        terms: dict[Term, None] = {}
-        waiting = list(wanted)
-        while waiting:
-            value = waiting.pop()
-            if type(value) is Term:
-                terms[value] = None
-            elif type(value) is Later and value not in steps:
-                steps.add(value)
-                waiting += [value.when, *value.arguments]
-        self.steps = sorted(steps, key=attrgetter("number"))
-        self.inputs = list(terms)
+        unknown = (x for x in wanted if type(x) in _UNKNOWN)
+        needed = list(reachable(unknown, lambda x: x.needs if type(x) is Later else ()))
+        self.steps = sorted((x for x in needed if type(x) is Later), key=attrgetter("number"))
+        self.inputs = [x for x in needed if type(x) is Term]
 
     def evaluate(self, value: Any, inputs: Sequence[int]) -> Any:
         """Run the steps, given the values of `self.inputs`, and return one of those wanted."""
