@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import gc
+import math
 import sys
 from _thread import allocate_lock
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from boxcars import limits
@@ -53,6 +55,28 @@ def resident_bytes() -> int:
         return psutil.Process().memory_info().rss
     except Exception:  # a sandbox may hide what psutil reads
         return 0
+
+
+def address_space() -> float:
+    """The most that this process may reserve, in bytes."""
+    with suppress(ImportError):
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            return limit
+    return math.inf
+
+
+def cap_address_space(size: int) -> bool:
+    """Have the system end this process, with no core dump, past this size. False if it cannot."""
+    with suppress(ImportError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if sys.platform == "linux":  # elsewhere, address space says little about memory
+            resource.setrlimit(resource.RLIMIT_AS, (int(min(size, address_space())),) * 2)
+            return True
+    return False
 
 
 def on_deep_stack(work: Callable[[], _T]) -> _T:

@@ -3,9 +3,6 @@
 import gc
 import sys
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
-"""Large trees and tables hold no cycles, and at the usual 700 looking for them doubles the work."""
-
 
 def main() -> None:
     # Most answers take less time than the collector would spend on the modules: once as they
@@ -14,12 +11,13 @@ def main() -> None:
     # msgspec does without typing_extensions, which would add a twentieth to the whole run.
     sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
     from boxcars.cli.line import run
+    from boxcars.host import seldom_collecting
 
     if sys.modules["typing_extensions"] is None:
         del sys.modules["typing_extensions"]
     gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
-    status = run(sys.argv[1:])
+    with seldom_collecting:
+        status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

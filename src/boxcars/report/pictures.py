@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import sys
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from boxcars import host
 from boxcars.core import words
 from boxcars.errors import DiceError
 
@@ -78,12 +78,7 @@ def check_path(path: str | PathLike[str]) -> None:
 
 def check_address_space() -> None:
     """Refuse to start vl-convert where it would abort."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
-    if limit != resource.RLIM_INFINITY and limit < _ADDRESS_SPACE:
+    if host.address_space() < _ADDRESS_SPACE:
         message = f"charts need {_ADDRESS_SPACE >> 30} GB of address space, though they use little"
         raise DiceError("limit", message, "run boxcars in a shell with no ulimit -v")
 

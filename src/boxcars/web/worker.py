@@ -38,21 +38,9 @@ def work(do: Callable[[Job, bytes], Reply]) -> None:
 def confine(limits: ServerLimits) -> None:
     """See that we end if we outgrow our budget unnoticed. The pool then says so."""
     most = limits.memory * 3 // 2
-    if not _cap_address_space(_LIBRARY_BYTES + most):
+    if not host.cap_address_space(_LIBRARY_BYTES + most):
         ceiling = host.resident_bytes() + most
         threading.Thread(target=_end_above, args=[ceiling], daemon=True).start()
-
-
-def _cap_address_space(size: int) -> bool:
-    try:
-        import resource
-    except ImportError:
-        return False
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if sys.platform == "linux":  # elsewhere, address space says little about memory
-        with suppress(ValueError):  # a lower limit is already in force
-            resource.setrlimit(resource.RLIMIT_AS, (size, size))
-    return sys.platform == "linux"
 
 
 def _end_above(ceiling: int) -> None:
