@@ -91,6 +91,7 @@ COMMAND = FrontEnd(
         "simulate_game": "--simulate",
         "roll": "`boxcars roll`",
         "csv": "--format csv",
+        "program_file": "`boxcars odds -f FILE`",
     },
 )
 PYTHON = FrontEnd(
@@ -100,6 +101,7 @@ PYTHON = FrontEnd(
         "simulate_game": "mode='simulate'",
         "roll": ".roll()",
         "csv": ".to_csv()",
+        "program_file": "parse()",
         "memory_limit": "ask(memory_limit=)",
     },
 )
@@ -121,6 +123,7 @@ PAGE = FrontEnd(
         "simulate_game": "a simulation",
         "roll": "the Roll button",
         "csv": "the CSV",
+        "program_file": "the editor",
         "params": "a slider",
         "all": "All attacks",
         "times": "the number of rolls",

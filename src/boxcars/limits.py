@@ -97,13 +97,14 @@ POWER_ERROR = 1e-29
 """What an irrational power adds to the error."""
 
 
-def check_number_bits(bits: float) -> None:
+def check_number_bits(bits: float, span: Span | None = None) -> None:
     """Refuse a number of this size before it is made."""
     if bits > NUMBER_BITS:
         raise DiceError(
             "limit",
             f"a number here would pass the limit of {NUMBER_BITS:,} bits (about 315,000 digits)",
             "this limit is fixed; look for a power or a product that grows without end",
+            span,
         )
 
 

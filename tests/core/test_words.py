@@ -65,7 +65,7 @@ def test_a_number(value, text):
 
 
 def test_a_chance_keeps_its_counts_unreduced():
-    assert words.chance(3, 6) == "50% (3/6, 1 in 2)"
-    assert words.chance(1, 36) == "2.78% (1/36)"
-    assert words.chance(3, 6, exact=False) == "50% (1 in 2)"
-    assert words.chance(1, 10**5000) == "under 1 in a billion (1e-4998%)"
+    assert words.chance(3, 6) == ("50%", "3/6, 1 in 2")
+    assert words.chance(1, 36) == ("2.78%", "1/36")
+    assert words.chance(3, 6, exact=False) == ("50%", "1 in 2")
+    assert words.chance(1, 10**5000) == ("under 1 in a billion", "1e-4998%")

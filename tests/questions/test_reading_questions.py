@@ -64,7 +64,7 @@ def test_curly_quotes_inside_a_name_are_kept(tmp_path):
         (b"{\\rtf1\\ansi 3d6}", "formatted document"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not text"),
         (b'game = "proc"\n[params]\nchance = 29%', "in quotes"),
-        (b"4d6kh3", "odds -f"),
+        (b"4d6kh3", "holds a program"),
         (b'{"program": "d6",}', "not valid JSON"),
         (b"{'program': 'd6'}", "double quotes"),
         (b'{"program": "d6" // one die\n}', "no comments"),

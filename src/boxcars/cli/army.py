@@ -7,44 +7,29 @@ from typing import Any
 import click
 
 from boxcars.cli import options as shared
+from boxcars.cli.options import choice, flag, option
 from boxcars.cli.running import respond
-from boxcars.report import FORMATS
 
 _SWITCHES = ("stationary", "charged", "unseen", "cover", "half_range")
 
 
 @click.command("army")
 @click.argument("path", metavar="LIST")
-@click.option(
+@option(
     "--against",
-    metavar="LIST",
+    "LIST",
+    "The targets: another list, or standard (the default), which is six typical units.",
     default="standard",
-    help="The targets: another list, or standard (the default), which is six typical units.",
 )
-@click.option(
-    "--phase",
-    type=click.Choice(["shooting", "melee"], case_sensitive=False),
-    help="Show only this phase.",
-)
-@click.option("--stationary", is_flag=True, default=None, help="Heavy weapons get +1 to hit.")
-@click.option("--charged", is_flag=True, default=None, help="Lance weapons get +1 to wound.")
-@click.option("--unseen", is_flag=True, default=None, help="Indirect Fire takes its penalties.")
-@click.option("--cover", is_flag=True, default=None, help="The targets have cover from shooting.")
-@click.option(
-    "--half-range/--no-half-range",
-    default=None,
-    help="Whether Rapid Fire and Melta apply. They do by default.",
-)
-@click.option(
-    "--all", metavar='"A=1 B=2"', multiple=True, help="Settings for every weapon: reroll-hits=ones."
-)
-@click.option(
-    "--format",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="How to print the answer.",
-)
-@click.option("--plot", metavar="FILE", help="Draw heat maps in a .png, .svg, .pdf or .html file.")
-@click.option("--save-as", metavar="FILE", help="Save the question, for 'boxcars ask FILE'.")
+@choice("--phase", ("shooting", "melee"), "Show only this phase")
+@flag("--stationary", "Heavy weapons get +1 to hit.", default=None)
+@flag("--charged", "Lance weapons get +1 to wound.", default=None)
+@flag("--unseen", "Indirect Fire takes its penalties.", default=None)
+@flag("--cover", "The targets have cover from shooting.", default=None)
+@flag("--half-range/--no-half-range", "Rapid Fire and Melta apply (the default).", default=None)
+@option("--all", '"A=1 B=2"', "Settings for every weapon: reroll-hits=ones.", multiple=True)
+@option("--plot", "FILE", "Draw heat maps in a .png, .svg, .pdf or .html file.")
+@shared.keeping_options
 @shared.limit_options
 @shared.worker_options
 def command(path: str, against: str, **options: Any) -> None:

@@ -62,17 +62,17 @@ def _together(*decorators: Callable[[Callback], Callback]) -> Callable[[Callback
     return decorate
 
 
-def _option(names: str, metavar: str | None, says: str, **more: Any) -> Callable[..., Callback]:
+def option(names: str, metavar: str | None, says: str, **more: Any) -> Callable[..., Callback]:
     return click.option(*names.split(), metavar=metavar, help=says, **more)
 
 
-def _flag(name: str, says: str) -> Callable[..., Callback]:
-    return click.option(name, is_flag=True, help=says)
+def flag(name: str, says: str, **more: Any) -> Callable[..., Callback]:
+    return click.option(name, is_flag=True, help=says, **more)
 
 
-def _choice(name: str, choices: tuple[str, ...], says: str) -> Callable[..., Callback]:
+def choice(name: str, choices: tuple[str, ...], says: str) -> Callable[..., Callback]:
     listed = click.Choice(choices, case_sensitive=False)
-    return _option(name, "NAME", f"{says}: {', '.join(choices)}.", type=listed)
+    return option(name, "NAME", f"{says}: {', '.join(choices)}.", type=listed)
 
 
 def whole_number(text: str) -> int:
@@ -127,7 +127,7 @@ def address(text: str) -> str:
     return text.partition("#")[0]
 
 
-site_option = _option(
+site_option = option(
     "--site",
     "URL",
     "Where share links point: a hosted workbench. BOXCARS_SITE also sets it.",
@@ -135,41 +135,41 @@ site_option = _option(
     envvar="BOXCARS_SITE",
 )
 
-_set_option = _option("--set", "NAME=VALUE", "Give a parameter a value. Repeatable.", multiple=True)
+_set_option = option("--set", "NAME=VALUE", "Give a parameter a value. Repeatable.", multiple=True)
 
 program_options = _together(
     click.argument("programs", nargs=-1, metavar="PROGRAM..."),
-    _option("-f --file", "FILE", "Read a program from a file; - is standard input.", multiple=True),
-    _choice("--language", get_args(Language), "The programs' language"),
-    _choice("--dialect", get_args(Dialect), "Whose notation to follow"),
+    option("-f --file", "FILE", "Read a program from a file; - is standard input.", multiple=True),
+    choice("--language", get_args(Language), "The programs' language"),
+    choice("--dialect", get_args(Dialect), "Whose notation to follow"),
     _set_option,
 )
 
 position_options = _together(
-    _option("--showing", "DICE", "For best_rerolls: advise on these dice, such as 1,1,3,4,6."),
-    _option("--rerolls-left", "N", "How many rerolls are left there (default all).", type=int),
+    option("--showing", "DICE", "For best_rerolls: advise on these dice, such as 1,1,3,4,6."),
+    option("--rerolls-left", "N", "How many rerolls are left there (default all).", type=int),
 )
 
 sweep_options = _together(
-    _option(
+    option(
         "--sweep",
         "NAME=VALUES",
         "Vary a parameter: N=1..10, N=0..2:0.25 or N=1,2,5. At most twice.",
         multiple=True,
     ),
-    _option(
+    option(
         "--measure",
         "MEASURE",
         'Report a mean (damage), a chance ("slain>=3", ">=15"), spread or median. Repeatable.',
         multiple=True,
     ),
-    _option("--solve", "TARGET", "Find the first swept value that reaches this, such as 90%."),
+    option("--solve", "TARGET", "Find the first swept value that reaches this, such as 90%."),
 )
 
 odds_options = _together(
-    _flag("--fractions", "Show exact fractions."),
-    _flag("--explain", "Show the working, or the strategy of best play."),
-    _option(
+    flag("--fractions", "Show exact fractions."),
+    flag("--explain", "Show the working, or the strategy of best play."),
+    option(
         "--tail",
         "CHANCE",
         f"The most that an endless roll may leave out (default {limits.TAIL:g}).",
@@ -177,38 +177,38 @@ odds_options = _together(
     ),
 )
 
-_seed_option = _option("--seed", "N", "Repeat an earlier result.", type=int)
+_seed_option = option("--seed", "N", "Repeat an earlier result.", type=int)
 
 roll_options = _together(
-    _option("-n --times", "N", "How many times to roll (default 1).", type=whole_number),
+    option("-n --times", "N", "How many times to roll (default 1).", type=whole_number),
     _seed_option,
 )
 
 sample_options = _together(
-    _option(
+    option(
         "-n --times",
         "N",
         f"How many rolls to sample (default {limits.USUAL_ROLLS:,}).",
         type=whole_number,
     ),
     _seed_option,
-    _option("--precision", "CHANCE", "Sample until every chance is this close, such as 0.1%."),
-    _flag("--check", "Put the sample beside the exact odds, and judge the fit."),
+    option("--precision", "CHANCE", "Sample until every chance is this close, such as 0.1%."),
+    flag("--check", "Put the sample beside the exact odds, and judge the fit."),
 )
 
 worker_options = _together(
-    _option("--jobs", "N", "Share a sweep or sample among N processes.", type=whole_number),
-    _option("--scheduler", "ADDRESS", "Share it on the Dask cluster at this address."),
+    option("--jobs", "N", "Share a sweep or sample among N processes.", type=whole_number),
+    option("--scheduler", "ADDRESS", "Share it on the Dask cluster at this address."),
 )
 
 limit_options = _together(
-    _option(
+    option(
         "--time-limit",
         "SECONDS",
         f"Give up after this long (default {limits.COMMAND_SECONDS:g}; 0 is never).",
         type=seconds,
     ),
-    _option(
+    option(
         "--memory-limit",
         "SIZE",
         f"The most memory to use (default {limits.MEMORY_BYTES / 1e9:g}GB).",
@@ -216,26 +216,30 @@ limit_options = _together(
     ),
 )
 
+keeping_options = _together(
+    choice("--format", FORMATS, "How to print the answer"),
+    option("--save-as", "FILE", "Save the question, for 'boxcars ask FILE'."),
+)
+
 common_options = _together(
-    _option(
+    option(
         "--build",
         '"NAME: A=1 B=2"',
         "Compare a named variant, with these parameters changed. Repeatable.",
         multiple=True,
     ),
-    _option("--output", "LABEL", "Work out only this output. Repeatable.", multiple=True),
-    _choice("--format", FORMATS, "How to print the answer"),
-    _option("--save-as", "FILE", "Save the question, for 'boxcars ask FILE'."),
-    _flag("--link", "Print a share link that opens the question in the workbench."),
+    option("--output", "LABEL", "Work out only this output. Repeatable.", multiple=True),
+    keeping_options,
+    flag("--link", "Print a share link that opens the question in the workbench."),
     site_option,
     limit_options,
 )
 
 answer_options = _together(
-    _choice("--view", VIEWS, "What to show"),
-    _option("--plot", "FILE", "Draw a chart in a .png, .svg, .pdf or .html file."),
+    choice("--view", VIEWS, "What to show"),
+    option("--plot", "FILE", "Draw a chart in a .png, .svg, .pdf or .html file."),
     common_options,
-    _flag("--verbose", "Say on standard error which methods were used."),
+    flag("--verbose", "Say on standard error which methods were used."),
 )
 
 every_option = _together(
@@ -243,7 +247,7 @@ every_option = _together(
     sweep_options,
     odds_options,
     answer_options,
-    _flag("--simulate", "Estimate the odds by rolling, rather than work them out."),
+    flag("--simulate", "Estimate the odds by rolling, rather than work them out."),
     sample_options,
     worker_options,
 )

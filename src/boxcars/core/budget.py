@@ -120,7 +120,11 @@ class Budget:
         self.tick()
         if memory > self.memory - self._held and memory > self.memory - self._measure_memory():
             raise self._out_of_memory(f"{what} is too large: it would need more than")
-        if seconds > 0.5 and seconds * host.SLOWNESS > self.seconds_left:
+        self.check_time(what, seconds * host.SLOWNESS)
+
+    def check_time(self, what: str, seconds: float) -> None:
+        """Refuse what would not end in time. Unlike `foresee`, it takes estimates by the clock."""
+        if seconds > 0.5 * host.SLOWNESS and seconds > self.seconds_left:
             raise self._out_of_time(f"{what} is too large: it would run past")
 
     def rounds(self, bits: int, *, memory: float = 0, seconds: float = 0) -> bool:

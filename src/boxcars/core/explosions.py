@@ -6,6 +6,7 @@ Cutting on that one number, rather than die by die, keeps the table short.
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from fractions import Fraction
 
 from boxcars.core import costs, rounding
@@ -51,10 +52,7 @@ def _enough_rounds(dice: int, again: int, total: int, tail_share: float, budget:
     low, high = typical, typical + 1
     while not is_enough(high):
         low, high = high, 2 * high
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if is_enough(middle) else (middle, high)
-    return high
+    return bisect_left(range(high), True, low + 1, key=is_enough)
 
 
 def _exact(dice: int, stop: int, again: int, total: int, most: int, budget: Budget) -> Distribution:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import pairwise
 from typing import TypeVar
 
-from boxcars import host
 from boxcars.core.budget import Budget
 
 State = TypeVar("State", bound=Hashable)
@@ -91,5 +90,4 @@ class Climb:
         rises = [a - b for (a, _), (b, _) in pairwise(self._marks)]
         if len(rises) == _SPELLS and min(rises) > 0 and rises[-1] <= rises[0]:
             spell = min(a - b for (_, a), (_, b) in pairwise(self._marks))
-            rest = spell * depth / max(rises[-2:])
-            self._budget.foresee(self._what, seconds=rest / host.SLOWNESS)  # it is by the clock
+            self._budget.check_time(self._what, spell * depth / max(rises[-2:]))

@@ -52,10 +52,9 @@ def kept_sum(groups: Sequence[Group], skip_highest: int, keep: int, budget: Budg
     def of_whole(whole: Sequence[Distribution]) -> Distribution:
         return _from_nearer_end(list(zip(counts, whole, strict=True)), skip_highest, keep, budget)
 
-    is_whole = all(die.is_whole for die in dice)
-    result = of_whole(dice) if is_whole else in_whole_numbers(dice, of_whole, budget)
+    result = in_whole_numbers(dice, of_whole, budget)
     result.error += sum(costs.capped(n) * die.error for n, die in zip(counts, dice, strict=True))
-    if result.is_cut and is_whole and not skip_highest:
+    if result.is_cut and not skip_highest and all(die.is_whole for die in dice):
         result.rest_from = _rest_from(dice, keep, result)
     return result
 

@@ -39,10 +39,12 @@ def dense_of(die: Distribution) -> Dense:
 
 def in_whole_numbers(
     dice: Sequence[Distribution],
-    total_of: Callable[[list[Distribution]], Distribution],
+    total_of: Callable[[Sequence[Distribution]], Distribution],
     budget: Budget,
 ) -> Distribution:
-    """Any kind of total of dice with fractional faces, by scaling them up and back."""
+    """Any kind of total of dice of numbers. Fractional faces are scaled up and back."""
+    if all(die.is_whole for die in dice):
+        return total_of(dice)
     scale = math.lcm(*(outcome.denominator for die in dice for outcome in die.weights))
     result = total_of(
         [die.map(lambda x: x.numerator * (scale // x.denominator), budget) for die in dice]

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from math import comb
+from operator import sub
 from typing import Any
 
 from boxcars import limits
@@ -39,12 +41,8 @@ def count_hands(count: int, copies: Sequence[int]) -> int:
         return costs.multisets(min(count, sum(copies) - count), len(copies))
     hands = [1] + [0] * count
     for held in copies:
-        running = 0
-        before = hands
-        hands = []
-        for size, ways in enumerate(before):
-            running += ways - (before[size - held - 1] if size > held else 0)
-            hands.append(running)
+        fewer = [0] * (min(held, count) + 1) + (up_to := list(accumulate(hands)))
+        hands = list(map(sub, up_to, fewer))
     return costs.capped(hands[count])
 
 
@@ -63,9 +61,7 @@ def _fill(
     budget: Budget,
 ) -> Iterator[Roll]:
     """Depth first: choose the next face that shows, and how many dice show it."""
-    room = [0] * (len(faces) + 1)  # how many dice the faces from here on can take
-    for place in reversed(range(len(faces))):
-        room[place] = room[place + 1] + most[place]
+    room = [*accumulate(reversed(most), initial=0)][::-1]  # the dice that faces from here can take
     unfinished: list[tuple[tuple[Any, ...], int, int]] = [((), 1, 0)]
     if count == 0:
         yield unfinished.pop()[:2]

@@ -30,10 +30,7 @@ def add(parts: Sequence[Distribution], budget: Budget) -> Distribution:
         return parts[0] if parts else Distribution.certain(0)
     if not all(part.size for part in parts):
         return Distribution({}, 1)
-    if all(part.is_whole for part in parts):
-        result = _add_smallest_first(_with_fair_dice_joined(parts, budget), budget)
-    else:
-        result = in_whole_numbers(parts, lambda whole: _add_smallest_first(whole, budget), budget)
+    result = in_whole_numbers(parts, lambda whole: _add_smallest_first(whole, budget), budget)
     return _knowing_the_rest(result, [(1, part) for part in parts])
 
 
@@ -43,10 +40,7 @@ def times(count: int, die: Distribution, budget: Budget) -> Distribution:
         return Distribution.certain(0)
     if count == 1 or not die.size:
         return die
-    if die.is_whole:
-        result = _power(count, die, budget)
-    else:
-        result = in_whole_numbers([die], lambda whole: _power(count, whole[0], budget), budget)
+    result = in_whole_numbers([die], lambda whole: _power(count, whole[0], budget), budget)
     return _knowing_the_rest(result, [(count, die)])
 
 
@@ -56,10 +50,7 @@ def compound(counts: Distribution, die: Distribution, budget: Budget) -> Distrib
         return times(counts.only, die, budget)
     if not (counts.size and die.size):
         return counts.part(lambda count: count == 0)
-    if die.is_whole:
-        result = _compose(counts, die, budget)
-    else:
-        result = in_whole_numbers([die], lambda whole: _compose(counts, whole[0], budget), budget)
+    result = in_whole_numbers([die], lambda whole: _compose(counts, whole[0], budget), budget)
     result.error = max(result.error, counts.error + die.error * costs.capped(counts.highest))
     if result.error or counts.is_cut or die.is_cut:
         result.true_mean = pairs.product_of_means([counts, die])
@@ -103,6 +94,7 @@ def _with_fair_dice_joined(parts: Sequence[Distribution], budget: Budget) -> Seq
 
 def _add_smallest_first(parts: Sequence[Distribution], budget: Budget) -> Distribution:
     """Evenly matched products are the quick ones."""
+    parts = _with_fair_dice_joined(parts, budget)
     heap = [(part.size, place, part) for place, part in enumerate(parts)]
     heapq.heapify(heap)
     while len(heap) > 1:

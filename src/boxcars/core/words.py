@@ -100,20 +100,19 @@ def one_in(weight: Real, total: int = 1) -> str | None:
     return "about 1 in " + _rounded(bottom, top, 1 if bottom < 10 * top else 0).removesuffix(".0")
 
 
-def chance(weight: int, total: int, *, exact: bool = True) -> str:
-    """A chance in every form that helps. Counts are given only if they are `exact`.
+def chance(weight: int, total: int, *, exact: bool = True) -> tuple[str, str]:
+    """A chance, and the other forms of it that help. Counts are given only if they are `exact`.
 
     >>> chance(20, 216), chance(336, 400), chance(6, 6)
-    ('9.26% (20/216, about 1 in 11)', '84% (336/400)', '100%')
+    (('9.26%', '20/216, about 1 in 11'), ('84%', '336/400'), ('100%', ''))
     """
     if not weight:
-        return "0% (never)"
+        return "0%", "never"
     if weight * _BILLION < total:
-        return f"{_TINY} ({percent(weight, total)})"
+        return _TINY, percent(weight, total)
     counts = ratio(weight, total) if exact and 0 < weight < total else None
     often = None if counts and weight == 1 else one_in(weight, total)
-    aside = ", ".join(filter(None, (counts, often)))
-    return f"{percent(weight, total)} ({aside})" if aside else percent(weight, total)
+    return percent(weight, total), ", ".join(filter(None, (counts, often)))
 
 
 def spoken_chance(value: Real) -> str:

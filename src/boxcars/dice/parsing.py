@@ -11,7 +11,6 @@ from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.dice.die import Die, die_of
 from boxcars.dice.pool import Pool
-from boxcars.dice.rollable import refusing
 from boxcars.errors import DiceError
 from boxcars.languages import loading
 from boxcars.tree.program import Output, Rolled
@@ -35,8 +34,7 @@ def parse(
     >>> parse("Nd6kh3", params={"N": 4}).mean()
     Fraction(15869, 1296)
     """
-    with refusing(None):
-        return parsed(text, Budget(), language, dialect, params, output)
+    return parsed(text, Budget(), language, dialect, params, output)
 
 
 def parsed(

@@ -1,4 +1,4 @@
-"""What a die and a pool have in common: a tree, and the four readings of it."""
+"""What a die and a pool have in common: a tree, and the four uses of it."""
 
 from __future__ import annotations
 

@@ -9,24 +9,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-__all__ = [
-    "Game",
-    "binomial",
-    "dnd5e",
-    "dnd5e_save",
-    "fight",
-    "pity",
-    "pool",
-    "prd",
-    "proc",
-    "versus",
-    "warhammer",
-]
+from boxcars.games import catalogue
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from boxcars.games.game import Game
+    from boxcars.games.game import Game as Game
 
     binomial: Callable[..., Game]
     dnd5e: Callable[..., Game]
@@ -39,16 +27,16 @@ if TYPE_CHECKING:
     versus: Callable[..., Game]
     warhammer: Callable[..., Game]
 else:
+    __all__ = ["Game", *sorted(name.replace("-", "_") for name in catalogue.NAMES)]
 
     def __getattr__(name):
         """Load a calculator on first use, so that starting up pays for none of them."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from boxcars.games.catalogue import calculator
         from boxcars.games.game import Game
 
-        globals()[name] = Game if name == "Game" else calculator(name.replace("_", "-")).function()
-        return globals()[name]
+        found = Game if name == "Game" else catalogue.calculator(name.replace("_", "-")).function()
+        return globals().setdefault(name, found)
 
     def __dir__():
         return __all__

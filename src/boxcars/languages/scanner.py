@@ -33,11 +33,11 @@ def scan(pattern: re.Pattern[str], text: str) -> list[Token]:
     return [new(Token, (m.lastgroup, m[0], m.start(), m.end())) for m in pattern.finditer(text)]
 
 
-def integer(digits: str) -> int:
+def integer(digits: str, span: Span | None = None) -> int:
     """The number that these digits spell, however many there are."""
     if len(digits) <= _DIGITS_AT_ONCE:
         return int(digits)
-    limits.check_number_bits(len(digits) * 3.32)
+    limits.check_number_bits(len(digits) * 3.32, span)
     half = len(digits) // 2
     return integer(digits[:-half]) * 10**half + integer(digits[-half:])  # type: ignore[no-any-return]
 

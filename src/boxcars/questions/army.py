@@ -20,7 +20,7 @@ from boxcars.errors import DiceError
 from boxcars.games.catalogue import calculator
 from boxcars.questions.army_answer import ArmyAnswer, Cell, distinct_names
 from boxcars.questions.question import Progress, Question
-from boxcars.questions.tasks import gathered
+from boxcars.questions.tasks import gathered, stopped_by
 
 SITUATION = ("stationary", "charged", "unseen", "cover", "half_range", "all")
 """The calculator's parameters that a question about an army takes."""
@@ -66,7 +66,7 @@ def army_answer(
     if len(refusals) > _MOST_REFUSALS:
         refusals[_MOST_REFUSALS:] = [f"{len(refusals) - _MOST_REFUSALS:,} more have no answer."]
     notes = [*([stop.note] if stop else []), *refusals, *_notes_on(army, enemy)]
-    return ArmyAnswer(army, enemy, cells, count, situation, notes, stop.cause if stop else None)
+    return ArmyAnswer(army, enemy, cells, count, situation, notes, stopped_by(found, stop))
 
 
 def _notes_on(army: Army, enemy: Army) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
@@ -85,12 +86,14 @@ def answer(
         with seldom_collecting:
             found = _answer(question, budget, executor, progress)
     except DiceError as error:
-        error.fixes = _fixes(question, [error.hint], error.source, budget)
+        with suppress(OverBudget):  # the refusal stands without them
+            error.fixes = _fixes(question, [error.hint], error.source, budget)
         raise
     except Exception as error:
         raise refusal(error) from error
     found.notes += warnings_about(found)
-    found.fixes = _fixes(question, found.notes, question.program, budget)
+    with suppress(OverBudget) if found.partial else nullcontext():  # its time may be up
+        found.fixes = _fixes(question, found.notes, question.program, budget)
     return found
 
 

@@ -75,7 +75,7 @@ class Calculated(Subject):
         less = Set("ask for less, as with {}", "outputs", others[0]) if others else None
         usual = swapped(error.hint, SIMULATE, Set(SIMULATE.text, "simulate_game"))
         message = f"for the output {label}, {error.message}"
-        return DiceError("limit", message, Advice(less, usual) or None)
+        return type(error)("limit", message, Advice(less, usual) or None)
 
     def working(self) -> list[str]:
         return self._game.explain()

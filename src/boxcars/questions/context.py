@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -55,8 +56,12 @@ def _differences(contexts: Sequence[Context], shared: dict[str, Any]) -> Iterato
         own = {name: x for name, x in each.brief_settings.items() if name not in shared}
         if own := {path: x for path, x in _by_path(own).items() if path not in agreed}:
             said = phrases.settings(own, each.captions)
-            if said and said.lower() != (each.build or "").lower():
+            if said and _words_of(said) != _words_of(each.build or ""):  # as in "ap=1 has ap=1"
                 yield f"{each.build} has {said}."
+
+
+def _words_of(text: str) -> list[str]:
+    return sorted(re.findall(r"\w+", text.lower()))
 
 
 def _by_path(settings: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from boxcars.advice import Advice, Edit, remedies
-from boxcars.core.budget import OverBudget
 from boxcars.errors import Fix
 from boxcars.languages.loading import Loader
 from boxcars.questions.question import Build, Question
@@ -28,10 +26,9 @@ def offered(
         if isinstance(each, Advice)
         for fix in _proposed(question, each, each.source or source)
     ]
-    with suppress(OverBudget):  # the answer or the refusal stands without them
-        for fix in proposed[:_MOST_FIXES]:
-            if fix not in found and _parses(question, fix, loader):
-                found.append(fix)
+    for fix in proposed[:_MOST_FIXES]:
+        if fix not in found and _parses(question, fix, loader):
+            found.append(fix)
     return found
 
 

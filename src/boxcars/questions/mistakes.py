@@ -7,7 +7,7 @@ from typing import get_args, get_type_hints
 
 from msgspec import Struct
 
-from boxcars.advice import suggestion
+from boxcars.advice import Advice, Set, suggestion
 from boxcars.errors import DiceError, Span
 
 _TYPES = {
@@ -77,7 +77,7 @@ def in_toml(error: Exception, text: str) -> DiceError:
     if "\\" in lines[-1]:
         hint = "a program with a backslash goes between ''' and '''"
     elif problem.startswith(("Expected '='", "Invalid statement")):
-        hint = "if this file holds a program, run it with: boxcars odds -f FILE"
+        hint = Advice(Set("if this file holds a program, use {}", "program_file"))
     elif "overwrite" in problem or "twice" in problem:
         hint = "give each name once"
     start = sum(len(earlier) + 1 for earlier in lines[:-1]) + column - 1

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from boxcars.core.budget import Budget
+from boxcars.core.budget import Budget, OverBudget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.tasks import outcomes
 from boxcars.errors import DiceError
@@ -61,7 +61,8 @@ def _attempt(question: Question, task: Task, loader: Loader) -> Measured | DiceE
     try:
         return question.precisely(lambda: _measure(question, task, loader), loader.budget)
     except DiceError as error:
-        if error.kind in ("syntax", "internal"):  # no other point would fare better
+        may_hide_the_goal = isinstance(error, OverBudget) and question.solve is not None
+        if may_hide_the_goal or error.kind in ("syntax", "internal"):  # these spoil every point
             raise blame(task[0], error) from None
         return error.with_traceback(None)  # the frames may hold most of the memory
 

@@ -38,7 +38,7 @@ def roll(question: Question, budget: Budget) -> Answer:
             rolls += _rolls(each, rng, budget)
         if done % _ROUNDS_BETWEEN_ESTIMATES == 0 and (spent := time.monotonic() - started) > 0.5:
             to_come = times - done + times * _COST_OF_SHOWING
-            budget.foresee("the list of rolls", seconds=to_come * spent / done)
+            budget.check_time("the list of rolls", to_come * spent / done)
     return answer_about(rolled, rolls=rolls, seed=seed)
 
 

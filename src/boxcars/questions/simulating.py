@@ -13,7 +13,7 @@ import msgspec
 from boxcars import limits
 from boxcars.advice import SIMULATE, Advice, Set, swapped
 from boxcars.core import words
-from boxcars.core.budget import Budget
+from boxcars.core.budget import Budget, OverBudget
 from boxcars.core.distribution import Distribution
 from boxcars.engine.sampler import chunks
 from boxcars.engine.sampler.tally import Sampler, Seed, Tally
@@ -222,4 +222,4 @@ class _Sample:
         done = f"only {self.rolls:,} rolls" if self.rolls else "too few rolls"
         fewer = Set("loosen {}", "precision") if self._precision else Set("lower {}", "times")
         message = f"{done} fitted in the time limit of {budget.seconds:g} s"
-        return DiceError("limit", message, Advice(_MORE_TIME, fewer))
+        return OverBudget("limit", message, Advice(_MORE_TIME, fewer))

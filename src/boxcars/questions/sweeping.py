@@ -1,4 +1,4 @@
-"""A sweep: measures of every build, at every value of up to two parameters."""
+"""A sweep: measures of every build at each value of up to two parameters, perhaps up to a goal."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from concurrent.futures import Executor
+from fractions import Fraction
 from typing import Any
 
 from msgspec import structs
@@ -14,20 +15,22 @@ from boxcars.advice import SIMULATE, Advice, Set, prefixed, swapped
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
+from boxcars.languages.numbers import read_number
 from boxcars.questions import context
 from boxcars.questions.axes import axis, check_points, labelled
 from boxcars.questions.builds import builds_of
 from boxcars.questions.context import Context
+from boxcars.questions.measures import Figure
 from boxcars.questions.points import Measured, measure_all
 from boxcars.questions.question import Progress, Question
 from boxcars.questions.series import Found, series_of
-from boxcars.questions.solving import Search
-from boxcars.questions.tasks import gathered
+from boxcars.questions.tasks import gathered, stopped_by
 from boxcars.report import phrases
-from boxcars.report.answer import Answer, Axis, Sweep
+from boxcars.report.answer import Answer, Axis, Point, Series, Solution, Sweep, tie
 from boxcars.report.captions import Captions
 
 _MOST_NOTES = 3
+_FEWEST_VALUES = 100
 
 
 def sweep(
@@ -41,7 +44,7 @@ def sweep(
     check_points(math.prod(len(each.values) for each in axes) * len(builds))
     tasks = [(build, point) for point in _points(axes) for build in builds]
     axes = [labelled(each) for each in axes]
-    search = None if question.solve is None else Search(question.solve, len(builds))
+    search = None if question.solve is None else _Search(question.solve, len(builds))
 
     def enough(so_far: list[Measured | DiceError]) -> int | None:
         if search and isinstance(latest := so_far[-1], Measured):
@@ -66,7 +69,67 @@ def sweep(
     solutions = [search.solution(axes[0], each) for each in series] if search else []
     notes = [*_overruled(question, axes), *([stop.note] if stop else [])]
     parts = {"sweep": Sweep(axes, series), "solutions": solutions}
-    return context.answer(contexts, notes, **parts, stopped_by=stop and stop.cause)
+    return context.answer(contexts, notes, **parts, stopped_by=stopped_by(done, stop))
+
+
+class _Search:
+    """Watches a sweep's figures go by, for each build in turn at each value."""
+
+    def __init__(self, goal: object, builds: int) -> None:
+        try:
+            self._goal = Fraction(read_number(goal))
+        except DiceError as error:
+            hint = "give a chance such as 90%, or a mean such as 12.5"
+            raise DiceError(error.kind, f"cannot solve for that: {error.message}", hint) from None
+        self._as_given = goal
+        self._builds = builds
+        self._unsolved = set(range(builds))
+        self._starts_above: dict[int, bool] = {}
+        self.enough: int | None = None
+        """Once every build is solved, how many tasks are worth doing."""
+
+    def see(self, task: int, figures: list[Figure]) -> None:
+        if len(figures) != 1 or figures[0].odds:
+            raise DiceError(
+                "usage", "solving takes one measure", Advice(Set("choose it with {}", "measure"))
+            )
+        self._check_goal(figures[0])
+        place, build = divmod(task, self._builds)
+        # A curve that starts above the goal is solved where it falls below it.
+        value = figures[0].value
+        reaches = value is not None and value + tie(figures[0].doubt) >= self._goal
+        if self._starts_above.setdefault(build, reaches) != reaches:
+            self._unsolved.discard(build)
+        if not self._unsolved and self.enough is None:
+            # Go on as far again, to show what lies beyond; a generous range then costs little.
+            self.enough = max(2 * (place + 1), _FEWEST_VALUES) * self._builds
+
+    def solution(self, axis: Axis, series: Series) -> Solution:
+        """A measure need not rise steadily, so the values are tried in order."""
+        points = [Point(at, value) for at, value in zip(axis.values, series.values, strict=True)]
+        reach = [x.value is not None and x.value + series.tie >= self._goal for x in points]
+        if True in reach:
+            first = reach.index(True)
+            point, before = points[first], points[first - 1] if first else None
+            falls = next((i for i in range(first, len(points)) if not reach[i]), None)
+            ends = (
+                points[falls - 1 : falls + 1] if falls and points[falls].value is not None else ()
+            )
+            return Solution(series.build, True, point.at, point.value, before, self._goal, *ends)
+        answered = [point for point in points if point.value is not None]
+        best = max(answered or points, key=lambda point: point.value or 0)
+        return Solution(series.build, False, best.at, best.value, None, self._goal)
+
+    def _check_goal(self, figure: Figure) -> None:
+        is_percent = isinstance(self._as_given, str) and "%" in self._as_given
+        if figure.is_chance and not 0 <= self._goal <= 1:
+            is_slip = 1 < self._goal <= 100 and not is_percent
+            hint = f"did you mean {self._as_given}%?" if is_slip else None
+            raise DiceError("value", "the chance to solve for must be from 0 to 100%", hint)
+        if is_percent and not figure.is_chance:
+            message = f"{self._as_given} is a chance, but the measure is a mean"
+            hint = Advice(Set("say which chance, as in {}", "measure", ">=15"))
+            raise DiceError("value", message, hint)
 
 
 def _overruled(question: Question, axes: list[Axis]) -> Iterator[str]:

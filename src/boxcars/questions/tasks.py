@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from typing import TypeVar
 
 from msgspec import Struct
 
 from boxcars.advice import SIMULATE, Advice, swapped
+from boxcars.core.budget import OverBudget
 from boxcars.engine.tasks import WorkersLost
 from boxcars.errors import DiceError, StoppedBy
 from boxcars.questions.question import Progress
@@ -57,3 +58,8 @@ def gathered(
             raise
         return found, Stop.of(problem, f"{len(found):,} of {total:,}")
     return found, None
+
+
+def stopped_by(found: Iterable[object], stop: Stop | None) -> StoppedBy | None:
+    """An answer is also partial if more time or memory would have filled one of its gaps."""
+    return stop.cause if stop else next(("limit" for x in found if isinstance(x, OverBudget)), None)

@@ -66,24 +66,30 @@ def yes_weight(odds: Odds) -> int:
 
 
 def chance_of_yes(odds: Odds) -> str:
-    """What was cut or rounded away may hold either answer, so that is never 0% or 100%."""
+    figure, aside = yes_in_parts(odds)
+    return f"{figure} ({aside})" if aside else figure
+
+
+def yes_in_parts(odds: Odds, longest_total: float = math.inf) -> tuple[str, str]:
+    """A figure and an aside. What was cut or rounded away may hold either answer."""
     weight, total = yes_weight(odds), odds.total
     if not total:
-        return "no result"
+        return "no result", ""
     if odds.samples:
         interval = percent_interval(*odds.interval(1))
         count = f"{weight:,} of {words.plural(total, 'roll')}"
         if weight in (0, total):
-            return f"{count} ({interval})"
-        return f"{words.percent(weight, total)} ({count}; {interval})"
+            return count, interval
+        return words.percent(weight, total), f"{count}; {interval}"
     doubt = _doubt(odds)
     if doubt and (not weight or (doubt < TRIFLE and doubt * 100 * total > weight)):
-        return _at_most(doubt + Fraction(weight, total))
+        return _at_most(doubt + Fraction(weight, total)), ""
     if doubt * 100 * total > weight and odds.left_out:
-        return f"{words.percent(weight, total)} to {words.percent(Fraction(weight, total) + doubt)}"
+        most = Fraction(weight, total) + doubt
+        return f"{words.percent(weight, total)} to {words.percent(most)}", ""
     if doubt and weight == total:
-        return words.percent(1 - doubt)
-    return words.chance(weight, total, exact=not doubt)
+        return words.percent(1 - doubt), ""
+    return words.chance(weight, total, exact=not doubt and total <= longest_total)
 
 
 def short_chance(odds: Odds) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -26,6 +25,7 @@ from boxcars.web.wording import in_labels
 _MOST_TILES = 12
 _MOST_READINGS = 12
 _MOST_CELLS = 4000
+_TOTAL_AT_A_GLANCE = 99_999
 
 
 def page(answer: Answer, view: str, output: str | None, sweep_views: list[str]) -> Json:
@@ -66,7 +66,7 @@ def page(answer: Answer, view: str, output: str | None, sweep_views: list[str]) 
 
 
 def notes(answer: Answer, game: str | None) -> list[str]:
-    return [in_labels(game, worded(note, PAGE)) for note in answer.notes if not _is_echo(note)]
+    return [in_labels(game, worded(note, PAGE)) for note in answer.notes]
 
 
 def _views(charted: Sequence[Result]) -> list[str]:
@@ -84,12 +84,6 @@ def _views(charted: Sequence[Result]) -> list[str]:
 def _is_ranked(result: Result) -> bool:
     outcomes = result.odds.weights
     return isinstance(next(iter(outcomes), None), Word) and are_ranked(outcomes)
-
-
-def _is_echo(note: str) -> bool:
-    """The page names a build by what sets it apart, and "ap=1 has ap=1." tells nobody anything."""
-    build, _, settings = note.partition(" has ")
-    return sorted(re.findall(r"\w+", build.lower())) == sorted(re.findall(r"\w+", settings.lower()))
 
 
 def _narrowed(answer: Answer, results: Sequence[Result], main: str | None = None) -> Answer:
@@ -137,9 +131,8 @@ def _chance_tiles(answer: Answer) -> Iterator[Json]:
     if len(chances) > _MOST_TILES or _compares_builds(answer):
         return
     for name, result in phrases.named(chances):
-        figure, _, aside = phrases.chance_of_yes(result.odds).partition(" (")
+        figure, aside = phrases.yes_in_parts(result.odds, _TOTAL_AT_A_GLANCE)
         name = in_words(name) if answer.main_output else name
-        aside = re.sub(r"^\d+/\d{6,},? ?", "", aside[:-1])  # a long fraction is no help at a glance
         yield {"name": name, "figure": figure, "aside": aside, "is_chance": True}
 
 

@@ -16,6 +16,7 @@ from boxcars.languages.anydice.values import EMPTY, Die, Scope, Value, summed
 
 _BYTES_PER_RESULT = 300
 _RESULTS_IN_A_SPELL = 15_000
+_MOST_BYTES = 250_000_000  # fixed, since what is forgotten adds to the counted work
 
 
 class Callee(Protocol):
@@ -44,7 +45,7 @@ class Machine:
         self.results: dict[Any, Any] = {}
         """Remembered calls and operations. The same work then gives the very same die, which
         lets later work on that die be remembered too."""
-        self._bytes_held, self._bytes_allowed = 0.0, budget.memory / 8
+        self._bytes_held = 0.0
         self._climb = Climb("this recursion", budget)
         self._spell, self._shallowest = _RESULTS_IN_A_SPELL, limits.CALL_DEPTH
 
@@ -92,7 +93,7 @@ class Machine:
         if not self._spell:
             self._climb.has_reached(self._shallowest)
             self._spell, self._shallowest = _RESULTS_IN_A_SPELL, limits.CALL_DEPTH
-        if self._bytes_held > self._bytes_allowed:
+        if self._bytes_held > _MOST_BYTES:
             for old in list(islice(self.results, len(self.results) // 2)):
                 del self.results[old]
             self._bytes_held /= 2

@@ -13,12 +13,12 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from boxcars import limits
-from boxcars.core import mixing, rounding
+from boxcars.core import mixing, rounding, sums
 from boxcars.core.budget import Budget
 from boxcars.core.chain_totals import Endings, Layers, Level, Shifts
 from boxcars.core.distribution import Distribution, Weights
 from boxcars.core.precision import TooCoarse
-from boxcars.languages.anydice.values import DEEPEST, EMPTY, Die, Shifted, Value, added
+from boxcars.languages.anydice.values import DEEPEST, EMPTY, Die, Shifted, Value
 
 Tally = dict[int | Die, int]
 """The results of the runs that were not dropped, with their weights."""
@@ -143,12 +143,12 @@ def _rolled(endings: Endings, total: int, budget: Budget, error: float = 0.0) ->
     is_exact = bits < limits.EXACT_TOTAL_BITS and not (error or any(die.error for die, _ in dice))
     if is_exact and any(len(adds) > _FEW_ADDS for _, adds in dice):
         # All that is added to one die is one sum. Each is a slice of the whole, and they add up.
-        slices = [added([Distribution(adds, total), die], budget) for die, adds in dice]
+        slices = [sums.add([Distribution(adds, total), die], budget) for die, adds in dice]
         slices += [Distribution(numbers, total)] if numbers else []
         return mixing.mix([(1, part) for part in slices], 1, budget)
     parts = [(weight, Distribution.certain(number)) for number, weight in numbers.items()]
     parts += [
-        (weight, added([die, Distribution.certain(add)], budget) if add else die)
+        (weight, sums.add([die, Distribution.certain(add)], budget) if add else die)
         for die, adds in dice
         for add, weight in adds.items()
     ]

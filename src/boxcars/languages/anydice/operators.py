@@ -64,7 +64,8 @@ def prefix(machine: Machine, sign: str, value: Value) -> Value:
         case "!":
             return binary(machine, "=", summed(value), 0)
         case "-":
-            return machine.once(_negated, value) if isinstance(value, Die) else -_number(value)
+            value = summed(value)
+            return machine.once(_negated, value) if isinstance(value, Die) else -value
     return value
 
 
@@ -105,10 +106,6 @@ def checked(sequence: tuple[int, ...]) -> tuple[int, ...]:
     if len(sequence) > _SHORT_SEQUENCE:
         limits.check_pool_size(sum(map(int.bit_length, sequence)) // 256)
     return sequence
-
-
-def _number(value: int | tuple[int, ...]) -> int:
-    return value if isinstance(value, int) else sum(value)
 
 
 def _compare(sign: str, a: int | tuple[int, ...], b: int | tuple[int, ...]) -> int:

@@ -214,10 +214,7 @@ class _Parser(Cursor):
 
     def number(self) -> syntax.Number:
         token = self.take()
-        try:
-            return syntax.Number(token.span, integer(token.text))
-        except DiceError as error:
-            raise error.at(token.span) from None
+        return syntax.Number(token.span, integer(token.text, token.span))
 
     def bracketed(self) -> Expression:
         self.take()

@@ -148,7 +148,7 @@ class Sum(Die):
     def faces(self) -> Distribution:
         if self._total is None:
             parts = [sums.times(n, die.total(), self._budget) for die, n in self.times.items()]
-            self._total = added(parts, self._budget)
+            self._total = sums.add(parts, self._budget)
         return self._total
 
     def bytes_held(self) -> float:
@@ -168,7 +168,7 @@ class Shifted(Die):
     def faces(self) -> Distribution:
         if self._total is None:
             number = [Distribution.certain(self.number)] if self.number else []
-            self._total = added([self.base.total(), *number], self._budget)
+            self._total = sums.add([self.base.total(), *number], self._budget)
         return self._total
 
     @cached_property
@@ -236,11 +236,6 @@ def check_room(outcomes: int, dice: Iterable[Distribution], budget: Budget) -> N
         bits = sum(max(die.lowest.bit_length(), die.highest.bit_length()) for die in dice)
         if bits > _LONG_OUTCOME_BITS:
             budget.charge("a table of such long numbers", memory=costs.table_bytes(outcomes, bits))
-
-
-def added(parts: list[Distribution], budget: Budget) -> Distribution:
-    check_room(sum([part.size for part in parts]), parts, budget)
-    return sums.add(parts, budget)
 
 
 def is_empty(value: Value) -> bool:

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from boxcars.errors import DiceError
 from boxcars.languages.scanner import integer
 from boxcars.languages.troll import advice, boxes
 from boxcars.languages.troll.syntax import FILTERS, Form
@@ -62,7 +61,7 @@ class Operations:
         if form.kind != "number":
             return None
         origin = Origin(form.span, phrase=self.adviser.quote(form.span))
-        return Lowered(Const(_integer(form.word, form), origin=origin), is_number=True)
+        return Lowered(Const(integer(form.word, form.span), origin=origin), is_number=True)
 
     def number(self, parent: Form, place: int, operand: Lowered) -> Node:
         """An operand that has to be exactly one number."""
@@ -115,7 +114,7 @@ class Operations:
         match form.kind:
             case "?":
                 decimals = form.word.removeprefix("0.")
-                chance = Fraction(_integer(decimals, form), 10 ** len(decimals))
+                chance = Fraction(integer(decimals, form.span), 10 ** len(decimals))
                 return _one_if(Chance(Const(chance or 0), origin=origin), origin)
             case "choose":
                 pool = op(ops.FILLED, parts[0].node, origin=origin)
@@ -197,13 +196,6 @@ def union(parts: list[Lowered], origin: Origin) -> Lowered:
 def _one_if(test: Node, origin: Origin) -> Lowered:
     """Troll's yes and no: 1 or `{}`."""
     return Lowered(If(test, _ONE, _NOTHING, origin=origin), size=test)
-
-
-def _integer(digits: str, form: Form) -> int:
-    try:
-        return integer(digits)
-    except DiceError as error:
-        raise error.at(form.span) from None
 
 
 def _is_constant(form: Form) -> bool:

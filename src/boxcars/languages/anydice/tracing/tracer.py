@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from boxcars.core.budget import OverBudget
 from boxcars.engine.exact.pools.graph import Graph
 from boxcars.engine.exact.pools.terms import Expr, Term, Untraceable
 from boxcars.errors import DiceError, Span
@@ -60,6 +61,8 @@ class Tracer(Algebra):
 
     def _fail(self, error: DiceError, when: Expr) -> None:
         """An error counts only if some roll comes to it, which is not known yet."""
+        if isinstance(error, OverBudget):
+            raise error
         if isinstance(error, Unbound) and error.name not in self._known:
             raise Wanted(error.name)
 
