@@ -127,6 +127,7 @@ PAGE = FrontEnd(
         "params": "a slider",
         "all": "All attacks",
         "times": "the number of rolls",
+        "showing": "Dice showing",
         **dict.fromkeys(("time_limit", "memory_limit", "outputs", "tail", "fractions")),
     },
 )

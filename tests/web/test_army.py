@@ -60,7 +60,7 @@ def test_two_dropped_files_meet_and_their_names_stay_text(bench):
     assert page.locator("#army-maps tbody th").first.text_content() == MARKUP
     assert page.text_content("#army-notes") == f"{MARKUP}, not applied: Stealth."
 
-    page.get_by_label("Every weapon").fill("reroll-hits=failed")
+    page.get_by_label("All attacks").fill("reroll-hits=failed")
     page.keyboard.press("Enter")
     assert figures(page) == ["4.50"]
 
@@ -75,7 +75,7 @@ def test_a_bad_file_or_setting_is_explained(bench):
         assert cause in page.text_content(f"#army-problem:has-text('{name}')")
     page.set_input_files("#army-file", {"name": "c", "mimeType": "", "buffer": as_xml(MINE)})
     assert len(figures(page)) == 6
-    page.get_by_label("Every weapon").fill("lethal-hats")
+    page.get_by_label("All attacks").fill("lethal-hats")
     page.keyboard.press("Enter")
     assert "lethal" in page.text_content("#army-problem:not(:empty)")
     assert page.locator("#army-maps button").count() == 0
@@ -85,13 +85,13 @@ def test_the_settings_are_kept_with_the_list_even_for_a_new_window(bench):
     page = open_tab(bench)
     drop(page, {"mine.ros": as_xml(MINE)})
     plain = figures(page)
-    page.get_by_label("Every weapon").fill("reroll-hits=failed")
+    page.get_by_label("All attacks").fill("reroll-hits=failed")
     page.keyboard.press("Enter")
     page.get_by_label("Target in cover").check()
     buffed = figures(page)
     page.reload()
     assert figures(page) == buffed != plain
-    assert page.get_by_label("Every weapon").input_value() == "reroll-hits=failed"
+    assert page.get_by_label("All attacks").input_value() == "reroll-hits=failed"
     with bench.another() as later:
         assert figures(open_tab(later)) == buffed
 

@@ -8,9 +8,10 @@ from typing import cast
 import click
 
 from boxcars.advice import suggestion
-from boxcars.cli.line import COMMANDS, games
+from boxcars.cli.names import COMMANDS
 from boxcars.cli.terminal import ANSWERED, INTERRUPTED, WRONG_USAGE
 from boxcars.errors import DiceError
+from boxcars.games.catalogue import NAMES
 
 _EXAMPLES = """\b
 Examples:
@@ -27,12 +28,12 @@ Run 'boxcars COMMAND --help' for the options of a command.
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*COMMANDS, *games()]
+        return [*COMMANDS, *NAMES]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
             return cast(click.Command, import_module(f"boxcars.cli.{cmd_name}").command)
-        if cmd_name in games():
+        if cmd_name in NAMES:
             from boxcars.cli.games import GameCommand
 
             return GameCommand(cmd_name)
@@ -41,7 +42,7 @@ class Commands(click.Group):
         raise DiceError("usage", f"there is no command '{cmd_name}'", hint)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in (("Commands", COMMANDS), ("Game calculators", games())):
+        for heading, names in (("Commands", COMMANDS), ("Game calculators", NAMES)):
             commands = [(name, self.get_command(ctx, name)) for name in names]
             rows = [(name, each.get_short_help_str(200)) for name, each in commands if each]
             with formatter.section(heading):

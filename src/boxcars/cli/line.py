@@ -7,10 +7,8 @@ import re
 import sys
 
 from boxcars.cli import terminal
+from boxcars.cli.names import COMMANDS
 from boxcars.cli.terminal import ANSWERED, INTERRUPTED, REFUSED, WRONG_USAGE
-
-COMMANDS = ("odds", "roll", "simulate", "ask", "army", "examples", "batch", "troll", "serve")
-"""Each is the `command` in the module of its name, which is imported only if it is run."""
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
@@ -54,16 +52,12 @@ def _is_meant_as_command(args: list[str]) -> bool:
         return True
     if not (first[:2].isalpha() and first.replace("-", "").isalnum()):
         return False
+    from boxcars.games.catalogue import NAMES
+
     # A bare word that nothing gives a value is a mistyped command, unless it is a die.
     is_set = any(f"{first}=" in arg for arg in args[1:])
     is_die = "d" in first[:2].lower() and not first.startswith(("dn", "od"))
-    return first in games() or not (is_set or is_die)
-
-
-def games() -> tuple[str, ...]:
-    from boxcars.games.catalogue import NAMES
-
-    return tuple(NAMES)
+    return first in NAMES or not (is_set or is_die)
 
 
 def _about_single_quotes(args: list[str]) -> str | None:

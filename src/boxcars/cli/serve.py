@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import click
 
-from boxcars.cli.options import memory_size, site_option
+from boxcars.cli.options import flag, memory_size, option, site_option
 from boxcars.errors import DiceError
 from boxcars.web.server_limits import PORT, ServerLimits
 
@@ -16,47 +16,42 @@ _USUAL = ServerLimits()
 
 
 @click.command("serve")
-@click.option(
+@option(
     "--port",
-    metavar="N",
+    "N",
+    f"The port to listen on (default {PORT}; 0 is any free one).",
     type=click.IntRange(0, 65535),
     default=PORT,
-    help=f"The port to listen on (default {PORT}; 0 is any free one).",
 )
-@click.option(
+@option(
     "--host",
-    metavar="ADDRESS",
+    "ADDRESS",
+    "The address to listen on. 0.0.0.0 lets in anyone who can reach this machine.",
     default="127.0.0.1",
-    help="The address to listen on. 0.0.0.0 lets in anyone who can reach this machine.",
 )
-@click.option(
-    "--allow-host",
-    metavar="NAME",
-    multiple=True,
-    help="Also answer to this host name. Repeatable.",
-)
+@option("--allow-host", "NAME", "Also answer to this host name. Repeatable.", multiple=True)
 @site_option
-@click.option("--no-browser", is_flag=True, help="Do not open the page.")
-@click.option(
+@flag("--no-browser", "Do not open the page.")
+@option(
     "--workers",
-    metavar="N",
+    "N",
+    f"Questions worked on at once (default {_USUAL.workers}).",
     type=click.IntRange(1, 256),
     default=_USUAL.workers,
-    help=f"Questions worked on at once (default {_USUAL.workers}).",
 )
-@click.option(
+@option(
     "--time-limit",
-    metavar="SECONDS",
+    "SECONDS",
+    f"The most time for one question (default {_USUAL.seconds:g}).",
     type=click.FloatRange(0, 24 * 3600, min_open=True),
     default=_USUAL.seconds,
-    help=f"The most time for one question (default {_USUAL.seconds:g}).",
 )
-@click.option(
+@option(
     "--memory-limit",
-    metavar="SIZE",
+    "SIZE",
+    f"The most memory for one question (default {_USUAL.memory / 1e9:g}GB).",
     type=memory_size,
     default=f"{_USUAL.memory / 1e9:g}GB",
-    help=f"The most memory for one question (default {_USUAL.memory / 1e9:g}GB).",
 )
 def command(
     port: int,

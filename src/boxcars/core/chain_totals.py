@@ -48,11 +48,8 @@ def pushed(rows: Mapping[Any, Distribution], shifts: Shifts, budget: Budget) -> 
         return None
     budget.log.append(f"recursion: pushed forward through {len(rows):,} states")
     endings, unit, error = chain.endings(budget)
-    weights: Weights = {}
-    for ending, totals in endings.items():
-        for total, weight in totals.items():
-            weights[ending + total] = weights.get(ending + total, 0) + weight
-    return Distribution(weights, unit, error)
+    totals = ((end + x, weight) for end, sums in endings.items() for x, weight in sums.items())
+    return Distribution(Distribution.weighted(totals).weights, unit, error)
 
 
 class Layers:

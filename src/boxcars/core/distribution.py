@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
@@ -96,10 +97,7 @@ class Distribution:
     @classmethod
     def equally(cls, outcomes: Iterable[Any]) -> Self:
         """Each listed outcome is as likely as the next, so repeats add weight."""
-        weights: Weights = {}
-        for outcome in outcomes:
-            weights[outcome] = weights.get(outcome, 0) + 1
-        return cls(weights)
+        return cls(dict(Counter(outcomes)))
 
     @classmethod
     def weighted(cls, pairs: Iterable[tuple[Any, int | Fraction]]) -> Self:
@@ -175,6 +173,11 @@ class Distribution:
     @property
     def left_out(self) -> Fraction:
         return Fraction(self.total - self.mass, self.total) if self.is_cut else Fraction(0)
+
+    @property
+    def doubt(self) -> Fraction:
+        """How far the cut and rounding together may have moved any chance."""
+        return self.left_out + Fraction(self.error)
 
     @property
     def accuracy(self) -> Accuracy:

@@ -117,15 +117,8 @@ def count_tree(value: Any, what: str) -> Node:
     return node
 
 
-_NUMERIC = frozenset(
-    [
-        *operators.COMPARISONS.values(),
-        *(operators.ADD, operators.NEGATE, operators.MULTIPLY, operators.POWER, operators.ABS),
-        *(operators.DIVIDE, operators.FLOOR_DIVIDE, operators.MODULO, operators.NUMBER),
-        *(operators.FLOOR, operators.CEIL, operators.ROUND, operators.TRUNCATE),
-        *(operators.SUM, operators.SIZE, operators.LARGEST_SET, operators.LONGEST_RUN),
-    ]
-)
+_POOL_NUMBERS = {operators.SUM, operators.SIZE, operators.LARGEST_SET, operators.LONGEST_RUN}
+_NUMERIC = operators.ARITHMETIC | operators.TESTS | _POOL_NUMBERS
 
 
 def _is_numeric(node: Node) -> bool:

@@ -49,8 +49,8 @@ class Calculator(msgspec.Struct, frozen=True, dict=True):
         return Captions(labels.captions(self.settings), outputs)
 
     def in_labels(self, text: str, field: str | None = None) -> str:
-        """A message, a hint or a note, with parameters called as a form calls them."""
-        return labels.reworded(text, self.settings, field)
+        """A message, a hint or a note, with parameters and outputs called as on the page."""
+        return labels.reworded(text, self.settings, self.captions.outputs, field)
 
     def build(
         self, params: Mapping[str, object], budget: Budget | None = None, tail: float = limits.TAIL

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from msgspec import structs
 
@@ -27,7 +28,9 @@ def captions(settings: type[Settings]) -> dict[str, Caption]:
     return found
 
 
-def reworded(text: str, settings: type[Settings], field: str | None = None) -> str:
+def reworded(
+    text: str, settings: type[Settings], outputs: Mapping[str, Caption], field: str | None
+) -> str:
     """Text with labels in place of the names that are not plain words. Quotations are kept."""
     known = _parameters(settings)
     at_fault = (field or "").split(".")
@@ -35,7 +38,7 @@ def reworded(text: str, settings: type[Settings], field: str | None = None) -> s
     def label(found: re.Match[str]) -> str:
         name, number = found["name"], found["number"] or ""
         if name not in known:
-            return found[0]
+            return outputs[name].label + number if "_" in found[0] and name in outputs else found[0]
         if number and known[name].item:  # the first of each is not in the list
             return f"{known[name].item} {int(number) + 1}"
         before = text[: found.start()]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from difflib import get_close_matches
 
 from boxcars.advice import Advice, Edit
 from boxcars.errors import DiceError, Span
@@ -21,12 +20,13 @@ def near(word: str, known: Iterable[str]) -> list[str]:
     >>> near("hk", ["dl", "kh"]), near("kg", ["kh", "kl", "ro"]), near("higest", ["highest", "if"])
     (['kh'], ['kh', 'kl'], ['highest'])
     """
+    from difflib import get_close_matches
+
     others = [each for each in known if each != word]
     if swapped := [each for each in others if sorted(each.lower()) == sorted(word.lower())]:
         return swapped[:2]
-    if len(word) == 2:
-        return [each for each in others if len(each) == 2 and each[0] == word[0]][:2]
-    return get_close_matches(word[:100], others, 2, 0.72)
+    alike = [x for x in others if len(x) == len(word) == 2 and x[0] == word[0]]
+    return alike[:2] or get_close_matches(word[:100], others, 2, 0.72)
 
 
 def misspelt(text: str, span: Span, known: Iterable[str]) -> Advice | None:
@@ -45,10 +45,7 @@ def explained(
         if language_of(text[: span.start] + keyword + text[span.end :]) == language:
             message = f"{text[slice(*span)]!r} is not a word of {TITLES[language]}"
             return DiceError("syntax", message, misspelt(text, span, [keyword]), span)
-    if closers := _closers(text):
-        places = dict.fromkeys([len(text[: error.span.start].rstrip()), len(text.rstrip())])
-        edits = (Edit(f"Add the missing {closers}", Span(at, at), closers) for at in places)
-        error.hint = Advice(error.hint, *edits)
+    error.hint = Advice(error.hint, *_closings(text, error.span)) or None
     return error
 
 
@@ -67,11 +64,21 @@ def _keywords_meant(
                         yield language, Span(*found.span()), keyword
 
 
-def _closers(text: str) -> str:
-    opened: list[str] = []
+def _closings(text: str, at: Span) -> Iterator[Edit]:
+    """Where the brackets that were left open may have been meant to close."""
+    opened: list[tuple[str, int]] = []
     for found in re.finditer(r'"[^"\n]*"|[][(){}]', text):
         if found[0] in _CLOSERS:
-            opened.append(_CLOSERS[found[0]])
-        elif found[0] in opened:
-            del opened[len(opened) - 1 - opened[::-1].index(found[0])]
-    return "".join(reversed(opened))
+            opened.insert(0, (_CLOSERS[found[0]], found.end()))
+        elif match := next((each for each in opened if each[0] == found[0]), None):
+            opened.remove(match)
+    if not opened:
+        return
+    closers, start = "".join(closer for closer, _ in opened), opened[0][1]
+    if text[slice(*at)] in _CLOSERS.values():
+        yield Edit(f"Write {closers[0]}", at, closers[0])
+    # A comment may hide the end, and in AnyDice the next statement reads as more of a call.
+    last = start + len(re.split(r"\b(?:named|output)\b", text[start:])[0])
+    comment = start + len(re.split(r"[#\\]", text[start:last])[0])
+    for end in dict.fromkeys(len(text[:x].rstrip()) for x in (min(at.start, last), last, comment)):
+        yield Edit(f"Add the missing {closers}", Span(end, end), closers)

@@ -18,14 +18,9 @@ def refusal(error: Exception) -> DiceError:
     if isinstance(error, RecursionError):
         hint = "give some of the inner parts names"
         return DiceError("limit", "this is nested too deeply to work out", hint)
-    message = f"boxcars failed on {type(error).__name__}{_place(error)}: {str(error)[:200]}"
+    from traceback import extract_tb
+
+    frames = extract_tb(error.__traceback__, limit=-1)
+    place = "".join(f" at {os.path.basename(x.filename)}:{x.lineno}" for x in frames)
+    message = f"boxcars failed on {type(error).__name__}{place}: {str(error)[:200]}"
     return DiceError("internal", message, "this is our bug; please report it with your question")
-
-
-def _place(error: Exception) -> str:
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    if trace is None:
-        return ""
-    return f" at {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"

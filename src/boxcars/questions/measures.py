@@ -84,10 +84,9 @@ class Measure(Struct, frozen=True):
                 f"'{self.output.label[:60]}' has too many outcomes for a line each, or no order"
             )
             raise DiceError("value", message, "measure a few chances, such as >=15")
-        doubt = odds.left_out + Fraction(odds.error)
         view = self.statistic or "exactly"
         return Figure(
-            self.name, True, 0, odds.accuracy, False, odds.left_out, doubt, False, view, odds
+            self.name, True, 0, odds.accuracy, False, odds.left_out, odds.doubt, False, view, odds
         )
 
     def _chance(self, distribution: Distribution) -> Figure:
@@ -97,8 +96,7 @@ class Measure(Struct, frozen=True):
             value, is_exact = distribution.true_mean, True
         if is_exact:
             return Figure(self.name, True, value, "exact", False)
-        left_out = distribution.left_out
-        doubt = left_out + Fraction(distribution.error)
+        left_out, doubt = distribution.left_out, distribution.doubt
         return Figure(self.name, True, value, distribution.accuracy, False, left_out, doubt)
 
 

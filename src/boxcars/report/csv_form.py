@@ -14,6 +14,7 @@ from msgspec import structs
 
 from boxcars.core.budget import Budget
 from boxcars.core.digits import digits
+from boxcars.core.speeds import ENTRY
 from boxcars.core.words import scientific
 from boxcars.report import phrases
 from boxcars.report.answer import Answer, Result, Roll, Sweep
@@ -155,7 +156,7 @@ def _summary(results: Sequence[Result]) -> Rows:
 def _transposed(results: Sequence[Result], budget: Budget) -> Rows:
     outcomes = in_order({outcome for result in results for outcome in result.odds})
     cells = len(outcomes) * len(results)
-    budget.charge("the transposed table", memory=cells * _BYTES_PER_CELL, seconds=cells / 2e6)
+    budget.charge("the transposed table", memory=cells * _BYTES_PER_CELL, seconds=cells * ENTRY / 2)
     yield ["output", *map(_outcome, outcomes)]
     for name, result in zip(phrases.full_names(results), results, strict=True):
         odds = result.odds

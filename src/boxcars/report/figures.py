@@ -91,4 +91,4 @@ def mean_doubt(odds: Odds) -> Fraction:
     """About how far the mean of what is listed may be from the true one."""
     found = odds._needed_statistics()
     reach = 1 + max(-found.outcomes[0], found.outcomes[-1])
-    return 2 * reach * (odds.left_out + Fraction(odds._distribution.error))
+    return 2 * reach * odds._distribution.doubt

@@ -81,7 +81,7 @@ def yes_in_parts(odds: Odds, longest_total: float = math.inf) -> tuple[str, str]
         if weight in (0, total):
             return count, interval
         return words.percent(weight, total), f"{count}; {interval}"
-    doubt = _doubt(odds)
+    doubt = odds._distribution.doubt
     if doubt and (not weight or (doubt < TRIFLE and doubt * 100 * total > weight)):
         return _at_most(doubt + Fraction(weight, total)), ""
     if doubt * 100 * total > weight and odds.left_out:
@@ -96,7 +96,7 @@ def short_chance(odds: Odds) -> str:
     """The chance of yes, for a column."""
     weight = yes_weight(odds)
     if odds.accuracy != "exact" and weight in (0, odds.total):
-        doubt = wilson(0, odds.total)[1] if odds.samples else _doubt(odds)
+        doubt = wilson(0, odds.total)[1] if odds.samples else odds._distribution.doubt
         if doubt:
             bound = words.column_percent(1 - Fraction(doubt) if weight else doubt)
             return (">" if weight else "<") + bound.lstrip("<>")
@@ -166,10 +166,6 @@ def _setting(name: str, value: Any, captions: Captions | None) -> str:
 
 def _at_most(doubt: Fraction) -> str:
     return words.spoken_chance(doubt) if doubt < TRIFLE else f"at most {words.percent(doubt)}"
-
-
-def _doubt(odds: Odds) -> Fraction:
-    return odds.left_out + Fraction(odds._distribution.error)
 
 
 def _names(pairs: Sequence[tuple[str | None, str]]) -> list[str]:

@@ -31,7 +31,7 @@ def summary(answer: Answer) -> str:
     shown = [pair for pair in named if pair[1].odds] or named[:1]
     alike = {name: result for name, result in shown if result.yes_no == shown[0][1].yes_no}
     if len(alike) == 1:
-        return _one(shown[0][0] or "The roll", shown[0][1])
+        return _one(_spoken(shown[0][0], answer) or "The roll", shown[0][1])
     return _several(list(alike), list(alike.values()), answer)
 
 

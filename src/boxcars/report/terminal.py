@@ -56,13 +56,9 @@ def _wrapped(text: str, width: int) -> list[str]:
     """Lines broken at spaces. A word that is too long is left whole."""
     if len(text) <= width:
         return [text]
-    lines: list[str] = []
-    for word in text.split(" "):
-        if lines and len(lines[-1]) + 1 + len(word) <= width:
-            lines[-1] += " " + word
-        else:
-            lines.append(word)
-    return lines
+    from textwrap import wrap
+
+    return wrap(text, max(width, 1), break_long_words=False, break_on_hyphens=False) or [""]
 
 
 def _table(table: Table, style: Style) -> Iterator[str]:

@@ -83,9 +83,9 @@ def exploding(die: Node, test: Node, origin: Origin = NOWHERE) -> Node:
     return Accumulate(FACE.name, die, test, origin=origin)
 
 
-def adding(pool: Node, test: Node, extra: Node, origin: Origin = NOWHERE) -> Node:
+def adding(pool: Node, test: Node, extra: Node) -> Node:
     """The pool, with the extra dice rolled for each die that passes the test."""
-    return each(pool, If(test, Union((FACE, extra)), FACE), origin)
+    return each(pool, If(test, Union((FACE, extra)), FACE))
 
 
 def nth(pool: Node, place: Node, origin: Origin = NOWHERE) -> Node:

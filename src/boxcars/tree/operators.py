@@ -1,4 +1,4 @@
-"""What each operator does to plain values, defined once for every reading of the tree."""
+"""What each operator does to plain values, defined once for every use of the tree."""
 
 from __future__ import annotations
 
@@ -359,6 +359,11 @@ RANGE = Operator("range", _range)
 PAIR = Operator("pair", _paired)
 FIRST = Operator("first", lambda value: _pair(value).first)
 SECOND = Operator("second", lambda value: _pair(value).second)
+
+
+TESTS = frozenset([*COMPARISONS.values(), NOT, ANY, CONTAINS])
+ROUNDINGS = frozenset([FLOOR, CEIL, ROUND, TRUNCATE])
+ARITHMETIC = ROUNDINGS | {NUMBER, ADD, MULTIPLY, NEGATE, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, ABS}
 
 
 def kept_places(keep: Operator, places: range, count: int) -> range:

@@ -178,9 +178,10 @@ def _question(showing: Showing) -> Question:
 
 def _game_in(body: bytes) -> str | None:
     try:
-        game = _decode(body, Showing).question.get("game")
+        question = _decode(body, Showing).question
     except (DiceError, RecursionError):
         return None
+    game = "warhammer" if question.get("army") else question.get("game")
     return game if isinstance(game, str) else None
 
 

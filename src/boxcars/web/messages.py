@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from boxcars.advice import PAGE, SERVER, Set, remedies
 from boxcars.errors import DiceError
+from boxcars.games import catalogue
 from boxcars.report.errors import error_data
 from boxcars.report.json_form import encode
-from boxcars.web.wording import in_labels
 
 HEADER = struct.Struct(">HI")
 BUSY = 503
@@ -63,3 +63,7 @@ def problem(
     if error.span and error.source is not None:
         found |= {"span": list(error.span), "source": error.source}
     return {"error": found}
+
+
+def in_labels(game: str | None, text: str, field: str | None = None) -> str:
+    return catalogue.calculator(game).in_labels(text, field) if game in catalogue.NAMES else text

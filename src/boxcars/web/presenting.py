@@ -20,7 +20,7 @@ from boxcars.report.figures import figures
 from boxcars.report.odds_tables import statistics
 from boxcars.report.summary_tables import builds_compared, in_brief
 from boxcars.tree.values import Word, are_ranked
-from boxcars.web.wording import in_labels
+from boxcars.web.messages import in_labels
 
 _MOST_TILES = 12
 _MOST_READINGS = 12

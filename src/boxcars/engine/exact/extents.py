@@ -17,18 +17,7 @@ _TALLEST = 200
 _MOST_VISITS = 20_000
 _DIVISIONS = (ops.DIVIDE, ops.FLOOR_DIVIDE, ops.MODULO, ops.REMAINDER)
 _AT_CORNERS = (ops.MULTIPLY, ops.DIVIDE, ops.FLOOR_DIVIDE, ops.POWER, ops.NEGATE)
-_RISING = (
-    ops.ADD,
-    ops.MIN,
-    ops.MAX,
-    ops.FLOOR,
-    ops.CEIL,
-    ops.ROUND,
-    ops.TRUNCATE,
-    ops.SIGN,
-    ops.NUMBER,
-)
-_TESTS = (*ops.COMPARISONS.values(), ops.NOT, ops.ANY, ops.CONTAINS)
+_RISING = ops.ROUNDINGS | {ops.ADD, ops.MIN, ops.MAX, ops.SIGN, ops.NUMBER}
 
 
 class Extent(NamedTuple):
@@ -115,7 +104,7 @@ class Surveyor:
                 parts[1] and parts[1].low == parts[1].high >= 1 and parts[1].low % 1 == 0
             )
             return None
-        if operator in _TESTS:
+        if operator in ops.TESTS:
             return Extent(0, 1, False)
         known = [part for part in parts if part]
         if not known or len(known) < len(parts):

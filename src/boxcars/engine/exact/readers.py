@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable
 from functools import reduce
 from itertools import chain
@@ -193,7 +192,7 @@ class Reader:
             return Distribution.certain(pool)
         memory, seconds = 2 * costs.table_bytes(len(cards), 0), len(cards) * speeds.ENTRY
         self.budget.charge("a draw from so many values", memory=memory, seconds=seconds)
-        return _hand(count, Distribution(dict(Counter(cards))))
+        return _hand(count, Distribution.equally(cards))
 
 
 def _is_pool(outcome: Value) -> bool:

@@ -40,7 +40,6 @@ _GOALS = {
     "==": "exactly {}",
     "!=": "anything but {}",
 }
-_TESTS = (*ops.COMPARISONS.values(), ops.NOT, ops.CONTAINS, ops.ANY)
 
 
 class Target(NamedTuple):
@@ -77,7 +76,7 @@ def compared(roll: Node, sign: str, bar: Number) -> Node:
 
 def is_test(node: Node) -> bool:
     """It can be seen to give only 0 or 1."""
-    return isinstance(node, Chance) or (isinstance(node, Op) and node.operator in _TESTS)
+    return isinstance(node, Chance) or (isinstance(node, Op) and node.operator in ops.TESTS)
 
 
 def is_single(node: Node) -> bool:

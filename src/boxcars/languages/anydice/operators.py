@@ -194,7 +194,7 @@ def roll(machine: Machine, count: Value, sides: Value) -> Value:
 
 def _die_with(machine: Machine, sides: int | tuple[int, ...]) -> Die:
     if isinstance(sides, tuple):
-        return Die(Distribution(dict(Counter(sides)))) if sides else EMPTY
+        return Die(Distribution.equally(sides)) if sides else EMPTY
     faces = range(1, sides + 1) if sides > 0 else range(sides, 0) if sides else range(1)
     return derived(lambda: fair.uniform(faces, machine.budget), "fair", faces)
 

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any
 
 from boxcars import limits
+from boxcars.engine.exact.extents import Surveyor
 from boxcars.languages.anydice import numbers
 from boxcars.languages.anydice.values import DEEPEST, Derived, Die, Pool, Shifted, Sum
 from boxcars.tree import build
@@ -76,8 +77,11 @@ class Trees:
                 return Uniform(Const(faces[0]), Const(faces[-1]))
             case "total", die:
                 return self.total(die)
-            case "d", count, die if (counts := count.total()).lowest >= 0:
-                return op(ops.SUM, Repeat(self.total(count), self.total(die, counts.highest)))
+            case "d", count, die:
+                ends = Surveyor().extent(times := self.total(count), {})
+                if (ends and ends.low >= 0) or count.total().lowest >= 0:
+                    most = int(ends.high) if ends else count.total().highest
+                    return op(ops.SUM, Repeat(times, self.total(die, most)))
             case "&" | "|" as sign, *sides:
                 truths = [op(ops.UNEQUAL, self.total(side), Const(0)) for side in sides]
                 return op(ops.MIN if sign == "&" else ops.MAX, *truths)

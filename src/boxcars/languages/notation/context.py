@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
@@ -11,12 +11,12 @@ from boxcars.errors import DiceError
 from boxcars.languages.notation import syntax
 from boxcars.languages.notation.dialects import Dialect
 from boxcars.languages.notation.faces import Stretch
-from boxcars.languages.notation.scales import vocabulary
 from boxcars.languages.notation.source import Source
-from boxcars.languages.notation.syntax import Expr, Part
+from boxcars.languages.notation.syntax import Expr, Part, Quoted
 from boxcars.tree import operators
 from boxcars.tree.build import folded
 from boxcars.tree.nodes import Const, Node, Op, Origin, Union
+from boxcars.tree.values import Word, scale_of
 
 ZERO, ONE = Const(0), Const(1)
 WHOLE_HINT = "it must be a whole number, 0 or more: try floor(...) or max(0, ...)"
@@ -48,7 +48,7 @@ class Context:
         self, source: Source, dialect: Dialect, budget: Budget, script: syntax.Script
     ) -> None:
         self.source, self.dialect, self.budget = source, dialect, budget
-        self.words = vocabulary(script, source) if script.texts else {}
+        self.words = _vocabulary(script, source) if script.texts else {}
         self.faces_in_words = script.faces
         self.meanings: dict[Expr, Meaning] = {}
         self.has_fractions = False
@@ -88,3 +88,24 @@ class Context:
 
 def joined(pools: list[Node]) -> Node:
     return pools[0] if len(pools) == 1 else Union(tuple(pools))
+
+
+def _vocabulary(script: syntax.Script, source: Source) -> dict[str, Word]:
+    """Each text on its scale: that of an `order`, or of a `bands` none of whose texts is taken."""
+    first = {text: place for place, text in enumerate(dict.fromkeys(script.texts))}
+    words: dict[str, Word] = {}
+    seen: set[str] = set()
+    for order in script.orders:
+        for quoted in order:
+            if quoted.text in seen:
+                message = f"{source.quote(quoted)} is put in order twice"
+                hint = "give each scale in one statement, and each text one scale"
+                raise source.error("value", message, hint, quoted)
+            seen.add(quoted.text)
+    bands = (call.args[1::2] for call in sorted(script.bands, key=lambda call: call.start))
+    scales: list[Sequence[Expr]] = [*script.orders, *bands]
+    for scale in scales:
+        texts = [each.text for each in scale if isinstance(each, Quoted)]
+        if texts and len(set(texts) - words.keys()) == len(scale):
+            words |= scale_of(texts, min(map(first.__getitem__, texts)))
+    return {text: Word(text, first=place) for text, place in first.items()} | words

@@ -20,12 +20,15 @@ from boxcars.languages.notation.rules import Key, Needs, Rules
 from boxcars.languages.notation.syntax import Block, Call, Expr, Name, Part, Rule, Script
 from boxcars.tree import display
 from boxcars.tree.nodes import Const, Let, Node, Repeat, Rerolls, Var
+from boxcars.tree.program import Given
 from boxcars.tree.values import Number
 
 _MOST_MISSING = 20
 
 
 class Scopes:
+    params: Mapping[str, Given]
+
     def __init__(self, context: Context, script: Script, guesses: dict[Key, Needs]) -> None:
         self.context, self.script = context, script
         self.notes = Notes(context, script)
@@ -76,7 +79,8 @@ class Scopes:
         if names[1:]:
             message = f"the names {words.listed(written)} have no values"
         is_from_sheet = written[0].startswith("'@")
-        known = {*self.names, *self._locals, *self.notes.definitions} - self.missing.keys()
+        names_seen = (*self.names, *self._locals, *self.notes.definitions, *self.params)
+        known = [name for name in dict.fromkeys(names_seen) if name not in self.missing]
         hint = Advice(
             None if is_from_sheet else advice.nearest(source, first, known),
             None if is_from_sheet else f"define it first, as in {source.quote(first)} = 2",

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from boxcars.core.budget import Budget
-from boxcars.errors import DiceError
+from boxcars.errors import DiceError, Span
+from boxcars.host import on_deep_stack
+from boxcars.languages.repairs import misspelt
 from boxcars.languages.troll import advice, boxes
 from boxcars.languages.troll.operations import Lowered, Operations, union
-from boxcars.languages.troll.steps import Steps, run
 from boxcars.languages.troll.syntax import BINDERS, Compositional, Definition, Form, Syntax
 from boxcars.languages.troll.tokens import KEYWORDS
 from boxcars.tree import operators as ops
@@ -35,8 +36,8 @@ _MOST_NOTES = 5
 
 
 def lower(syntax: Syntax, params: Mapping[str, Number], budget: Budget, wanted: Wanted) -> Program:
-    lowering = _Lowering(syntax, params, budget)
-    node = run(lowering.lower(syntax.main)).node
+    lowering = on_deep_stack(lambda: _Lowering(syntax, params, budget))
+    node = on_deep_stack(lambda: lowering.lower(syntax.main)).node
     label = lowering.adviser.quote(syntax.main.span) or "result"
     return Program(
         "troll",
@@ -74,7 +75,7 @@ class _Lowering(Operations):
 
     def body(self, definition: Definition) -> Node:
         self.scope = {name: Lowered(Var(name)) for name in definition.parameters}
-        return run(self.lower(definition.body)).node
+        return self.lower(definition.body).node
 
     def summary(self, name: str, declared: Compositional) -> Callable[[Node, Origin], Node]:
         zero = self.body(Definition((), declared.zero))
@@ -89,30 +90,25 @@ class _Lowering(Operations):
                 return lambda pool, origin: Each(element, pool, each.body, origin=origin)
         return lambda pool, origin: Reduce(pool, zero, each, join, origin=origin)
 
-    def lower(self, form: Form) -> Steps[Lowered]:
+    def lower(self, form: Form) -> Lowered:
         self.budget.tick()
         origin = Origin(form.span, phrase=self.adviser.quote(form.span))
-        lowered: Lowered
         if numeral := self.numeral(form):
-            lowered = numeral
-        elif form.kind in BINDERS:
-            lowered = yield self.binder(form, origin)
-        elif form.kind in ("name", "~"):
-            lowered = yield self.name(form, origin)
-        elif form.kind in ("+", "-", "*"):
-            lowered = yield self.arithmetic(form, origin)
-        elif form.kind in ("U", *boxes.JOINS):
-            lowered = yield self.series(form, origin)
-        else:
-            parts = []
-            for part in form.parts:
-                parts.append(self.numeral(part) or (yield self.lower(part)))
-            lowered = (self.call if form.kind == "call" else self.apply)(form, parts, origin)
-        return lowered
+            return numeral
+        if form.kind in BINDERS:
+            return self.binder(form, origin)
+        if form.kind in ("name", "~"):
+            return self.name(form, origin)
+        if form.kind in ("+", "-", "*"):
+            return self.arithmetic(form, origin)
+        if form.kind in ("U", *boxes.JOINS):
+            return self.series(form, origin)
+        parts = [self.numeral(part) or self.lower(part) for part in form.parts]
+        return (self.call if form.kind == "call" else self.apply)(form, parts, origin)
 
     # Names
 
-    def name(self, form: Form, origin: Origin) -> Steps[Lowered]:
+    def name(self, form: Form, origin: Origin) -> Lowered:
         name = form.word
         if known := self.scope.get(name):
             return known
@@ -123,24 +119,22 @@ class _Lowering(Operations):
                 raise DiceError("value", message, span=form.span)
             return Lowered(Const(value, origin=origin), is_number=True)
         if form.kind == "name":
-            from boxcars.languages.repairs import misspelt
-
             hint = advice.unknown_name(name, in_function=self.outside is None)
             names = [bound for bound, value in self.scope.items() if value and len(bound) > 2]
             hint = misspelt(self.adviser.text, form.span, [*names, *KEYWORDS]) or hint
             return _failure(f"'{name}' has no value here", form, hint)
-        default: Lowered = yield self.lower(form.parts[0])
+        default = self.lower(form.parts[0])
         if self.outside is not None and default.is_number and isinstance(default.node, Const):
             self.used.setdefault(name, default.node.value)
         return default
 
-    def binder(self, form: Form, origin: Origin) -> Steps[Lowered]:
+    def binder(self, form: Form, origin: Origin) -> Lowered:
         name = form.word
-        value: Lowered = yield self.lower(form.parts[0])
+        value = self.lower(form.parts[0])
         is_inlined = form.kind == ":=" and isinstance(value.node, Const)
         bound = Lowered(Var(name), is_number=value.is_number or form.kind == "foreach")
         hidden, self.scope[name] = self.scope.get(name), value if is_inlined else bound
-        body: Lowered = yield self.lower(form.parts[1])
+        body = self.lower(form.parts[1])
         self.scope[name] = hidden
 
         if is_inlined:
@@ -167,8 +161,10 @@ class _Lowering(Operations):
     def call(self, form: Form, parts: list[Lowered], origin: Origin) -> Lowered:
         name, args = form.word, tuple(part.node for part in parts)
         if name not in self.functions:
-            hint = f"declare it with 'function {name}(x) = ...'"
-            return _failure(f"there is no function called '{name}'", form, hint)
+            start = self.adviser.text.index(name, form.span.start)
+            hint = misspelt(self.adviser.text, Span(start, start + len(name)), self.functions)
+            declare = f"declare it with 'function {name}(x) = ...'"
+            return _failure(f"there is no function called '{name}'", form, hint or declare)
         wanted = len(self.functions[name].parameters)
         if len(args) != wanted:
             plural = "" if wanted == 1 else "s"
@@ -179,28 +175,28 @@ class _Lowering(Operations):
 
     # Chains of one operator, which become one wide node
 
-    def arithmetic(self, form: Form, origin: Origin) -> Steps[Lowered]:
+    def arithmetic(self, form: Form, origin: Origin) -> Lowered:
         family = ("*",) if form.kind == "*" else ("+", "-")
         links = [form]
         while links[-1].parts[0].kind in family:
             links.append(links[-1].parts[0])
-        terms = [self.number(links[-1], 0, (yield self.lower(links[-1].parts[0])))]
+        terms = [self.number(links[-1], 0, self.lower(links[-1].parts[0]))]
         for link in reversed(links):
             part = link.parts[1]
-            term = self.number(link, 1, self.numeral(part) or (yield self.lower(part)))
+            term = self.number(link, 1, self.numeral(part) or self.lower(part))
             terms.append(op(ops.NEGATE, term) if link.kind == "-" else term)
             self.check_grouping(link)
         operator = ops.MULTIPLY if form.kind == "*" else ops.ADD
         return Lowered(op(operator, *terms, origin=origin), is_number=True)
 
-    def series(self, form: Form, origin: Origin) -> Steps[Lowered]:
+    def series(self, form: Form, origin: Origin) -> Lowered:
         family = ("U",) if form.kind == "U" else boxes.JOINS
         signs, parts = [], []
         while form.kind in family:
             signs.append(form.kind)
-            parts.append((yield self.lower(form.parts[0])))
+            parts.append(self.lower(form.parts[0]))
             form = form.parts[1]
-        parts.append((yield self.lower(form)))
+        parts.append(self.lower(form))
         if signs[0] == "U":
             return union(parts, origin)
         return Lowered(op(boxes.joining(signs), *(part.node for part in parts), origin=origin))

@@ -6,8 +6,8 @@ import re
 
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
+from boxcars.host import on_deep_stack
 from boxcars.languages.scanner import Cursor, Token
-from boxcars.languages.troll.steps import Steps, run
 from boxcars.languages.troll.syntax import FILTERS, Compositional, Definition, Form, Syntax
 from boxcars.languages.troll.tokens import tokenize
 
@@ -45,7 +45,7 @@ _Pieces = tuple[str, str, tuple[Form, ...]]
 
 
 def parse(text: str, budget: Budget) -> Syntax:
-    return _Parser(text, budget).program()
+    return on_deep_stack(_Parser(text, budget).program)
 
 
 class _Parser(Cursor):
@@ -60,7 +60,7 @@ class _Parser(Cursor):
         if self.functions and self.next.kind == "end":
             hint = "if it starts with -, d, z or ', it has joined the function: put it in brackets"
             raise self.unexpected("a main expression", hint)
-        main = run(self.expression())
+        main = self.expression()
         self.declarations()
         if self.next.kind != "end":
             raise self.unexpected("an operator or the end of the program")
@@ -86,10 +86,10 @@ class _Parser(Cursor):
             parameters[name.text] = None
         self.expect(")")
         self.expect("=")
-        return Definition(tuple(parameters), run(self.expression()))
+        return Definition(tuple(parameters), self.expression())
 
     def compositional(self) -> Compositional:
-        zero = run(self.inner())
+        zero = self.inner()
         self.expect(",")
         each = self.operation(("x",), "-", "d", "z", *_SUMMARIES)
         self.expect(",")
@@ -119,10 +119,10 @@ class _Parser(Cursor):
 
     # Expressions
 
-    def expression(self, level: int = _LOOSEST, ends: tuple[str, ...] = ()) -> Steps[Form]:
+    def expression(self, level: int = _LOOSEST, ends: tuple[str, ...] = ()) -> Form:
         first = self.next
         self.budget.tick()
-        left: Form = self.literal() or (yield from self.operand())
+        left = self.literal() or self.operand()
         while (sign := self.next.text) in _INFIX and sign not in ends:
             own, grouping = _INFIX[sign]
             if own < level or (own == level and grouping == "left"):
@@ -131,29 +131,28 @@ class _Parser(Cursor):
                 message = f"'{sign}' cannot follow here without brackets"
                 raise DiceError("syntax", message, "bracket the part to do first", self.next.span)
             self.take()
-            right = yield self.expression(_REPEAT if sign in ("d", "z", "'") else own)
+            right = self.expression(_REPEAT if sign in ("d", "z", "'") else own)
             left = Form(sign, self.span_from(first), (left, right))
         return left
 
-    def inner(self) -> Steps[Form]:
+    def inner(self) -> Form:
         """A part that a bracket, comma or keyword closes: one more level of nesting."""
         with self.nested():
-            form: Form = yield self.expression()
-        return form
+            return self.expression()
 
-    def block(self) -> Steps[Form]:
+    def block(self) -> Form:
         """A part between keywords. In brackets it is still only one level."""
         return self.expression() if self.next.text == "(" else self.inner()
 
-    def until(self, closer: str, hint: str | None = None) -> Steps[Form]:
-        form: Form = yield self.block()
+    def until(self, closer: str, hint: str | None = None) -> Form:
+        form = self.block()
         self.expect(closer, hint)
         return form
 
-    def listed(self, closer: str) -> Steps[tuple[Form, ...]]:
-        parts = [(yield self.inner())]
+    def listed(self, closer: str) -> tuple[Form, ...]:
+        parts = [self.inner()]
         while self.accept(","):
-            parts.append((yield self.inner()))
+            parts.append(self.inner())
         self.expect(closer)
         return tuple(parts)
 
@@ -165,21 +164,21 @@ class _Parser(Cursor):
             return Form("number", self.take().span, word=first.text)
         return None
 
-    def operand(self) -> Steps[Form]:
+    def operand(self) -> Form:
         first = self.next
-        kind, word, parts = yield from (self.named() if first.kind == "name" else self.opened())
+        kind, word, parts = self.named() if first.kind == "name" else self.opened()
         return Form(kind, self.span_from(first), parts, word)
 
-    def named(self) -> Steps[_Pieces]:
+    def named(self) -> _Pieces:
         name = self.take().text
         if self.accept("~"):
-            return "~", name, ((yield self.expression(_REPEAT)),)
+            return "~", name, (self.expression(_REPEAT),)
         if self.accept(":="):
-            value = yield self.until(";", "a binding is written 'x := d6; x + x'")
-            return ":=", name, (value, (yield self.expression()))
+            value = self.until(";", "a binding is written 'x := d6; x + x'")
+            return ":=", name, (value, self.expression())
         return "name", name, ()
 
-    def opened(self) -> Steps[_Pieces]:
+    def opened(self) -> _Pieces:
         """A form that starts with a keyword or symbol."""
         kind, word = self.next.text, ""
         if kind not in _PREFIX and kind not in _OPENERS:
@@ -188,43 +187,43 @@ class _Parser(Cursor):
         parts: tuple[Form, ...] = ()
         match kind:
             case "(":
-                parts = ((yield self.inner()),)
+                parts = (self.inner(),)
                 self.expect(")")
             case "{":
-                parts = () if self.accept("}") else (yield self.listed("}"))
+                parts = () if self.accept("}") else self.listed("}")
             case "[":
-                parts = (yield self.until(",", _PAIR)), (yield self.until("]", _PAIR))
+                parts = self.until(",", _PAIR), self.until("]", _PAIR)
             case "?":
                 word = self.probability()
             case "call":
                 word = self.name().text
                 self.expect("(")
-                parts = yield self.listed(")")
+                parts = self.listed(")")
             case "least" | "largest":
-                count = yield self.expression(ends=("-", "d", "z"))
+                count = self.expression(ends=("-", "d", "z"))
                 self.keeps_a_negation = self.next.text == "-"
-                parts = count, (yield self.expression(_SUMMARY))
+                parts = count, self.expression(_SUMMARY)
             case "if":
-                test = yield self.until("then")
-                then = yield self.until("else", "every 'if' needs one; 'else {}' gives nothing")
-                parts = test, then, (yield self.expression())
+                test = self.until("then")
+                then = self.until("else", "every 'if' needs one; 'else {}' gives nothing")
+                parts = test, then, self.expression()
             case "foreach":
                 word = self.name().text
                 self.expect("in")
-                parts = (yield self.until("do")), (yield self.expression())
+                parts = self.until("do"), self.expression()
             case "repeat" | "accumulate":
-                kind, word, parts = yield self.loop(kind)
+                kind, word, parts = self.loop(kind)
             case _:
-                parts = ((yield self.expression(_PREFIX[kind])),)
+                parts = (self.expression(_PREFIX[kind]),)
         return "negate" if kind == "-" else kind, word, parts
 
-    def loop(self, keyword: str) -> Steps[_Pieces]:
+    def loop(self, keyword: str) -> _Pieces:
         name = self.name().text
         self.expect(":=")
-        body = yield self.block()
+        body = self.block()
         if not (ending := self.accept("while", "until")):
             raise self.unexpected("'while' or 'until'")
-        return f"{keyword} {ending.text}", name, (body, (yield self.expression()))
+        return f"{keyword} {ending.text}", name, (body, self.expression())
 
     def name(self) -> Token:
         if self.next.kind != "name":

@@ -30,11 +30,7 @@ Path = tuple[Expr, ...]
 
 _DEEPEST = 90
 _MOST_NODES = 100_000
-_GIVES_A_NUMBER = {
-    *(ops.NUMBER, ops.ADD, ops.MULTIPLY, ops.NEGATE, ops.DIVIDE, ops.FLOOR_DIVIDE, ops.MODULO),
-    *(ops.REMAINDER, ops.POWER, ops.FLOOR, ops.CEIL, ops.ROUND, ops.TRUNCATE, ops.ABS, ops.SIGN),
-    *(ops.MIN, ops.MAX, ops.NOT, *ops.COMPARISONS.values()),
-}
+_GIVES_A_NUMBER = ops.ARITHMETIC | ops.TESTS | {ops.REMAINDER, ops.SIGN, ops.MIN, ops.MAX}
 
 
 class Tracer:
@@ -197,7 +193,7 @@ class Tracer:
         graph, a = self.graph, args[0]
         if operator in ops.COMPARISONS.values():
             return graph.compare(operator.name, *args)
-        if operator in (ops.NUMBER, ops.FLOOR, ops.CEIL, ops.ROUND, ops.TRUNCATE):
+        if operator is ops.NUMBER or operator in ops.ROUNDINGS:
             return a
         if operator in (ops.FLOOR_DIVIDE, ops.MODULO) and type(args[1]) is int and args[1]:
             return (graph.modulo if operator is ops.MODULO else graph.floor_divide)(*args)
@@ -219,8 +215,7 @@ class Tracer:
         if any(type(arg) is Pool and arg.is_whole for arg in args):
             raise Untraceable  # that needs all of the roll
         terms, rebuild = exported(args)
-        is_test = operator is ops.NOT or operator in ops.COMPARISONS.values()
-        when, bounds = self.guard(path), (0, 1) if is_test else None
+        when, bounds = self.guard(path), (0, 1) if operator in ops.TESTS else None
         result = self.graph.call(lambda *known: function(*rebuild(*known)), terms, when, bounds)
         if operator in _GIVES_A_NUMBER and type(result) is Term:
             self._numbers.add(result)

@@ -142,7 +142,7 @@ function controls() {
     { class: "controls" },
     element("select", { "aria-label": "Figure to map", onchange: choose }, options),
     Object.entries(SWITCHES).map(box),
-    element("label", {}, "Every weapon", buffs),
+    element("label", {}, "All attacks", buffs),
   );
 }
 
@@ -232,6 +232,5 @@ function showBusy(isBusy) {
 function complain(error) {
   const sentence = (words) =>
     words ? `${words[0].toUpperCase()}${words.slice(1)}${words.endsWith("?") ? "" : "."} ` : "";
-  const message = error?.message.replace(/^all: /i, "Every weapon: ");
-  problem.textContent = error ? sentence(message) + sentence(error.hint) : "";
+  problem.textContent = error ? sentence(error.message) + sentence(error.hint) : "";
 }
