@@ -55,7 +55,7 @@ def test_deep_recursion_needs_no_large_stack(program):
         program,
     ]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert "20,000" in done.stdout or "20000" in done.stdout, done.stderr
+    assert "is always 20000." in done.stdout, done.stderr
 
 
 ROUNDS = "function: f N:n { if N <= 0 { result: 0 } result: 1 + [f N - d2] } output [f 8]"
@@ -64,7 +64,7 @@ ROUNDS = "function: f N:n { if N <= 0 { result: 0 } result: 1 + [f N - d2] } out
 def test_the_interpreters_settings_are_put_back():
     before = gc.get_threshold(), sys.getrecursionlimit()
     ask(program=ROUNDS)
-    with pytest.raises(DiceError):
+    with pytest.raises(DiceError, match="there is no function"):
         ask(program="output [nothing 1]")
     assert (gc.get_threshold(), sys.getrecursionlimit()) == before
 

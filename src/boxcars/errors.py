@@ -33,6 +33,7 @@ class DiceError(Exception):
         hint: str | None = None,
         span: Span | None = None,
         source: str | None = None,
+        field: str | None = None,
     ) -> None:
         super().__init__(message)
         self.kind: Kind = kind
@@ -40,7 +41,7 @@ class DiceError(Exception):
         self.hint = hint
         self.span = span
         self.source = source
-        self.field: str | None = None
+        self.field = field
         """The parameter at fault, as a path such as `then.1.skill`."""
         self.fixes: list[Fix] = []
 
@@ -75,6 +76,4 @@ class DiceError(Exception):
 def part_of(whole: str, error: DiceError, field: str | None = None) -> DiceError:
     """A copy of the error, whose message first names the whole that it arose in."""
     message = f"{whole}: {error.message}"
-    outer = type(error)(error.kind, message, error.hint, error.span, error.source)
-    outer.field = field
-    return outer
+    return type(error)(error.kind, message, error.hint, error.span, error.source, field)

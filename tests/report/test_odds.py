@@ -75,19 +75,19 @@ def test_a_cut_roll_keeps_its_true_mean_and_its_upper_tail():
 
 
 @pytest.mark.parametrize(
-    "ask",
+    "ask, says",
     [
-        lambda: odds({"hit": 1}).mean(),
-        lambda: odds({"hit": 1}).at_least(3),
-        lambda: odds({}, 0).stdev(),
-        lambda: odds({1: 1}).quantile(50),
-        lambda: odds({1: 1}, 2).quantile(0.9),
-        lambda: odds({1: 1}).interval(1),
-        lambda: odds({1: 1}, sampled=True).mean_interval(),
+        (lambda: odds({"hit": 1}).mean(), "need numbers"),
+        (lambda: odds({"hit": 1}).at_least(3), "cannot all be compared"),
+        (lambda: odds({}, 0).stdev(), "no outcomes"),
+        (lambda: odds({1: 1}).quantile(50), "from 0 to 1"),
+        (lambda: odds({1: 1}, 2).quantile(0.9), "beyond the outcomes"),
+        (lambda: odds({1: 1}).interval(1), "only sampled odds"),
+        (lambda: odds({1: 1}, sampled=True).mean_interval(), "one roll is too few"),
     ],
 )
-def test_a_question_with_no_answer_is_refused(ask):
-    with pytest.raises(DiceError):
+def test_a_question_with_no_answer_is_refused(ask, says):
+    with pytest.raises(DiceError, match=says):
         ask()
 
 

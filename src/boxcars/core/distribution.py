@@ -191,7 +191,9 @@ class Distribution:
 
     def listed_mean(self) -> Fraction:
         """What the outcomes that are listed add to the mean."""
-        return Fraction(self.dense.moment() if self.dense else _moment(self.weights), self.total)
+        if self.dense:
+            return Fraction(self.dense.moment(), self.total)
+        return Fraction(sum(map(mul, self.weights, self.weights.values())), self.total)
 
     def map(self, function: Callable[[Any], Any], budget: Budget | None = None) -> Distribution:
         """Replace each outcome, merging those that become equal. A slow function needs a budget."""
@@ -240,7 +242,3 @@ class Distribution:
 
     def __repr__(self) -> str:
         return f"Distribution({self.weights!r}, {self.total!r})"
-
-
-def _moment(weights: Weights) -> Any:
-    return sum(map(mul, weights, weights.values()))

@@ -57,9 +57,7 @@ class Settings:
         self._unused = dict(self.ruled_out(preset))
         for name, parameter in self.PARAMETERS.items():
             if name in self._unused and name in self.given:
-                raise _about(
-                    name, DiceError("value", f"{name} {self._unused[name]}", "leave it out")
-                )
+                raise DiceError("value", f"{name} {self._unused[name]}", "leave it out", field=name)
             source = self._preset if name in self._unused else self.supplied
             value = source[name] if name in source else self._default(name)
             setattr(self, name, self._read(name, value, cache))
@@ -68,7 +66,8 @@ class Settings:
         try:
             self.check()
         except DiceError as error:
-            raise _about(error.message.split()[0].rstrip(":"), error) from None
+            error.field = error.field or error.message.split()[0].rstrip(":")
+            raise
 
     def completed(self, owner: Settings) -> Params:
         """The given parameters, and those that the owner has for all of its profiles."""
@@ -140,8 +139,8 @@ class Settings:
                 hint = "give it once, beside the first profile"
                 raise refusal(name, "is shared by all the profiles", hint)
             message = f"there is no parameter called {str(name)[:40]!r}"
-            error = DiceError("usage", message, suggestion(str(name).lower(), cls.PARAMETERS))
-            raise _about(str(name)[:40], error)
+            hint = suggestion(str(name).lower(), cls.PARAMETERS)
+            raise DiceError("usage", message, hint, field=str(name)[:40])
         return {name: value for name, value in named.items() if value is not None}
 
     def _default(self, name: str) -> object:
@@ -160,7 +159,7 @@ class Settings:
             if len(listed) > limits.PROFILES:
                 message = f"{name} holds more than the limit of {limits.PROFILES} profiles"
                 hint = "this limit is fixed; merge those that are alike"
-                raise _about(name, DiceError("limit", message, hint))
+                raise DiceError("limit", message, hint, field=name)
             numbered = enumerate(listed, start=1)
             return tuple(self._profile(parameter, f"{name}.{n}", x, cache) for n, x in numbered)
         if given is None:
@@ -198,8 +197,3 @@ class Settings:
         if isinstance(value, Settings):
             return getattr(value, view)()
         return None if value is None else values.written(parameter, value)
-
-
-def _about(name: str, error: DiceError) -> DiceError:
-    error.field = error.field or name
-    return error

@@ -85,9 +85,7 @@ def profiles_in(given: object) -> list[object]:
 
 def refusal(name: str, says: str, hint: str | None = None) -> DiceError:
     """A mistake in how a parameter is used."""
-    error = DiceError("usage", f"{name} {says}", hint)
-    error.field = name
-    return error
+    return DiceError("usage", f"{name} {says}", hint, field=name)
 
 
 @contextmanager
@@ -126,10 +124,8 @@ def _usually_named(settings: type[Settings], layer: Params) -> dict[str, object]
         elif written_as.setdefault(name, word) == word:
             params[name] = value
         else:
-            other = written_as[name]
-            error = refusal(word, f"and {other} are two names for one thing", "leave one out")
-            error.field = name
-            raise error
+            message = f"{word} and {written_as[name]} are two names for one thing"
+            raise DiceError("usage", message, "leave one out", field=name)
     return switched_off | params
 
 

@@ -123,6 +123,10 @@ class Series(Struct, frozen=True):
     """The measure in a player's words, if they differ."""
 
     @property
+    def kind(self) -> str:
+        return "chance" if self.is_chance else self.statistic
+
+    @property
     def tie(self) -> Fraction:
         """Values that are no further apart than this count as equal."""
         return tie(self.doubt)

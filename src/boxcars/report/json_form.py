@@ -182,7 +182,7 @@ def _sweep(sweep: Sweep) -> Json:
                 "accuracy": series.accuracy,
                 "left_out": float(series.left_out),
                 "is_chance": series.is_chance,
-                "statistic": "chance" if series.is_chance else series.statistic,
+                "statistic": series.kind,
                 "values": [as_float(value) for value in series.values],
             }
             for series in sweep.series

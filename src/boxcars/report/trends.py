@@ -43,16 +43,12 @@ def sweep_summary(sweep: Sweep, solutions: Sequence[Solution]) -> str:
 
 def _decided_by_the_cut(series: Series) -> str:
     why = "it depends on where the roll is cut, and may be infinite"
-    return f"there is no {_kind(series)} to give: {why}"
-
-
-def _kind(series: Series) -> str:
-    return "chance" if series.is_chance else series.statistic
+    return f"there is no {series.kind} to give: {why}"
 
 
 def _subject(series: Series) -> str:
     verb = "rolling " if series.measure.startswith(tuple("<=>!")) else ""
-    return f"the {_kind(series)} of {verb}{brief(series.title or series.measure)}"
+    return f"the {series.kind} of {verb}{brief(series.title or series.measure)}"
 
 
 def _sentence(text: str) -> str:
@@ -151,7 +147,7 @@ def _movement(axes: Sequence[Axis], series: Series) -> str:
 def _race(axes: Sequence[Axis], rivals: Sequence[Series]) -> str:
     """Which build does best, and where that changes."""
     is_shared = len({series.measure for series in rivals}) == 1
-    subject = _subject(rivals[0]) if is_shared else f"the {_kind(rivals[0])}"
+    subject = _subject(rivals[0]) if is_shared else f"the {rivals[0].kind}"
     top = ("low" if rivals[0].lower_wins else "high") + ("er" if len(rivals) == 2 else "est")
     leaders = [_leaders(rivals, place) for place in range(len(rivals[0].values))]
     places = [place for place, names in enumerate(leaders) if names]

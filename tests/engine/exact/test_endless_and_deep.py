@@ -1,6 +1,8 @@
 """Explosions, recursion and very deep trees, against closed forms."""
 
+from collections import Counter
 from fractions import Fraction
+from functools import cache
 from math import comb
 
 import pytest
@@ -145,3 +147,48 @@ def test_a_rule_with_no_way_out_is_refused_at_once(rules):
     with pytest.raises(DiceError, match=r"never ends.*a case that stops"):
         parse(f"{rules}; f(1)").odds()
     assert parse(f"{rules}; if d6 > 6 then f(1) else 2").mean() == 2
+
+
+def test_a_loop_that_scores_each_die_is_one_summary():
+    budget = Budget()
+    text = "p := 100d10; sum (foreach i in 1..100 do if (min (largest i p)) >= 7 then 1 else 0)"
+    program = load(text, language="troll", budget=budget)
+    odds = exact.odds(program.closed(program.outputs[0]), budget)
+    assert budget.log == ["one summary: 101 states"]
+    assert Fraction(odds.weights[3], odds.total) == comb(100, 3) * Fraction(4**3 * 6**97, 10**100)
+
+
+@cache
+def rounds_to_kill(left, hit, miss, last):
+    """A d6 of 3 or more takes that much off and adds `hit`; any other takes 1 and adds `miss`."""
+    if left <= 0:
+        return {last * left: 1}
+    mixed = Counter()
+    for damage, add in [(1, miss)] * 2 + [(face, hit) for face in range(3, 7)]:
+        for total, chance in rounds_to_kill(left - damage, hit, miss, last).items():
+            mixed[total + add] += Fraction(chance, 6)
+    return mixed
+
+
+@pytest.mark.parametrize("adds", [(1, 1, 0), (2, 0, 1), (-3, 6, -2), (0, 0, 1)])
+@pytest.mark.parametrize(
+    "language, text",
+    [
+        (
+            "notation",
+            "r(h) = if h <= 0 then {2} * h else (if d3 == 1 then {1} + r(h - 1) "
+            "else {0} + r(h - 2 - d4))\nr(40 + d2)",
+        ),
+        (
+            "troll",
+            "function r(h) = if h <= 0 then ({2}) * h else (x := d6; "
+            "if x >= 3 then ({0}) + call r(h - x) else (call r(h - 1)) + ({1}))\ncall r(40 + d2)",
+        ),
+    ],
+)
+def test_calls_that_only_add_are_summed_forward(language, text, adds):
+    text, expected = text.format(*adds), Counter()
+    for start in (41, 42):
+        expected.update({x: chance / 2 for x, chance in rounds_to_kill(start, *adds).items()})
+    assert dict(parse(text, language=language).odds()) == expected
+    assert "recursion" in strategies_for(text, language)

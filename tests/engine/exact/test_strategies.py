@@ -81,6 +81,14 @@ def any_pairing(rng, graph, sources):
     return term, lambda roll: sum(holds(roll[a][p] + bonus, roll[b][p + offset]) for p in places)
 
 
+def any_score(rng, graph, sources):
+    """The same score for the die at every rank, which `scores` turns into counts."""
+    source, worth = sources[0], {face: rng.randint(-1, 2) for face in range(-2, 7)}
+    ranks = (graph.rank([source], place + 1) for place in range(source.count))
+    term = graph.add(*(graph.lookup(worth, rank) for rank in ranks))
+    return term, lambda roll: sum(map(worth.get, roll[source]))
+
+
 def any_largest_set(rng, graph, sources):
     source = sources[0]
     faces = rng.sample(list(source.die.weights), rng.randint(2, source.die.size))
@@ -141,6 +149,7 @@ def answers(problem):
             2,
             {"scan by face, comparing ranks"},
         ),
+        (any_score, 2, {"scan by rank"}),
         (any_largest_set, 1, {"one summary"}),
     ],
 )

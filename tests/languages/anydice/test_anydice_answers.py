@@ -144,6 +144,11 @@ def test_a_sample_needs_no_exact_odds():
     assert sample.mean() == pytest.approx(1000.5**3, rel=0.02)
 
 
+def test_nor_does_a_rolled_number_of_dice():
+    count = "([highest 500 of 1000d1000] / 100000)"  # 500 dice that average 750, so this is 3
+    assert set(boxcars.parse(f"output {count}d2").simulate(200, seed=1)) == {3, 4, 5, 6}
+
+
 def test_an_output_that_is_not_asked_for_is_not_worked_out():
     program = 'function: f X:n { result: 0^-X } output d6 named "a" output [f d6] named "b"'
     assert len(boxcars.ask(program=program, outputs=["a"]).outputs[0].odds) == 6

@@ -174,6 +174,13 @@ def test_no_fix_turns_the_dice_into_a_comment(program):
         ("fucntion: f { result: 1 } output [f]", "function: f { result: 1 } output [f]"),
         ("sum larget 3 4d6", "sum largest 3 4d6"),
         ("dice := 3d6; sum dcie", "dice := 3d6; sum dice"),
+        ("mx(d6, d8)", "max(d6, d8)"),
+        ("(d6 + 2]", "(d6 + 2)"),
+        ("max(d6, d8 # best", "max(d6, d8) # best"),
+        ("sum (3d6 \\ all", "sum (3d6) \\ all"),
+        ('output [highest 1 of 2d6 named "a"', 'output [highest 1 of 2d6] named "a"'),
+        ("output [highest 1 of 2d6\noutput d6", "output [highest 1 of 2d6]\noutput d6"),
+        ("function two(x) = 2\ncall tow(d6)", "function two(x) = 2\ncall two(d6)"),
     ],
 )
 def test_a_slip_gets_a_fix_that_works(program, fixed):
@@ -256,3 +263,9 @@ def test_words_that_a_tool_ignores_are_offered(dialect, program, change):
 def test_a_heading_labels_its_roll():
     answer = ask(program="Jab! Attack: [[d20]]\nDamage dealt: [[d4]]", dialect="roll20")
     assert [output.label for output in answer.outputs] == ["Attack", "Damage dealt"]
+
+
+def test_a_misspelt_parameter_gets_a_fix():
+    with pytest.raises(DiceError) as refusal:
+        ask(program="d20 + BONSU", params={"BONUS": 2})
+    assert refusal.value.fixes[0].change == {"program": "d20 + BONUS"}

@@ -98,8 +98,9 @@ def test_a_certain_result(program, printed):
 def test_an_error_is_one_for_both_readings(program):
     error = refusal(program)
     assert error.kind == "value" and error.span
-    with pytest.raises(DiceError):
+    with pytest.raises(DiceError) as caught:
         rolled(program)
+    assert caught.value.kind == "value"
 
 
 @pytest.mark.parametrize(

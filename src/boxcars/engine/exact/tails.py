@@ -69,8 +69,8 @@ def _further(settings: Settings, excess: float, is_stuck: bool) -> Settings:
             return settings.changed(tail_share=tail_share)
         raise DiceError("value", "this is never possible, or has too small a chance to compute")
     if is_stuck and settings.calls >= _HOPELESS_DEPTH:
-        hint = "check that each function stops calling itself"
-        raise DiceError("value", "these calls have a real chance of never ending", hint)
+        message = "these calls go too deep to follow, or have a real chance of never ending"
+        raise DiceError("value", message, "check that each function stops calling itself")
     tail_share = max(settings.tail_share / 16, _LEAST_TAIL_SHARE)
     return settings.changed(calls=2 * settings.calls, tail_share=tail_share)
 

@@ -72,9 +72,8 @@ class Proc(Rules[Trigger]):
         alike, is_exact = powers.power(s.one_die if s.is_unlucky else 1 - s.one_die, s.rolled)
         if alike == 1 and not is_exact:
             message = f"chance: with part of a die, it must be above 1e-{powers.DIGITS}"
-            error = DiceError("limit", message, "this limit is fixed; use a whole number of dice")
-            error.field = "chance"
-            raise error
+            hint = "this limit is fixed; use a whole number of dice"
+            raise DiceError("limit", message, hint, field="chance")
         return Fraction(alike if s.is_unlucky else 1 - alike), is_exact
 
     @cached_property

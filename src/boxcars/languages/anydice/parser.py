@@ -197,7 +197,7 @@ class _Parser(Cursor):
     def value(self) -> Expression:
         token = self.next
         if token.kind == "number":
-            return self.number()
+            return syntax.Number(token.span, integer(self.take().text, token.span))
         if token.kind == "name":
             self.first_reads.setdefault(token.text, token.start)
             return syntax.Variable(self.take().span, token.text)
@@ -211,10 +211,6 @@ class _Parser(Cursor):
 
     def at_legacy(self) -> bool:
         return self.next.text == "legacy" and self.after_next.kind == "string"
-
-    def number(self) -> syntax.Number:
-        token = self.take()
-        return syntax.Number(token.span, integer(token.text, token.span))
 
     def bracketed(self) -> Expression:
         self.take()

@@ -44,13 +44,9 @@ def sweep_panels(sweep: Sweep, solutions: Sequence[Solution]) -> list[Panel]:
 
 def _title(group: Sequence[Series]) -> str:
     if len({series.measure for series in group}) > 1:
-        return _kind(group[0])
+        return group[0].kind.capitalize()
     measure = label(phrases.brief(group[0].title or group[0].measure, 45))
-    return f"Chance of {measure}" if group[0].is_chance else f"{_kind(group[0])} {measure}"
-
-
-def _kind(series: Series) -> str:
-    return "Chance" if series.is_chance else series.statistic.capitalize()
+    return f"{'Chance of' if group[0].is_chance else group[0].kind.capitalize()} {measure}"
 
 
 def _stacked(axis: Axis, shares: list[Series], build: str | None, output: str) -> Panel:
@@ -104,7 +100,7 @@ def _curves(
         x["axis"] |= {"format": ".4~p"} if is_chance else {}
     series = list(group.values())
     y = parts.value_axis("y", _title(series), is_chance=series[0].is_chance)
-    tips = parts.tooltip(series="Line", label="At", text=_kind(series[0]))
+    tips = parts.tooltip(series="Line", label="At", text=series[0].kind.capitalize())
     drawing = parts.lines(rows, x, y, tips, legend)
     if solutions and solutions[0].goal is not None:
         rows[0]["goal"] = parts.drawable(solutions[0].goal)
@@ -161,7 +157,7 @@ def _heat_map(sweep: Sweep, name: str, series: Series) -> Panel:
         | _value(series, series.values[i * len(sweep.axes[1].values) + j])
         for (i, first), (j, second) in product(columns.items(), lines.items())
     ]
-    alike = [each for each in sweep.series if _kind(each) == _kind(series)]
+    alike = [each for each in sweep.series if each.kind == series.kind]
     alike = [each for each in alike if each.measure == series.measure or each.build != series.build]
     heights = [h for each in alike for h in map(parts.drawable, each.values) if h is not None] or [
         0

@@ -114,10 +114,9 @@ class Volley:
         if w.attacks.most is None or w.rapid_fire.most is None or w.sustained_hits.most is None:
             rule = "reroll_one" if "wound" in (w.reroll_one or "") else "devastating_wounds"
             message = f"{rule} cannot be followed here if the attacks have no end"
-            error = DiceError("value", message, "cap the roll, as in min(d6!, 18)")
             number = self.unit.weapons.index(w)
-            error.field = f"then.{number}.attacks" if number else "attacks"
-            raise error
+            field = f"then.{number}.attacks" if number else "attacks"
+            raise DiceError("value", message, "cap the roll, as in min(d6!, 18)", field=field)
         attacks = w.attackers * (w.attacks.most + w.rapid_fire.most + self.blast_attacks)
         return attacks * (1 + w.sustained_hits.most) + 1
 
