@@ -11,14 +11,43 @@ raise it with time_limit=, or estimate the odds with .simulate()
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 from msgspec import Struct
 
-from boxcars.errors import Fix, Span
+from boxcars.errors import DiceError, Fix, Span
 
 _Kind = TypeVar("_Kind")
+
+
+class Name(str):
+    """A calculator's parameter or output, or one of a list, such as `then 1`. A form labels it."""
+
+
+class _Phrase(str):
+    parts: list[str]
+
+
+def phrase(template: str, *given: object) -> str:
+    """Text that keeps its `Name`s: each `{word}` is one, and each `{}` takes what is given next.
+
+    Users' text is always given, and never part of the template.
+    """
+    rest, (first, *pieces) = iter(given), re.split(r"\{(\w*)\}", template)
+    parts = [first]
+    for name, text in zip(pieces[::2], pieces[1::2], strict=True):
+        part = Name(name) or next(rest)
+        parts += [part if isinstance(part, str) else str(part), text]
+    whole = _Phrase("".join(parts))
+    whole.parts = parts
+    return whole
+
+
+def named(names: Sequence[str], join: Callable[[list[str]], str] = ", ".join) -> str:
+    return phrase(join(["{}"] * len(names)), *map(Name, names))
 
 
 class Set(Struct, frozen=True):
@@ -47,10 +76,17 @@ class FrontEnd(Struct, frozen=True):
     """A field of a question, with a value or None."""
     special: Mapping[str, str | None]
     """Its words for what is no plain field, or None for what it cannot offer."""
+    label: Callable[[str], str] = str
+    """Its word for a calculator's parameter or output."""
+
+    def text(self, text: str) -> str:
+        if isinstance(text, _Phrase):
+            return "".join(map(self.text, text.parts))
+        return self.label(text) if isinstance(text, Name) else text
 
     def say(self, remedy: Remedy) -> str | None:
         if not isinstance(remedy, Set):
-            return remedy if isinstance(remedy, str) else None
+            return self.text(remedy) if isinstance(remedy, str) else None
         name = self.special.get(remedy.setting, "")
         if name is None:
             return None
@@ -159,8 +195,8 @@ class Advice(str):
 
 
 def worded(advice: str, front_end: FrontEnd) -> str:
-    """A hint or a note in a front end's words, less what that cannot offer."""
-    return _words(advice.lead, advice.remedies, front_end) if isinstance(advice, Advice) else advice
+    """A message, a hint or a note in a front end's words, less what that cannot offer."""
+    return _words(advice.lead if isinstance(advice, Advice) else "", _remedies(advice), front_end)
 
 
 def remedies(advice: str | None, kind: type[_Kind]) -> list[_Kind]:
@@ -175,8 +211,24 @@ def swapped(hint: str | None, old: Remedy, new: Remedy | None = None) -> Advice 
 
 def prefixed(prefix: str, note: str) -> str:
     if not isinstance(note, Advice):
-        return prefix + note
-    return Advice(note, lead=prefix + note.lead, source=note.source)
+        return phrase("{}{}", prefix, note)
+    return Advice(note, lead=prefixed(prefix, note.lead), source=note.source)
+
+
+def part_of(whole: str, error: DiceError, field: str | None = None) -> DiceError:
+    """A copy of the error, whose message first names the whole that it arose in."""
+    message = phrase("{}: {}", whole, error.message)
+    return type(error)(error.kind, message, error.hint, error.span, error.source, field)
+
+
+@contextmanager
+def naming(whole: str, hint: str | None = None) -> Iterator[None]:
+    """A refusal inside names this whole. The hint replaces its own, unless that is of a limit."""
+    try:
+        yield
+    except DiceError as error:
+        error.hint = hint if hint and error.kind != "limit" else error.hint
+        raise part_of(whole, error) from None
 
 
 def about(source: str, note: str) -> str:
@@ -197,7 +249,8 @@ def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     choices = list(known)
     if close := get_close_matches(word[:100], choices, n=1):
         return f"did you mean '{close[0]}'?"
-    return otherwise or f"choose from: {', '.join(choices[:25])}{', ...' if choices[25:] else ''}"
+    shown = choices[:25] + ["..."] * bool(choices[25:])
+    return otherwise or phrase("choose from: " + ", ".join(["{}"] * len(shown)), *shown)
 
 
 def _remedies(advice: Remedy) -> tuple[Remedy, ...]:
@@ -205,7 +258,7 @@ def _remedies(advice: Remedy) -> tuple[Remedy, ...]:
 
 
 def _words(lead: str, remedies: Iterable[Remedy], front_end: FrontEnd) -> str:
-    said = ", or ".join(filter(None, map(front_end.say, remedies)))
+    lead, said = front_end.text(lead), ", or ".join(filter(None, map(front_end.say, remedies)))
     if not (lead and said):
         return lead or said
     return f"{lead} {said[0].upper()}{said[1:]}{'' if said[-1] in '.?' else '.'}"

@@ -44,6 +44,8 @@ class DiceError(Exception):
         self.field = field
         """The parameter at fault, as a path such as `then.1.skill`."""
         self.fixes: list[Fix] = []
+        self.in_build: tuple[str, str] | None = None
+        """The build that the message opens with, and the rest of the message."""
 
     def at(self, span: Span | None = None, source: str | None = None) -> Self:
         """Say where the error arose, unless something closer to its cause already has."""
@@ -71,9 +73,3 @@ class DiceError(Exception):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.kind, self.message, self.hint, self.span, self.source), vars(self)
-
-
-def part_of(whole: str, error: DiceError, field: str | None = None) -> DiceError:
-    """A copy of the error, whose message first names the whole that it arose in."""
-    message = f"{whole}: {error.message}"
-    return type(error)(error.kind, message, error.hint, error.span, error.source, field)

@@ -97,30 +97,26 @@ POWER_ERROR = 1e-29
 """What an irrational power adds to the error."""
 
 
+def check(size: float, most: int, message: str, remedy: str = "", span: Span | None = None) -> None:
+    """Refuse a size above a fixed limit, for which the message has a `{}`."""
+    if size > most:
+        hint = f"this limit is fixed; {remedy}".removesuffix("; ")
+        raise DiceError("limit", message.format(f"the limit of {most:,}"), hint, span)
+
+
 def check_number_bits(bits: float, span: Span | None = None) -> None:
     """Refuse a number of this size before it is made."""
-    if bits > NUMBER_BITS:
-        raise DiceError(
-            "limit",
-            f"a number here would pass the limit of {NUMBER_BITS:,} bits (about 315,000 digits)",
-            "this limit is fixed; look for a power or a product that grows without end",
-            span,
-        )
+    message = "a number here would pass {} bits (about 315,000 digits)"
+    check(bits, NUMBER_BITS, message, "look for a power or a product that grows without end", span)
 
 
 def check_nesting(depth: int, span: Span | None = None) -> None:
     """Refuse brackets or blocks that are this many levels deep."""
-    if depth > NESTING:
-        message = f"this is nested deeper than the limit of {NESTING} levels"
-        hint = "this limit is fixed; give some of the inner parts names"
-        raise DiceError("limit", message, hint, span)
+    message = "this is nested deeper than {} levels"
+    check(depth, NESTING, message, "give some of the inner parts names", span)
 
 
 def check_pool_size(size: int) -> None:
     """Refuse to hold this many values one by one."""
-    if size > POOL_DICE:
-        raise DiceError(
-            "limit",
-            f"this would hold more than the limit of {POOL_DICE:,} values at once",
-            "this limit is fixed; use fewer dice or a shorter range",
-        )
+    message = "this would hold more than {} values at once"
+    check(size, POOL_DICE, message, "use fewer dice or a shorter range")

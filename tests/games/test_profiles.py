@@ -1,12 +1,16 @@
 """Players' spellings, paths into profiles, and errors and notes that a form can show."""
 
 import json
+import random
 
 import pytest
 
 from boxcars import DiceError, ask, games
 from boxcars.advice import COMMAND, worded
-from boxcars.games.catalogue import calculator
+from boxcars.games.catalogue import NAMES, calculator
+from boxcars.web.jobs import Jobs
+from boxcars.web.messages import Job
+from boxcars.web.server_limits import ServerLimits
 from tests.games.situations import game_of, situation
 
 SHOT = "warhammer skill=3 strength=4 toughness=4"
@@ -73,7 +77,7 @@ def test_a_refusal_knows_its_field_and_its_label(text, field, on_the_form):
     with pytest.raises(DiceError) as caught:
         game_of(text)
     assert caught.value.field == field
-    said = calculator(situation(text)[0]).in_labels(caught.value.message, field)
+    said = worded(caught.value.message, calculator(situation(text)[0]).page)
     assert said.startswith(on_the_form)
 
 
@@ -138,3 +142,39 @@ def test_a_fight_says_who_has_won_by_each_round():
     answer = ask(game="fight", params={"a": f"{side} initiative=30", "b": side})
     [won] = json.loads(answer.to_json())["won_by_round"]
     assert (won["a"][:2], won["b"][:2]) == ([0.5, 0.625], [0.25, 0.3125])
+
+
+def on_the_page(question):
+    body = json.dumps({"question": question}).encode()
+    return json.loads(Jobs(ServerLimits()).do(Job.PRESENT, body).body)
+
+
+@pytest.mark.parametrize("name", ["hp", "damage", "bonus_dice", "{hp} {}"])
+def test_a_name_that_the_user_chose_is_never_taken_for_a_parameter(name):
+    harmless = {"name": name, "hp": 3, "ac": 10, "damage": "0"}
+    fight = {"game": "fight", "params": {"a": harmless, "b": {"hp": 3, "ac": 10, "damage": "1"}}}
+    assert f"{name} cannot win, since the damage is always 0." in on_the_page(fight)["notes"]
+
+    builds = {name: {"params": {"hp": 9}}, "other": {}}
+    error = on_the_page({"game": "dnd5e", "params": {"ac": 10}, "builds": builds})["error"]
+    assert error["in_build"] == [name, "Damage is required with Hit points"]
+    assert error["message"] == f"in '{name}': Damage is required with Hit points"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_page_is_told_no_python_name_whichever_two_parameters_are_changed(name):
+    game, chance = calculator(name), random.Random(name)
+    plain = [each for each in game.parameters if not each.holds]
+    said = set()
+    for _ in range(150):
+        changed = {
+            each.name: chance.choice(each.choices or [True, 0, 1, 2, 6, "x"])
+            for each in chance.sample(plain or game.parameters, 2)
+        }
+        try:
+            texts = game.build(game.example | changed).notes
+        except DiceError as error:
+            texts = [error.message, error.hint or ""]
+        said |= {worded(text, game.page) for text in texts}
+    assert len(said) > 2
+    assert [text for text in said if "_" in text] == []

@@ -26,11 +26,10 @@ def army(text: str) -> Army:
     chosen = [each for each in selections if each.type in ("unit", "model")]
     if not chosen:
         raise DiceError("value", "it has no units", "add some to the list, and export it again")
-    if len(chosen) > limits.ARMY_UNITS:
-        raise roster.past_limit(f"it has more than the limit of {limits.ARMY_UNITS} units")
+    limits.check(len(chosen), limits.ARMY_UNITS, "it has more than {} units", roster.AMPLE)
     counts = (x.number for each in chosen for x in each.walk() if x.type == "model")
-    if sum(count for count in counts if 0 < count <= limits.UNIT_MODELS) > limits.ARMY_MODELS:
-        raise roster.past_limit(f"it has more than the limit of {limits.ARMY_MODELS:,} models")
+    models = sum(count for count in counts if 0 < count <= limits.UNIT_MODELS)
+    limits.check(models, limits.ARMY_MODELS, "it has more than {} models", roster.AMPLE)
     armoury = units.armoury(chosen)
     found = tuple(units.unit(each, armoury) for each in chosen)
 

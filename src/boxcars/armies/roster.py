@@ -16,6 +16,7 @@ from msgspec import Struct, field
 from boxcars import limits
 from boxcars.errors import DiceError
 
+AMPLE = "it is far above any real list"
 EXPORT = "export the list again from BattleScribe or New Recruit, as .rosz, .ros or .json"
 
 _LISTS = {"forces", "selections", "profiles", "characteristics", "rules", "costs", "categories"}
@@ -140,7 +141,7 @@ def _from_json(text: str) -> Any:
     except msgspec.DecodeError as error:
         raise _refusal(f"its JSON is damaged or cut short: {error}") from None
     except RecursionError:
-        raise _too_deep() from None
+        _check_size(limits.ARMY_DEPTH + 1, 0)  # too deep to count
     if "roster" not in tree:
         raise _refusal('its JSON has no "roster", so it is not an export from New Recruit')
     level, depth, count = [tree["roster"]], 0, 0
@@ -157,18 +158,8 @@ def _is_nest(value: object) -> bool:
 
 
 def _check_size(depth: int, elements: int) -> None:
-    if depth > limits.ARMY_DEPTH:
-        raise _too_deep()
-    if elements > limits.ARMY_ELEMENTS:
-        raise past_limit(f"it has more than the limit of {limits.ARMY_ELEMENTS:,} elements")
-
-
-def _too_deep() -> DiceError:
-    return past_limit(f"it is nested deeper than the limit of {limits.ARMY_DEPTH} levels")
-
-
-def past_limit(message: str) -> DiceError:
-    return DiceError("limit", message, "this limit is fixed, and far above any real list")
+    limits.check(depth, limits.ARMY_DEPTH, "it is nested deeper than {} levels", AMPLE)
+    limits.check(elements, limits.ARMY_ELEMENTS, "it has more than {} elements", AMPLE)
 
 
 def _refusal(message: str) -> DiceError:

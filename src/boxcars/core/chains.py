@@ -160,9 +160,8 @@ class Chain:
                 goes_on[outcome] = self._is_state(outcome)
                 if goes_on[outcome]:
                     self._found.append(outcome)
-        if len(self._found) > limits.CHAIN_STATES:
-            message = f"this loop has more than the limit of {limits.CHAIN_STATES:,} states"
-            raise DiceError("limit", message, "this limit is fixed; check that the loop can stop")
+        message = "this loop has more than {} states"
+        limits.check(len(self._found), limits.CHAIN_STATES, message, "check that the loop can stop")
 
     def has_faded(self, tail_share: float) -> bool:
         """Whether, by a rough trial in floats, hardly anything gets past the states so far."""

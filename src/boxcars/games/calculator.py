@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import msgspec
 
 from boxcars import limits
+from boxcars.advice import PAGE, FrontEnd
 from boxcars.core.budget import Budget
 from boxcars.games import labels
 from boxcars.games.base import OutputProperty, Rules
@@ -48,9 +49,11 @@ class Calculator(msgspec.Struct, frozen=True, dict=True):
         outputs = {name: each.caption for name, each in self.outputs.items()}
         return Captions(labels.captions(self.settings), outputs)
 
-    def in_labels(self, text: str, field: str | None = None) -> str:
-        """A message, a hint or a note, with parameters and outputs called as on the page."""
-        return labels.reworded(text, self.settings, self.captions.outputs, field)
+    @cached_property
+    def page(self) -> FrontEnd:
+        """The page, with this calculator's form on it."""
+        label = partial(labels.on_the_form, self.settings, self.captions.outputs)
+        return msgspec.structs.replace(PAGE, label=label)
 
     def build(
         self, params: Mapping[str, object], budget: Budget | None = None, tail: float = limits.TAIL

@@ -7,6 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from boxcars.advice import Name, named, phrase
 from boxcars.core.words import listed, number
 from boxcars.dice import Die
 from boxcars.errors import DiceError
@@ -51,12 +52,13 @@ class Game:
     @property
     def notes(self) -> list[str]:
         """Parameters that had no effect, and outputs that were left out."""
-        notes = [*self._rules.notes()]
-        notes += (f"{name}: never, since {why}." for name, why in self._rules.never().items())
+        notes, never = [*self._rules.notes()], self._rules.never()
+        notes += (phrase("{}: never, since {}.", Name(name), why) for name, why in never.items())
         left_out = self._rules.left_out()
         for why in dict.fromkeys(left_out.values()):
             names = [name for name in left_out if left_out[name] == why]
-            notes.append(f"{listed(names)} {'are' if names[1:] else 'is'} left out, since {why}.")
+            verb = "are" if names[1:] else "is"
+            notes.append(phrase("{} {} left out, since {}.", named(names, listed), verb, why))
         return notes
 
     @property
@@ -87,10 +89,11 @@ class Game:
             return self.outputs[name]
         declared = self._rules.OUTPUTS.get(name)
         if declared is None:
-            raise AttributeError(f"no output is called {name!r}; try {', '.join(self.outputs)}")
+            known = named([*self.outputs])
+            raise AttributeError(phrase("no output is called {}; try {}", repr(name), known))
         missing = self._rules.never() | self._rules.left_out()
-        why = missing.get(name) or f"{declared.needs} was not given"
-        raise AttributeError(f"there is no {name} here, since {why}")
+        why = missing.get(name) or phrase("{} was not given", Name(declared.needs))
+        raise AttributeError(phrase("there is no {} here, since {}", Name(name), why))
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.outputs]
@@ -117,10 +120,8 @@ class FullGame(Game):
     @property
     def unwieldy(self) -> dict[str, str]:
         """The outputs that an answer has only if they are asked for, each with a note to say so."""
-        return {
-            name: f"{name} is left out: it averages {number(mean)}, and is too long to list."
-            for name, mean in self._rules.unwieldy().items()
-        }
+        note = "{} is left out: it averages {}, and is too long to list."
+        return {x: phrase(note, Name(x), number(n)) for x, n in self._rules.unwieldy().items()}
 
     @property
     def changed(self) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 
 from msgspec import structs
@@ -10,9 +9,6 @@ from msgspec import structs
 from boxcars.games.parameters import Parameter
 from boxcars.games.settings import Settings
 from boxcars.report.captions import Caption
-
-_QUOTED = r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|\([^()]*\)"""
-_INITIALS = ("ac", "ap", "dc", "hp")
 
 
 def captions(settings: type[Settings]) -> dict[str, Caption]:
@@ -28,26 +24,11 @@ def captions(settings: type[Settings]) -> dict[str, Caption]:
     return found
 
 
-def reworded(
-    text: str, settings: type[Settings], outputs: Mapping[str, Caption], field: str | None
-) -> str:
-    """Text with labels in place of the names that are not plain words. Quotations are kept."""
-    known = _parameters(settings)
-    at_fault = (field or "").split(".")
-
-    def label(found: re.Match[str]) -> str:
-        name, number = found["name"], found["number"] or ""
-        if name not in known:
-            return outputs[name].label + number if "_" in found[0] and name in outputs else found[0]
-        if number and known[name].item:  # the first of each is not in the list
-            return f"{known[name].item} {int(number) + 1}"
-        before = text[: found.start()]
-        is_subject = not before or (name in at_fault and before.endswith(": "))
-        is_subject = is_subject and (len(name) > 1 or name in at_fault)
-        is_code = "_" in name or name in _INITIALS
-        return known[name].label + number if is_subject or is_code else found[0]
-
-    return re.sub(rf"{_QUOTED}|\b(?P<name>[a-z_]+)\b(?P<number> \d{{1,3}}\b)?", label, text)
+def on_the_form(settings: type[Settings], outputs: Mapping[str, Caption], name: str) -> str:
+    word, _, number = name.partition(" ")
+    if not (found := _parameters(settings).get(word)):
+        return outputs[name].label if name in outputs else name
+    return f"{found.item} {int(number) + 1}" if number else found.label  # the first is not listed
 
 
 def _parameters(settings: type[Settings]) -> dict[str, Parameter]:

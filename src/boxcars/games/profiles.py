@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from boxcars.advice import Advice, Set
+from boxcars.advice import Advice, Set, named, phrase
 from boxcars.core.words import listed
 from boxcars.games import spelling
 from boxcars.games.parameters import parameter
@@ -23,7 +23,7 @@ def all_parameter(profile: type[Settings]) -> Any:
 
 def where(number: int, name: str | None) -> str:
     """Words to put after a parameter of this profile. The first is number 0."""
-    return f" in {spelling.place(f'then.{number}', name)}" if number else ""
+    return phrase(" in {}", spelling.place(f"then.{number}", name)) if number else ""
 
 
 def unshared_buffs(first: Settings, others: Sequence[Settings]) -> Iterator[str]:
@@ -31,8 +31,8 @@ def unshared_buffs(first: Settings, others: Sequence[Settings]) -> Iterator[str]
     buffs = (name for name, each in first.PARAMETERS.items() if each.buff and first.is_set(name))
     alone = [name for name in buffs if not any(name in each.supplied for each in others)]
     if others and alone:
-        reach = "reaches" if len(alone) == 1 else "reach"
-        yield share(first, alone, f"{listed(alone)} {reach} only the first profile.")
+        lead = f"{{}} {'reach' if alone[1:] else 'reaches'} only the first profile."
+        yield share(first, alone, phrase(lead, named(alone, listed)))
 
 
 def share(first: Settings, names: Sequence[str], lead: str) -> Advice:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from msgspec import structs
 
 from boxcars import limits
-from boxcars.advice import suggestion
+from boxcars.advice import Name, phrase, suggestion
 from boxcars.errors import DiceError
 from boxcars.games import spelling, values
 from boxcars.games.odds_cache import OddsCache
@@ -57,17 +57,13 @@ class Settings:
         self._unused = dict(self.ruled_out(preset))
         for name, parameter in self.PARAMETERS.items():
             if name in self._unused and name in self.given:
-                raise DiceError("value", f"{name} {self._unused[name]}", "leave it out", field=name)
+                raise refusal(name, self._unused[name], "leave it out", "value")
             source = self._preset if name in self._unused else self.supplied
             value = source[name] if name in source else self._default(name)
             setattr(self, name, self._read(name, value, cache))
             if parameter.required and name not in self._unused:
                 self.require(name)
-        try:
-            self.check()
-        except DiceError as error:
-            error.field = error.field or error.message.split()[0].rstrip(":")
-            raise
+        self.check()
 
     def completed(self, owner: Settings) -> Params:
         """The given parameters, and those that the owner has for all of its profiles."""
@@ -84,7 +80,7 @@ class Settings:
         """The parameters that cannot be given, each with the reason."""
         for name, parameter in self.PARAMETERS.items():
             if parameter.replaces and name in self.supplied:
-                yield parameter.replaces, f"cannot be given together with {name}"
+                yield parameter.replaces, phrase("cannot be given together with {}", Name(name))
             if parameter.presets is None or preset in parameter.presets:
                 continue
             if "" in parameter.presets:
@@ -93,16 +89,17 @@ class Settings:
                 yield name, f"needs the preset {' or '.join(parameter.presets)}"
 
     def check(self) -> None:
-        """Refuse values that do not fit together. A message starts with the one at fault."""
+        """Refuse values that do not fit together."""
 
     def idle(self) -> Idle:
         """The parameters that change nothing, given the others."""
         return iter(())
 
     def require(self, name: str, because: str = "") -> None:
+        """The reason is a template for `phrase`."""
         if getattr(self, name) is None:
             hint = f"it is {self.PARAMETERS[name].help}"
-            raise refusal(name, f"is required {because}".strip(), hint)
+            raise refusal(name, phrase(f"is required {because}".strip()), hint)
 
     def as_used(self) -> dict[str, Any]:
         """Every parameter that has a value, as JSON."""
@@ -124,7 +121,7 @@ class Settings:
         for names, reason in idle:
             for name in filter(self.is_set, names.split()):
                 reasons.setdefault(name, reason)
-        return [f"{name}{place} has no effect: {reason}." for name, reason in reasons.items()]
+        return [phrase("{}{} has no effect: {}.", Name(x), place, reasons[x]) for x in reasons]
 
     @classmethod
     def _checked(cls, params: Params, owner: Settings | None) -> dict[str, object]:
@@ -139,7 +136,7 @@ class Settings:
                 hint = "give it once, beside the first profile"
                 raise refusal(name, "is shared by all the profiles", hint)
             message = f"there is no parameter called {str(name)[:40]!r}"
-            hint = suggestion(str(name).lower(), cls.PARAMETERS)
+            hint = suggestion(str(name).lower(), map(Name, cls.PARAMETERS))
             raise DiceError("usage", message, hint, field=str(name)[:40])
         return {name: value for name, value in named.items() if value is not None}
 
@@ -156,10 +153,9 @@ class Settings:
             return self.for_all
         if parameter.kind == "profiles":
             listed = spelling.profiles_in(given)
-            if len(listed) > limits.PROFILES:
-                message = f"{name} holds more than the limit of {limits.PROFILES} profiles"
-                hint = "this limit is fixed; merge those that are alike"
-                raise DiceError("limit", message, hint, field=name)
+            with within(name):
+                message = "it holds more than {} profiles"
+                limits.check(len(listed), limits.PROFILES, message, "merge those that are alike")
             numbered = enumerate(listed, start=1)
             return tuple(self._profile(parameter, f"{name}.{n}", x, cache) for n, x in numbered)
         if given is None:

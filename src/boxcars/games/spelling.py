@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from boxcars.errors import DiceError, part_of
+from boxcars.advice import Name, part_of, phrase
+from boxcars.errors import DiceError, Kind
 from boxcars.games.parameters import Parameter
 from boxcars.games.values import switch
 from boxcars.languages.numbers import plain_signs
@@ -83,9 +84,14 @@ def profiles_in(given: object) -> list[object]:
     return [*given] if isinstance(given, list | tuple) else [] if given is None else [given]
 
 
-def refusal(name: str, says: str, hint: str | None = None) -> DiceError:
-    """A mistake in how a parameter is used."""
-    return DiceError("usage", f"{name} {says}", hint, field=name)
+def refusal(name: str, says: str, hint: str | None = None, kind: Kind = "usage") -> DiceError:
+    """A mistake in how a parameter is used. Its name is the subject of what is said."""
+    return DiceError(kind, phrase("{} {}", Name(name), says), hint, field=name)
+
+
+def misfit(name: str, problem: str, hint: str, kind: Kind = "value") -> DiceError:
+    """A value that does not go with the others."""
+    return part_of(Name(name), DiceError(kind, problem, hint), name)
 
 
 @contextmanager
@@ -104,7 +110,7 @@ def place(path: str, name: object = None) -> str:
     ('then 1', 'then 2 (Meltagun)')
     """
     called = f" ({plain_signs(name)[:40]})" if name and isinstance(name, str) else ""
-    return path.replace(".", " ") + called
+    return phrase("{}{}", Name(path.replace(".", " ")), called)
 
 
 def _usually_named(settings: type[Settings], layer: Params) -> dict[str, object]:
@@ -124,7 +130,7 @@ def _usually_named(settings: type[Settings], layer: Params) -> dict[str, object]
         elif written_as.setdefault(name, word) == word:
             params[name] = value
         else:
-            message = f"{word} and {written_as[name]} are two names for one thing"
+            message = phrase("{} and {} are two names for one thing", Name(word), written_as[name])
             raise DiceError("usage", message, "leave one out", field=name)
     return switched_off | params
 

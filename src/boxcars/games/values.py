@@ -12,10 +12,10 @@ from typing import Any
 from msgspec import Struct
 
 from boxcars import limits
-from boxcars.advice import suggestion
+from boxcars.advice import Name, part_of, suggestion
 from boxcars.dice import Die
 from boxcars.dice.rollable import output_of
-from boxcars.errors import DiceError, part_of
+from boxcars.errors import DiceError
 from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import Kind, Parameter
 from boxcars.games.wording import exactly, rate
@@ -71,7 +71,7 @@ def read(parameter: Parameter, given: object, cache: OddsCache) -> Any:
             return _dice(parameter, given, cache)
         return _READERS[parameter.kind](parameter, given)
     except DiceError as error:
-        raise part_of(parameter.name, error, parameter.name) from None
+        raise part_of(Name(parameter.name), error, parameter.name) from None
 
 
 def written(parameter: Parameter, value: Any) -> Any:
@@ -156,9 +156,7 @@ def _text(parameter: Parameter, given: object) -> str:
     if not all(isinstance(x, str) or (type(x) is int and abs(x) < 10**15) for x in parts):
         raise DiceError("value", f"expected text, but got {_quoted(given)}")
     text = " ".join(", ".join(map(str, parts)).split())
-    if len(text) > limits.PARAMETER_TEXT:
-        message = f"this is longer than the limit of {limits.PARAMETER_TEXT:,} characters"
-        raise DiceError("limit", message, "this limit is fixed")
+    limits.check(len(text), limits.PARAMETER_TEXT, "this is longer than {} characters")
     if parameter.choices:
         chosen = {_choice(parameter, word) for word in words_in(text)}
         return ",".join(word for word in parameter.choices if word in chosen)
@@ -176,9 +174,7 @@ def words_in(text: str | None) -> list[str]:
 
 def _as_text(given: object) -> str:
     text = plain_signs(given) if isinstance(given, str) else exactly(_short(read_number(given)))
-    if len(text) > limits.PROGRAM_BYTES:
-        message = f"this is longer than the limit of {limits.PROGRAM_BYTES:,} bytes"
-        raise DiceError("limit", message, "this limit is fixed")
+    limits.check(len(text), limits.PROGRAM_BYTES, "this is longer than {} bytes")
     return text
 
 

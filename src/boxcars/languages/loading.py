@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import structs
 
 from boxcars import limits
+from boxcars.advice import naming
 from boxcars.core import speeds
 from boxcars.core.budget import Budget, OverBudget
 from boxcars.errors import DiceError
@@ -124,10 +125,8 @@ def _number(name: str, given: object) -> Number:
         return given
     from boxcars.languages.numbers import read_number
 
-    try:
+    with naming(name):
         return read_number(given.text if isinstance(given, Rolled) else given)
-    except DiceError as error:
-        raise DiceError(error.kind, f"{name}: {error.message}", error.hint) from None
 
 
 def load(
@@ -158,9 +157,8 @@ def _check_choice(what: str, choice: str, choices: tuple[str, ...]) -> None:
 
 
 def _check_size(text: str, budget: Budget) -> None:
-    if len(text.encode(errors="replace")) > limits.PROGRAM_BYTES:
-        message = f"the program is longer than the limit of {limits.PROGRAM_BYTES:,} bytes"
-        raise DiceError("limit", message, "this limit is fixed; split the program")
+    size, message = len(text.encode(errors="replace")), "the program is longer than {} bytes"
+    limits.check(size, limits.PROGRAM_BYTES, message, "split the program")
     if len(text) > _LONG:  # scanning it does not watch the clock
         tokens = len(re.findall(r"[^\W\d]+|\d+|\S", text))
         budget.charge("the program", seconds=tokens * speeds.NODE / 2)

@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from boxcars.advice import phrase
 from boxcars.armies.army import PHASES, Army, Phase, Unit
 from boxcars.armies.matchups import Matchup, Result
 from boxcars.armies.standard import STANDARD
@@ -27,6 +28,7 @@ SITUATION = ("stationary", "charged", "unseen", "cover", "half_range", "all")
 
 _Task = tuple[Unit, Unit, Phase]
 _MOST_REFUSALS = 10
+_NO_ANSWER = "No answer for {} against {}: {}."
 
 
 def army_answer(
@@ -56,7 +58,7 @@ def army_answer(
     attackers, targets = distinct_names(army), distinct_names(enemy)
     for (u, t, phase), result in zip(places, found, strict=False):
         if isinstance(result, DiceError):
-            refusals.append(f"No answer for {attackers[u]} against {targets[t]}: {result.message}.")
+            refusals.append(phrase(_NO_ANSWER, attackers[u], targets[t], result.message))
         else:
             damage, wiped, params = result
             points = Fraction(army.units[u].points)

@@ -12,10 +12,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 import msgspec
 
 from boxcars import limits
+from boxcars.advice import naming
 from boxcars.armies import reading
 from boxcars.armies.army import Army
-from boxcars.armies.roster import EXPORT, past_limit
-from boxcars.errors import DiceError, part_of
+from boxcars.armies.roster import AMPLE, EXPORT
+from boxcars.errors import DiceError
 from boxcars.questions import files
 
 EXAMPLE = "example"
@@ -45,10 +46,8 @@ def example() -> dict[str, Any]:
 
 
 def from_bytes(data: bytes, name: str) -> dict[str, Any]:
-    try:
+    with naming(f"cannot read {name}"):
         return as_data(reading.army(_text(data)))
-    except DiceError as error:
-        raise part_of(f"cannot read {name}", error) from None
 
 
 def as_data(army: Army) -> dict[str, Any]:
@@ -58,8 +57,7 @@ def as_data(army: Army) -> dict[str, Any]:
 
 def _text(data: bytes) -> str:
     for wrappings in range(_MOST_WRAPPINGS + 1):
-        if len(data) > limits.ARMY_BYTES:
-            raise past_limit(f"it holds more than the limit of {limits.ARMY_BYTES:,} bytes")
+        limits.check(len(data), limits.ARMY_BYTES, "it holds more than {} bytes", AMPLE)
         if data.startswith(_ZIP) and wrappings < _MOST_WRAPPINGS:
             data = _list_in_zip(data)
     try:

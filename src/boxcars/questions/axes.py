@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from boxcars import limits
+from boxcars.advice import naming
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import plain_signs, read_number
 from boxcars.report.answer import Axis
@@ -24,15 +25,10 @@ def axis(name: str, given: object) -> Axis:
     [[1, 2, 3, 4], [9, 5, 1], [1, 2, 5], ['d6', 7]]
     """
     values: list[Any] = []
-    try:
+    with naming(f"cannot sweep {name}", _FORMS):
         for value in _values(given):
             values.append(value)
             check_points(len(values))
-    except DiceError as error:
-        message = f"cannot sweep {name}: {error.message}"
-        raise DiceError(
-            error.kind, message, error.hint if error.kind == "limit" else _FORMS
-        ) from None
     if not values:
         raise DiceError("value", f"the sweep gives {name} no values", _FORMS)
     return Axis(name, values)
@@ -54,9 +50,8 @@ def is_dice(value: object) -> bool:
 
 
 def check_points(count: int) -> None:
-    if count > limits.SWEEP_POINTS:
-        message = f"that is more than the limit of {limits.SWEEP_POINTS:,} points in a sweep"
-        raise DiceError("limit", message, "this limit is fixed; take a longer step")
+    message = "that is more than {} points in a sweep"
+    limits.check(count, limits.SWEEP_POINTS, message, "take a longer step")
 
 
 def _values(given: object) -> Iterable[Any]:

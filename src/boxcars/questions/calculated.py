@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from boxcars.advice import SIMULATE, Advice, Set, swapped
+from boxcars.advice import SIMULATE, Advice, Name, Set, phrase, swapped
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
 from boxcars.dice.converting import tree_of
@@ -74,7 +74,7 @@ class Calculated(Subject):
         others = [each for each in (self.main_output, *self._wanted) if each and each != label]
         less = Set("ask for less, as with {}", "outputs", others[0]) if others else None
         usual = swapped(error.hint, SIMULATE, Set(SIMULATE.text, "simulate_game"))
-        message = f"for the output {label}, {error.message}"
+        message = phrase("for the output {}, {}", Name(label), error.message)
         return type(error)("limit", message, Advice(less, usual) or None)
 
     def working(self) -> list[str]:
@@ -89,5 +89,5 @@ class Calculated(Subject):
             try:
                 getattr(self._game, label)
             except AttributeError as why:
-                raise DiceError("value", str(why)) from None
+                raise DiceError("value", why.args[0]) from None
         super().check_label(label)

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from boxcars.advice import naming
 from boxcars.core.distribution import Distribution
 from boxcars.errors import DiceError
 from boxcars.languages.numbers import read_number
@@ -127,11 +128,8 @@ def measures(text: str, subject: Subject) -> list[Measure]:
 
 
 def _bound(text: str, measure: str) -> Number:
-    try:
+    with naming(f"in the measure '{measure[:60]}'", "a condition looks like slain>=3"):
         return read_number(text)
-    except DiceError as error:
-        message = f"in the measure '{measure[:60]}', {error.message}"
-        raise DiceError(error.kind, message, "a condition looks like slain>=3") from None
 
 
 def chance_of(distribution: Distribution, sign: str, bound: Value) -> tuple[Fraction, bool]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import structs
 
-from boxcars.advice import SIMULATE, Advice, Set, prefixed, swapped
+from boxcars.advice import SIMULATE, Advice, Set, naming, phrase, prefixed, swapped
 from boxcars.core import words
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
@@ -76,11 +76,8 @@ class _Search:
     """Watches a sweep's figures go by, for each build in turn at each value."""
 
     def __init__(self, goal: object, builds: int) -> None:
-        try:
+        with naming("cannot solve for that", "give a chance such as 90%, or a mean such as 12.5"):
             self._goal = Fraction(read_number(goal))
-        except DiceError as error:
-            hint = "give a chance such as 90%, or a mean such as 12.5"
-            raise DiceError(error.kind, f"cannot solve for that: {error.message}", hint) from None
         self._as_given = goal
         self._builds = builds
         self._unsolved = set(range(builds))
@@ -173,7 +170,7 @@ def _notes(axes: list[Axis], column: list[Found], captions: Captions | None) -> 
     refusals: dict[str, list[dict[str, Any]]] = {}
     for point, found in zip(_points(axes), column, strict=True):
         if isinstance(found, DiceError):
-            refusals.setdefault(_as_note("No answer", found), []).append(point)
+            refusals.setdefault(_as_note(found), []).append(point)
         elif found:
             for note in dict.fromkeys(found.context.notes):
                 notes.setdefault(note, []).append(point)
@@ -184,9 +181,9 @@ def _notes(axes: list[Axis], column: list[Found], captions: Captions | None) -> 
     return general + [prefixed(f"At {_place(points, captions)}: ", note) for note, points in shown]
 
 
-def _as_note(lead: str, error: DiceError) -> str:
+def _as_note(error: DiceError) -> str:
     hint = swapped(error.hint, SIMULATE)  # a sweep cannot be sampled
-    return Advice(hint, lead=f"{lead}: {error.message}.", source=error.source)
+    return Advice(hint, lead=phrase("No answer: {}.", error.message), source=error.source)
 
 
 def _place(points: list[dict[str, Any]], captions: Captions | None) -> str:

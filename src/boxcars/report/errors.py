@@ -17,7 +17,8 @@ _LONGEST_MESSAGE = 2000
 
 def error_data(error: DiceError, front_end: FrontEnd = BATCH) -> dict[str, Any]:
     """The answer that stands for a refusal in JSON."""
-    fields = {"kind": error.kind, "message": error.message, "hint": _hint(error, front_end)}
+    message, hint = worded(error.message, front_end), worded(error.hint or "", front_end)
+    fields = {"kind": error.kind, "message": message, "hint": hint or None}
     position = {"line": error.line, "column": error.column} if error.line else {}
     at_fault = {"field": error.field} if error.field else {}
     return {"error": fields | position | at_fault | fixes_data(error.fixes)}
@@ -35,10 +36,6 @@ def corrected(fixes: Sequence[Fix]) -> Iterator[tuple[Fix, str]]:
             yield fix, shortened(program.strip(), _LONGEST_MESSAGE)
 
 
-def _hint(error: DiceError, front_end: FrontEnd) -> str | None:
-    return worded(error.hint or "", front_end) or None
-
-
 def error_text(error: DiceError, style: Style | None = None) -> str:
     """The message, its place in the program, and the hint.
 
@@ -51,7 +48,7 @@ def error_text(error: DiceError, style: Style | None = None) -> str:
     """
     style = style or Style()
     lines = [f"{style.paint('error:', 'red')} {_safe(error.message)}", *_place(error, style)]
-    if hint := _hint(error, COMMAND):
+    if hint := worded(error.hint or "", COMMAND):
         lines.append(f"{style.paint('help:', 'cyan')} {_safe(hint)}")
     for _, text in corrected(error.fixes):
         lines.append(

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
+from boxcars import limits
 from boxcars.core.digits import digits
 from boxcars.core.words import scientific
-from boxcars.errors import DiceError
-from boxcars.limits import NESTING
 from boxcars.report.style import shortened
 from boxcars.tree.values import Bag, Number, Pair, Value
 
@@ -41,9 +40,8 @@ def as_typed(value: Value) -> str:
 
 
 def check_depth(depth: int) -> None:
-    if depth > NESTING:
-        message = f"an outcome to be written out has more than the limit of {NESTING} levels"
-        raise DiceError("limit", message, "this limit is fixed; nest fewer pairs")
+    message = "an outcome to be written out has more than {} levels"
+    limits.check(depth, limits.NESTING, message, "nest fewer pairs")
 
 
 def _written(value: Value, number: Callable[[Number], str], most: int | None, depth: int) -> str:

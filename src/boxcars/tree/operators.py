@@ -281,12 +281,9 @@ def _wins(pool: Value, other: Value) -> int:
 def _paired(first: Value, second: Value) -> Pair:
     if type(first) is type(second) is int:
         return Pair(first, second)
-    if (pair := Pair(first, second)).nesting > limits.NESTING:
-        message = f"pairs are nested deeper than the limit of {limits.NESTING} levels"
-        raise DiceError("limit", message, "this limit is fixed")
-    if pair.size > limits.PAIR_VALUES:
-        message = f"this pair would hold more than the limit of {limits.PAIR_VALUES:,} values"
-        raise DiceError("limit", message, "this limit is fixed")
+    pair = Pair(first, second)
+    limits.check(pair.nesting, limits.NESTING, "pairs are nested deeper than {} levels")
+    limits.check(pair.size, limits.PAIR_VALUES, "this pair would hold more than {} values")
     return pair
 
 

@@ -29,9 +29,9 @@ def power(base: Number, exponent: Number) -> tuple[Number, bool]:
         return (1 if exponent == 0 else simplest(base if odd else abs(base))), True
     bits = math.log2(max(abs(base.numerator), base.denominator))
     limits.check_number_bits(bits * min(math.ceil(abs(Fraction(exponent))), limits.NUMBER_BITS + 1))
-    if exponent.denominator > 1 and max(bits, math.log2(exponent.denominator)) > limits.ROOT_BITS:
-        message = f"a number in this fractional power passes the limit of {limits.ROOT_BITS:,} bits"
-        raise DiceError("limit", message, "this limit is fixed; take the root of the factors")
+    size = max(bits, math.log2(exponent.denominator)) if exponent.denominator > 1 else 0
+    message = "a number in this fractional power passes {} bits"
+    limits.check(size, limits.ROOT_BITS, message, "take the root of the factors")
     top, bottom = (_root(n, exponent.denominator) for n in base.as_integer_ratio())
     if top is None or bottom is None:
         return _rounded_power(base, exponent), False

@@ -6,13 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from boxcars.advice import PAGE, worded
+from boxcars.advice import worded
 from boxcars.core.budget import Budget
 from boxcars.errors import DiceError
 from boxcars.questions import army_files
 from boxcars.questions.army import army_answer
 from boxcars.questions.army_answer import MEASURES, Cell
 from boxcars.questions.question import Question
+from boxcars.web.messages import page_for
 
 _CELLS_AT_ONCE = 6
 
@@ -46,7 +47,7 @@ def more_cells(question: Question, start: int, budget: Budget) -> dict[str, Any]
         "units": answer.units,
         "targets": answer.targets,
         "cells": [*map(_shown, answer.cells)],
-        "notes": [worded(note, PAGE) for note in answer.notes],
+        "notes": [worded(note, page_for("warhammer")) for note in answer.notes],
         "done": min(end, answer.matchups),
         "total": answer.matchups,
     }

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import Struct, structs
 
-from boxcars.advice import SERVER
+from boxcars.advice import SERVER, worded
 from boxcars.core.budget import Budget
 from boxcars.engine import exact
 from boxcars.errors import DiceError
@@ -20,7 +20,7 @@ from boxcars.questions.subject import Subject
 from boxcars.report.answer import Answer
 from boxcars.report.json_form import answer_data, encode
 from boxcars.web import controls, exports, presenting
-from boxcars.web.messages import Job, Reply, refusal
+from boxcars.web.messages import Job, Reply, page_for, refusal
 from boxcars.web.server_limits import ServerLimits
 
 _WARM_UPS = ("4d6kh3", "output 2d6", "sum 2d6")
@@ -104,7 +104,7 @@ class Jobs:
         return {
             **presenting.page(found, view, showing.output, views),
             **controls.controls(question, found, last),
-            "notes": presenting.notes(found, question.game),
+            "notes": [worded(note, page_for(question.game)) for note in found.notes],
             "title": exports.picture_title(question, found),
         }
 

@@ -7,7 +7,7 @@ import struct
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from boxcars.advice import PAGE, SERVER, Set, remedies
+from boxcars.advice import PAGE, SERVER, FrontEnd, Set, remedies, worded
 from boxcars.errors import DiceError
 from boxcars.games import catalogue
 from boxcars.report.errors import error_data
@@ -50,11 +50,11 @@ def problem(
     error: DiceError, game: str | None = None, *, is_passing: bool = False
 ) -> dict[str, Any]:
     """A refusal for the page, with its place and what the page can offer to do about it."""
-    found = error_data(error, PAGE)["error"]
+    page = page_for(game)
+    found = error_data(error, page)["error"]
     settings = {each.setting: each.value for each in remedies(error.hint, Set)}
     found |= {
-        "message": in_labels(game, error.message, error.field),
-        "hint": found["hint"] and in_labels(game, found["hint"], error.field),
+        "in_build": error.in_build and [worded(text, page) for text in error.in_build],
         "field": error.field,
         "missing": settings.get("params") or {},
         "can_simulate": "simulate" in settings or "simulate_game" in settings,
@@ -65,5 +65,5 @@ def problem(
     return {"error": found}
 
 
-def in_labels(game: str | None, text: str, field: str | None = None) -> str:
-    return catalogue.calculator(game).in_labels(text, field) if game in catalogue.NAMES else text
+def page_for(game: str | None) -> FrontEnd:
+    return catalogue.calculator(game).page if game in catalogue.NAMES else PAGE

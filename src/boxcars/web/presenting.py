@@ -9,7 +9,7 @@ from itertools import chain
 import msgspec
 from msgspec.structs import replace
 
-from boxcars.advice import PAGE, worded
+from boxcars.advice import PAGE
 from boxcars.report import chart, layout, phrases
 from boxcars.report.answer import Answer, Result
 from boxcars.report.blocks import Block, Paragraph, Table
@@ -20,7 +20,6 @@ from boxcars.report.figures import figures
 from boxcars.report.odds_tables import statistics
 from boxcars.report.summary_tables import builds_compared, in_brief
 from boxcars.tree.values import Word, are_ranked
-from boxcars.web.messages import in_labels
 
 _MOST_TILES = 12
 _MOST_READINGS = 12
@@ -63,10 +62,6 @@ def page(answer: Answer, view: str, output: str | None, sweep_views: list[str]) 
         "working": answer.working or [],
         "has_working": not (answer.sweep or answer.seed is not None or not answer.outputs),
     }
-
-
-def notes(answer: Answer, game: str | None) -> list[str]:
-    return [in_labels(game, worded(note, PAGE)) for note in answer.notes]
 
 
 def _views(charted: Sequence[Result]) -> list[str]:

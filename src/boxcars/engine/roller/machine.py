@@ -288,9 +288,8 @@ class Roller:
 
     def _enter(self, body: Node, arguments: Iterable[tuple[str, Value]]) -> Steps:
         """A body that sees only its arguments."""
-        if self._open_calls >= limits.CALL_DEPTH:
-            message = f"calls are nested deeper than the limit of {limits.CALL_DEPTH:,}"
-            raise DiceError("limit", message, "this limit is fixed; does the recursion ever end?")
+        message, remedy = "calls are nested deeper than {}", "does the recursion ever end?"
+        limits.check(self._open_calls + 1, limits.CALL_DEPTH, message, remedy)
         outside, self.names = self.names, dict(arguments)
         self._open_calls += 1
         result = yield body

@@ -16,7 +16,6 @@ from boxcars import limits
 from boxcars.core.budget import Budget
 from boxcars.engine.sampler.tally import Seed
 from boxcars.engine.tasks import outcomes
-from boxcars.errors import DiceError
 
 T = TypeVar("T")
 Job = Callable[[int, Seed, Budget], T]
@@ -32,9 +31,7 @@ def new_seed() -> int:
 
 
 def check_size(rolls: int) -> None:
-    if rolls > limits.SAMPLE_ROLLS:
-        message = f"a sample cannot pass the limit of {limits.SAMPLE_ROLLS:,} rolls"
-        raise DiceError("limit", message, "this limit is fixed")
+    limits.check(rolls, limits.SAMPLE_ROLLS, "a sample cannot pass {} rolls")
 
 
 def sizes(rolls: int) -> Iterator[int]:

@@ -8,7 +8,7 @@ from itertools import chain as joined
 from itertools import count, pairwise, repeat
 from typing import NamedTuple
 
-from boxcars.advice import prefixed
+from boxcars.advice import Name, phrase, prefixed
 from boxcars.core import speeds
 from boxcars.core.budget import Budget
 from boxcars.core.distribution import Distribution
@@ -75,9 +75,8 @@ class Fight(Rules[Sides]):
         self._found: dict[float, Distribution] = {}
         if all(turn.why_never for turn in self.turns.values()):
             why = " or ".join(dict.fromkeys(str(x.why_never) for x in self.turns.values()))
-            raise refusal(
-                "a", f"and b can never finish this fight, since {why}", "raise the damage"
-            )
+            says = phrase("and {b} can never finish this fight, since {}", why)
+            raise refusal("a", says, "raise the damage")
 
     @cached_property
     def a_starts(self) -> Die:
@@ -146,7 +145,7 @@ class Fight(Rules[Sides]):
     def notes(self) -> Iterator[str]:
         for side, turn in self.turns.items():
             about = *notes.about_attacks(turn.own), *notes.about_defences(turn.own, turn.foe)
-            yield from (prefixed(f"{side}: ", note) for note in about)
+            yield from (prefixed(phrase("{}: ", Name(side)), note) for note in about)
             if turn.why_never:
                 yield f"{self.names[side]} cannot win, since {turn.why_never}."
 

@@ -10,13 +10,14 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
+from boxcars.advice import phrase
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, chain, chance, lowest
-from boxcars.errors import DiceError
 from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
 from boxcars.games.settings import Idle, Settings
+from boxcars.games.spelling import misfit
 from boxcars.games.tries import rising_wait, steady_wait
 from boxcars.games.wording import figure, rate
 
@@ -56,7 +57,7 @@ class Banner(Settings):
     soft_step: Fraction | None = parameter(
         "chance",
         "Soft pity step",
-        "the rise in chance with each try from soft_pity on",
+        "the rise in chance with each try from soft pity on",
         common=True,
     )
     featured: Fraction = parameter(
@@ -116,19 +117,18 @@ class Banner(Settings):
 
     def check(self) -> None:
         if self.soft_pity is not None:
-            self.require("soft_step", "with soft_pity")
+            self.require("soft_step", "with {soft_pity}")
         if self.soft_step is not None:
-            self.require("soft_pity", "with soft_step")
+            self.require("soft_pity", "with {soft_step}")
         if self.is_steady and self.chance == 0:
-            raise DiceError(
-                "value", "chance: at 0, nothing ever drops", "raise it, or give hard_pity"
-            )
+            hint = phrase("raise it, or give {hard_pity}")
+            raise misfit("chance", "at 0, nothing ever drops", hint)
         if self.hard_pity and (self.soft_pity or 0) > self.hard_pity:
-            message = f"soft_pity: {self.soft_pity} comes after hard_pity"
-            raise DiceError("value", message, f"make it {self.hard_pity} or less")
+            problem = phrase("{} comes after {hard_pity}", self.soft_pity)
+            raise misfit("soft_pity", problem, f"make it {self.hard_pity} or less")
         if self.hard_pity and self.start_pity >= self.hard_pity:
-            message = f"start_pity: try {self.hard_pity} would have dropped already"
-            raise DiceError("value", message, f"make it {self.hard_pity - 1} or less")
+            problem = f"try {self.hard_pity} would have dropped already"
+            raise misfit("start_pity", problem, f"make it {self.hard_pity - 1} or less")
 
     def idle(self) -> Idle:
         if self.featured == 1:
@@ -248,8 +248,8 @@ class Pity(Rules[Banner]):
         given = self.settings.given.get("chance")
         is_decimal = isinstance(given, str | float) and re.fullmatch(r"0?[.,]\d+", str(given))
         if is_decimal and self.settings.chance >= _RARE:
-            read = rate(self.settings.chance)
-            yield f"chance {given} was read as {read}; for a rare drop, write {given}%."
+            note = "{chance} {} was read as {}; for a rare drop, write {}%."
+            yield phrase(note, given, rate(self.settings.chance), given)
 
     def summary(self) -> str:
         copies = plural(self.settings.copies, "copy", "copies")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from boxcars.errors import DiceError
+from boxcars.advice import phrase
 from boxcars.games.parameters import parameter
 from boxcars.games.settings import Idle, Settings
+from boxcars.games.spelling import misfit, refusal
 
 _PRESETS: dict[str, dict[str, object]] = {
     "shadowrun": {"sides": 6, "target": 5},
@@ -95,26 +96,26 @@ class PoolSettings(Settings):
 
     def check(self) -> None:
         if self.size < 0 and self.preset != "nwod":
-            message = f"size: expected 0 or more, but got {self.size}"
-            raise DiceError("value", message, "only the preset nwod takes a negative size")
+            problem = f"expected 0 or more, but got {self.size}"
+            raise misfit("size", problem, "only the preset nwod takes a negative size")
         if self.edge and self.rote:
-            message = "rote cannot be given together with edge: a test allows one use of Edge"
-            raise DiceError("value", message, "leave one out")
+            says = "cannot be given together with edge: a test allows one use of Edge"
+            raise refusal("rote", says, "leave one out", "value")
         if (self.preset or "") in _COUNTING:
             self._check_faces()
 
     def _check_faces(self) -> None:
         if self.target > self.sides:
-            message = f"target: a die with {self.sides} sides cannot show {self.target}"
-            raise DiceError("value", message, f"make it {self.sides} or less")
+            problem = f"a die with {self.sides} sides cannot show {self.target}"
+            raise misfit("target", problem, f"make it {self.sides} or less")
         for name, face in ("again", self.again), ("double", self.double):
             if face and not self.target <= face <= self.sides:
-                message = f"{name}: expected a face from {self.target} to {self.sides}, not {face}"
-                raise DiceError("value", message, "0 turns it off")
+                problem = f"expected a face from {self.target} to {self.sides}, not {face}"
+                raise misfit(name, problem, "0 turns it off")
         if self.sixes_explode and not self.target <= 6 <= self.sides:
-            raise DiceError("value", "edge: it needs a 6 to be a success", "check sides and target")
+            raise misfit("edge", "it needs a 6 to be a success", "check sides and target")
         if self.is_chance_die and self.sides < 10:
-            raise DiceError("value", "sides: a chance die needs a 10", "make it 10")
+            raise misfit("sides", "a chance die needs a 10", "make it 10")
 
     def idle(self) -> Idle:
         if self.edge:
@@ -126,7 +127,7 @@ class PoolSettings(Settings):
         if self.is_chance_die and self.again:
             yield "again", "a chance die rolls again only on a 10"
         if not self.ones_cancel and self.preset not in ("owod", "exalted"):
-            yield "ignore_ones", "ones_cancel is off"
+            yield "ignore_ones", phrase("{ones_cancel} is off")
         most = self.size * (2 if self.double else 1)
         if self.limit is not None and not self.again and self.limit >= max(most, 1):
             yield "limit", "the pool cannot pass it"

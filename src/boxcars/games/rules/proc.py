@@ -8,11 +8,11 @@ from functools import cached_property
 
 from boxcars.core.words import number, percent, plural
 from boxcars.dice import Die, chance
-from boxcars.errors import DiceError
 from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
 from boxcars.games.settings import Idle, Settings
+from boxcars.games.spelling import misfit
 from boxcars.games.tries import irrational, steady_wait
 from boxcars.games.wording import every, exactly, figure, power
 from boxcars.tree import powers
@@ -71,9 +71,9 @@ class Proc(Rules[Trigger]):
             return Fraction(0), True
         alike, is_exact = powers.power(s.one_die if s.is_unlucky else 1 - s.one_die, s.rolled)
         if alike == 1 and not is_exact:
-            message = f"chance: with part of a die, it must be above 1e-{powers.DIGITS}"
+            problem = f"with part of a die, it must be above 1e-{powers.DIGITS}"
             hint = "this limit is fixed; use a whole number of dice"
-            raise DiceError("limit", message, hint, field="chance")
+            raise misfit("chance", problem, hint, "limit")
         return Fraction(alike if s.is_unlucky else 1 - alike), is_exact
 
     @cached_property

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from boxcars.core.words import number, plural
 from boxcars.dice import Die, highest, lowest
-from boxcars.errors import DiceError
 from boxcars.games.base import Rules, output
 from boxcars.games.calculator import Calculator
 from boxcars.games.parameters import parameter
 from boxcars.games.settings import Settings
+from boxcars.games.spelling import misfit
 from boxcars.games.values import Dice
 from boxcars.games.wording import counted
 
@@ -32,8 +32,8 @@ class Sides(Settings):
 
     def check(self) -> None:
         if self.ties == "reroll" and self.a.least == self.a.most == self.b.least == self.b.most:
-            message = "ties: these rolls are always equal, so rolling again never ends"
-            raise DiceError("value", message, "let ties stand, or give them to a or b")
+            problem = "these rolls are always equal, so rolling again never ends"
+            raise misfit("ties", problem, "let ties stand, or give them to a or b")
 
 
 class Versus(Rules[Sides]):

@@ -191,9 +191,8 @@ def _label(node: syntax.Output, scope: Scope, number: int) -> str:
         return f"output {number}"
     names = NAME_IN_LABEL.findall(node.name)
     values = {name: value_of(name) for name in dict.fromkeys(names)}
-    if sum(len(values[name]) for name in names) > limits.PROGRAM_BYTES:
-        message = f"this name is longer than the limit of {limits.PROGRAM_BYTES:,} characters"
-        raise DiceError("limit", message, "this limit is fixed; shorten the name", node.span)
+    size, message = sum(len(values[x]) for x in names), "this name is longer than {} characters"
+    limits.check(size, limits.PROGRAM_BYTES, message, "shorten the name", node.span)
     return NAME_IN_LABEL.sub(lambda found: values[found[1]], node.name)
 
 

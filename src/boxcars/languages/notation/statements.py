@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
+from boxcars.advice import naming
 from boxcars.core import speeds
 from boxcars.core.budget import Budget
-from boxcars.errors import DiceError
 from boxcars.languages.notation import syntax
 from boxcars.languages.notation.bindings import Binding, bound
 from boxcars.languages.notation.context import Context, Die, Meaning
@@ -107,7 +107,7 @@ class _Lowering(Scopes):
         """A parameter's text. Its own places mean nothing here, so all point at its name."""
         outer = self.context
         source = Source(text, outer.source.span(name.start, name.end))
-        try:
+        with naming(name.name[:60]):
             script = Parser(source, outer.dialect, outer.budget, {}).whole()
             match script.statements:
                 case [Query(condition=None, second=None) as query] if not script.rules:
@@ -120,9 +120,6 @@ class _Lowering(Scopes):
                     outer.has_fractions |= context.has_fractions
                     return context.meanings[query.value]
             raise outer.refusal(name, "a parameter is one number or one roll", "such as 3 or 2d6")
-        except DiceError as error:
-            error.message = f"{name.name[:60]}: {error.message}"
-            raise
 
     def _define(self, definition: Definition) -> None:
         name, context = definition.name, self.context

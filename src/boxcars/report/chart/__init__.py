@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from textwrap import wrap
 
+from boxcars import limits
 from boxcars.errors import DiceError
 from boxcars.report import check_view
 from boxcars.report.answer import Answer
@@ -43,9 +44,8 @@ def spec(answer: Answer, view: str = "exactly") -> Json:
     panels += [panel for exhibit in answer.exhibits for panel in exhibit.panels()]
     if not panels:
         raise DiceError("value", "there is nothing to draw: no output has a result")
-    if len(panels) > _MOST_PANELS:
-        message = f"the chart would have more than the limit of {_MOST_PANELS} panels"
-        raise DiceError("limit", message, "this limit is fixed; plot fewer builds or measures")
+    message = "the chart would have more than {} panels"
+    limits.check(len(panels), _MOST_PANELS, message, "plot fewer builds or measures")
     names = ["points", *(f"points{number}" for number in range(2, len(panels) + 1))]
     drawings = [
         {"data": {"name": name}, "width": _WIDTH, "height": _HEIGHT, **panel.drawing}

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from boxcars.advice import phrase
 from boxcars.core.words import listed
 from boxcars.games import profiles
 from boxcars.games.rules.dnd5e.settings import Profile, Target
 from boxcars.games.settings import Idle
 
+_ON_CRIT = phrase(" in {on_crit}")
 _DEFENCES = ("resist", "immune", "vulnerable")
 _TYPES = frozenset(
     [
@@ -21,10 +23,11 @@ _TYPES = frozenset(
 def about_attacks(own: Target) -> Iterator[str]:
     yield from own.warnings(_idle_turn(own))
     for number, profile in enumerate(own.every_profile):
-        where = " in on_crit" if profile is own.on_crit else profiles.where(number, profile.name)
+        where = _ON_CRIT if profile is own.on_crit else profiles.where(number, profile.name)
         yield from profile.warnings(_idle_profile(profile, own), where)
         if own.is_set("bonus") and "bonus" not in profile.supplied:
-            yield profiles.share(own, ["bonus"], f"There is no attack bonus{where}, so it is 0.")
+            lead = phrase("There is no attack bonus{}, so it is 0.", where)
+            yield profiles.share(own, ["bonus"], lead)
     yield from profiles.unshared_buffs(own, own.every_profile[1:])
 
 
@@ -42,7 +45,7 @@ def _idle_profile(profile: Profile, own: Target) -> Idle:
     may_be_helped = own.has_mastery("vex", "topple") and not profile.disadvantage
     yield from (x for x in profile.d20.idle() if not (may_be_helped and x[0] == "elven_accuracy"))
     if not profile.natural_rules:
-        yield "crit_range", "natural_rules is off"
+        yield "crit_range", phrase("{natural_rules} is off")
     if not profile.natural_rules and not profile.auto_crit:
         yield "crit_extra", "there are no critical hits"
     if not own.deals_damage:
@@ -70,7 +73,7 @@ def _idle_defences(foe: Target, attacker: Target, dealt: set[str]) -> Idle:
     if not attacker.has_mastery("topple"):
         yield "target_save", "no attack has topple"
     if not foe.hp:
-        yield "regeneration", "hp is not given"
+        yield "regeneration", phrase("{hp} is not given")
     for name in _DEFENCES:
         if not dealt.intersection(foe.types(name)):
             yield name, "no damage is tagged with such a type, as in 1d8+3[fire]"

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from boxcars.advice import phrase
 from boxcars.dice import d
-from boxcars.errors import DiceError
 from boxcars.games.parameters import parameter
 from boxcars.games.profiles import all_parameter, name_parameter
 from boxcars.games.rules.d20 import D20
 from boxcars.games.settings import Settings
-from boxcars.games.spelling import Params
+from boxcars.games.spelling import Params, refusal
 from boxcars.games.values import Dice, Sum, words_in
 
 
@@ -40,7 +40,7 @@ class Profile(Settings):
         default=0,
         buff=True,
     )
-    bless: bool = parameter("flag", "Bless", "add 1d4 to bonus_dice", buff=True)
+    bless: bool = parameter("flag", "Bless", "add 1d4 to the bonus dice", buff=True)
     elven_accuracy: bool = parameter(
         "flag", "Elven Accuracy", "advantage rolls three d20", buff=True
     )
@@ -194,6 +194,6 @@ class Target(Profile):
 
     def check(self) -> None:
         if self.hp and not self.deals_damage:
-            raise DiceError("usage", "damage is required with hp", "write it like 1d8+3")
+            raise refusal("damage", phrase("is required with {hp}"), "write it like 1d8+3")
         if self.has_mastery("topple"):
             self.require("save_dc", "with topple")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from boxcars.advice import Name, phrase
 from boxcars.games import profiles
 from boxcars.games.rules.warhammer.keywords import KEYWORDS, lacks_amount, plain
 from boxcars.games.rules.warhammer.rolls import Test
@@ -12,6 +13,8 @@ from boxcars.games.rules.warhammer.settings import NO_SAVE, Unit
 from boxcars.games.rules.warhammer.volley import Volley
 from boxcars.games.settings import Idle
 from boxcars.games.values import words_in
+
+_OVERRULES = "{}{} is given, so it takes the place of its keyword."
 
 
 def notes(unit: Unit, volleys: Sequence[Volley]) -> Iterator[str]:
@@ -30,38 +33,39 @@ def _readings(volley: Volley, where: str) -> Iterator[str]:
     w = volley.weapon
     for name, tests in ("hit_mod", [volley.hit_test]), ("wound_mod", [*volley.wound_tests]):
         if tests[0] and abs(modifier := tests[0].modifier) > 1:
-            yield f"{name}{where} counts as {'+1' if modifier > 0 else '-1'}, the limit."
+            capped = "+1" if modifier > 0 else "-1"
+            yield phrase("{}{} counts as {}, the limit.", Name(name), where, capped)
     if short := re.fullmatch(r"[dD]([1245])", w.damage.text):  # players write D2 for a flat 2
-        read = f"damage {short[0]}{where} was read as a {short[1]}-sided die"
-        yield f"{read}; for a flat {short[1]}, write {short[1]}."
+        read = f"was read as a {short[1]}-sided die; for a flat {short[1]}, write {short[1]}"
+        yield phrase("{damage} {}{} {}.", short[0], where, read)
     if volley.unit.edition == 11 and w.lethal_hits and w.devastating_wounds and volley.hit_test:
-        taken = f"Lethal Hits{where} is always taken"
-        yield f"{taken}; beside Devastating Wounds, leaving it off may do better."
+        better = "beside Devastating Wounds, leaving it off may do better"
+        yield phrase("Lethal Hits{} is always taken; {}.", where, better)
 
 
 def _keywords(volley: Volley, where: str) -> Iterator[str]:
     printed, unit = volley.weapon.printed, volley.unit
     for word in printed.unknown:
         why = "needs a number" if lacks_amount(word) else "is not modelled"
-        yield f"The keyword {word[:60]!r}{where} {why}, so it is ignored."
+        yield phrase("The keyword {}{} {}, so it is ignored.", repr(word[:60]), where, why)
     for word in printed.overruled:
-        yield f"{word[:60]}{where} is ignored: the weapon already has that keyword."
+        yield phrase("{}{} is ignored: the weapon already has that keyword.", word[:60], where)
     for name in printed.amounts:
         keyword = KEYWORDS[name]
         if name not in volley.keywords:
-            yield f"{name}{where} has no effect without {keyword.needs}."
+            yield phrase("{}{} has no effect without {}.", name, where, keyword.needs)
         elif keyword.remark:
-            yield f"{name}{where}: {keyword.remark}."
+            yield phrase("{}{}: {}.", name, where, keyword.remark)
     used = volley.weapon.as_used()
     for name, value in printed.parameters().items():
         if name in volley.weapon.given and str(used.get(name)).lower() != str(value).lower():
-            yield f"{name}{where} is given, so it takes the place of its keyword."
+            yield phrase(_OVERRULES, Name(name), where)
     targets = {*map(plain, words_in(unit.target_keywords))}
     applying = {written for written, against, _ in printed.anti if against in targets}
     for written in dict.fromkeys(word for word, _, _ in printed.anti if word not in applying):
-        yield f"{written[:60]}{where} has no effect: target_keywords does not have it."
+        yield phrase("{}{} has no effect: {target_keywords} does not have it.", written[:60], where)
     if (printed.best_anti(targets) or NO_SAVE) < volley.weapon.anti:
-        yield f"anti{where} is given, so it takes the place of its keyword."
+        yield phrase(_OVERRULES, Name("anti"), where)
 
 
 def _idle_weapon(volley: Volley) -> Idle:
@@ -79,9 +83,9 @@ def _idle_weapon(volley: Volley) -> Idle:
     if w.damage.least == w.damage.most or (w.reroll_damage_below or 0) <= w.damage.least:
         yield "reroll_damage_below", "no damage roll can be bettered by it"
     if not w.half_range:
-        yield "rapid_fire melta", "half_range is off"
+        yield "rapid_fire melta", phrase("{half_range} is off")
     if not w.melta and w.rapid_fire.most == 0:
-        yield "half_range", "there is no rapid_fire or melta"
+        yield "half_range", phrase("there is no {rapid_fire} or {melta}")
     if not volley.blast_attacks:
         yield "blast", "the unit has fewer than five models"
     if not unit.leader:
@@ -109,13 +113,13 @@ def _idle_target(unit: Unit, volleys: Sequence[Volley], attacks: Sequence[Volley
         names = "toughness save invulnerable cover halve_damage damage_reduction command_reroll"
         yield names, "mortal wounds need no roll and allow no save"
     if all(weapon.wound_on for weapon in weapons):
-        yield "toughness", "every profile gives wound_on"
+        yield "toughness", phrase("every profile gives {wound_on}")
     if all(volley.armour(model) <= model.invulnerable for volley in attacks):
         yield "invulnerable", "the armour save is as good"
     elif all(volley.armour(model) > model.invulnerable for volley in attacks):
         yield "save", "the invulnerable save is better"
     if all(volley.save_needed(model) == NO_SAVE for volley in attacks):
-        yield "save", "no roll can meet it at this ap"
+        yield "save", phrase("no roll can meet it at this {ap}")
     covered = [volley for volley in attacks if volley.has_cover]
     if not covered:
         yield "cover", "every weapon ignores it"

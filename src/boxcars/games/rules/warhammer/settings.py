@@ -8,13 +8,13 @@ from types import MappingProxyType
 from typing import Any
 
 from boxcars import limits
-from boxcars.errors import DiceError
+from boxcars.advice import Name, phrase
 from boxcars.games import profiles, values
 from boxcars.games.odds_cache import OddsCache
 from boxcars.games.parameters import parameter
 from boxcars.games.rules.warhammer.keywords import Keywords, plain, read_keywords
 from boxcars.games.settings import Settings
-from boxcars.games.spelling import Params
+from boxcars.games.spelling import Params, misfit, refusal, within
 from boxcars.games.values import Dice, words_in
 
 NO_SAVE = 7
@@ -135,7 +135,7 @@ class Weapon(Settings):
     half_range: bool = parameter(
         "flag",
         "Half range",
-        "the target is near enough for rapid_fire and melta",
+        "the target is near enough for Rapid Fire and Melta",
         default=True,
         buff=True,
     )
@@ -174,7 +174,8 @@ class Weapon(Settings):
         yield from super().ruled_out(preset)
         if "mortal_wounds" in self.given:
             others = (name for name in Weapon.PARAMETERS if name not in _WITH_MORTAL_WOUNDS)
-            yield from ((name, "cannot be given together with mortal_wounds") for name in others)
+            says = phrase("cannot be given together with {mortal_wounds}")
+            yield from ((name, says) for name in others)
 
     def check(self) -> None:
         if self.mortal_wounds:
@@ -182,7 +183,7 @@ class Weapon(Settings):
         if not self.torrent:
             self.require("skill", "without torrent")
         if not self.wound_on:
-            self.require("strength", "unless wound_on is given")
+            self.require("strength", "unless {wound_on} is given")
 
 
 class _AnyWeapon(Weapon, without="mortal_wounds"):
@@ -314,20 +315,22 @@ class Unit(Weapon):
     def check(self) -> None:
         super().check()
         if any(weapon.strength for weapon in self.weapons):
-            self.require("toughness", "unless wound_on is given")
+            self.require("toughness", "unless {wound_on} is given")
         if any(weapon.blast for weapon in self.weapons):
             self.require("models", "with blast")
         for name in ("groups", "leader", "command_reroll"):
             if getattr(self, name):
-                self.require("models", f"with {name}")
+                self.require("models", "with {" + name + "}")
         if self.unseen and self.edition == 11:
-            message = "unseen: Indirect Fire is not modelled in edition 11"
-            raise DiceError("value", message, "leave it out, and give cover or hit_mod yourself")
-        if self.order == "best" and len(self.weapons) > limits.ORDERED_PROFILES:
-            message = f"order: best tries up to the limit of {limits.ORDERED_PROFILES} profiles"
-            raise DiceError("limit", message, "this limit is fixed; merge those that are alike")
+            hint = phrase("leave it out, and give cover or {hit_mod} yourself")
+            raise misfit("unseen", "Indirect Fire is not modelled in edition 11", hint)
+        if self.order == "best":
+            message, remedy = "best tries up to {} profiles", "merge those that are alike"
+            with within("order"):
+                limits.check(len(self.weapons), limits.ORDERED_PROFILES, message, remedy)
         for rule in self._beyond_command_reroll() if self.command_reroll else ():
-            raise DiceError("value", f"command_reroll cannot go with {rule}", "leave one out")
+            says = phrase("cannot go with {}", rule)
+            raise refusal("command_reroll", says, "leave one out", "value")
 
     def _beyond_command_reroll(self) -> Iterator[str]:
         yield from (name for name in ("groups", "leader") if getattr(self, name))
@@ -336,13 +339,14 @@ class Unit(Weapon):
         for number, w in enumerate(self.weapons):
             rolls = w.attacks, w.rapid_fire, w.damage, w.mortal_wounds
             rules = {
-                "sustained_hits": w.sustained_hits.most != 0,
-                "devastating_wounds": w.devastating_wounds,
-                "reroll_one": w.reroll_one,
+                Name("sustained_hits"): w.sustained_hits.most != 0,
+                Name("devastating_wounds"): w.devastating_wounds,
+                Name("reroll_one"): w.reroll_one,
                 "dice for strength": w.strength and w.strength.least != w.strength.most,
                 "a roll that has no end": any(roll and roll.most is None for roll in rolls),
             }
-            yield from (rule + profiles.where(number, w.name) for rule in rules if rules[rule])
+            where = profiles.where(number, w.name)
+            yield from (phrase("{}{}", rule, where) for rule in rules if rules[rule])
 
 
 def _text(settings: Settings, name: str) -> str:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from itertools import pairwise, permutations
 
+from boxcars.advice import phrase
 from boxcars.core.words import listed, number
 from boxcars.dice import Die, lowest
 from boxcars.games.base import Rules, output
@@ -126,7 +127,8 @@ class Shooting(Rules[Unit]):
 
     def left_out(self) -> dict[str, str]:
         if self.settings.command_reroll:
-            return dict.fromkeys(_COUNTS, "command_reroll is planned only until the unit is dead")
+            why = phrase("{command_reroll} is planned only until the unit is dead")
+            return dict.fromkeys(_COUNTS, why)
         if self.target.is_mixed:
             return dict.fromkeys(_COUNTS[3:], "each kind of model has its own defences")
         return {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import cache, cached_property
 
+from boxcars.advice import Name, phrase
 from boxcars.dice import Die, d, highest
 from boxcars.errors import DiceError
 from boxcars.games.odds_cache import OddsCache
@@ -113,7 +114,7 @@ class Volley:
         w = self.weapon
         if w.attacks.most is None or w.rapid_fire.most is None or w.sustained_hits.most is None:
             rule = "reroll_one" if "wound" in (w.reroll_one or "") else "devastating_wounds"
-            message = f"{rule} cannot be followed here if the attacks have no end"
+            message = phrase("{} cannot be followed here if the attacks have no end", Name(rule))
             number = self.unit.weapons.index(w)
             field = f"then.{number}.attacks" if number else "attacks"
             raise DiceError("value", message, "cap the roll, as in min(d6!, 18)", field=field)

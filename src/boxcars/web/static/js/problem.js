@@ -52,10 +52,8 @@ export function fixButtons(fixes = [], style = "") {
 /** The error without the name of its build, if that is the one being edited. */
 function inHand(error) {
   if (draft.pinned.length === 0 || error.source === draft.program) return error;
-  const prefix = `in '${buildNames(draft).at(-1)}': `;
-  return (
-    error.message.startsWith(prefix) && { ...error, message: error.message.slice(prefix.length) }
-  );
+  const [build, message] = error.in_build ?? [];
+  return build === buildNames(draft).at(-1) && { ...error, message };
 }
 
 const fieldAt = (path) => byId("form").querySelector(`[data-path="${CSS.escape(path)}"]`);
