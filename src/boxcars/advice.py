@@ -249,7 +249,7 @@ def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     choices = list(known)
     if close := get_close_matches(word[:100], choices, n=1):
         return f"did you mean '{close[0]}'?"
-    shown = choices[:25] + ["..."] * bool(choices[25:])
+    shown = [*choices[:25], "..."] if choices[25:] else choices
     return otherwise or phrase("choose from: " + ", ".join(["{}"] * len(shown)), *shown)
 
 

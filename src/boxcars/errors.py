@@ -44,7 +44,7 @@ class DiceError(Exception):
         self.field = field
         """The parameter at fault, as a path such as `then.1.skill`."""
         self.fixes: list[Fix] = []
-        self.in_build: tuple[str, str] | None = None
+        self._in_build: tuple[str, str] | None = None
         """The build that the message opens with, and the rest of the message."""
 
     def at(self, span: Span | None = None, source: str | None = None) -> Self:

@@ -101,6 +101,6 @@ def steps(of: Sequence[tuple[str | None, list[str]]]) -> list[str]:
 def blame(build: str | None, error: DiceError) -> DiceError:
     """The error, saying which build it arose in unless it shows that already."""
     if build is not None and build != error.source:
-        error.in_build = build, error.message
+        error._in_build = build, error.message
         error.message = prefixed(f"in '{build}': ", error.message)
     return error

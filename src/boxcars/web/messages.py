@@ -54,8 +54,7 @@ def problem(
     found = error_data(error, page)["error"]
     settings = {each.setting: each.value for each in remedies(error.hint, Set)}
     found |= {
-        "in_build": error.in_build and [worded(text, page) for text in error.in_build],
-        "field": error.field,
+        "in_build": error._in_build and [worded(text, page) for text in error._in_build],
         "missing": settings.get("params") or {},
         "can_simulate": "simulate" in settings or "simulate_game" in settings,
         "is_passing": is_passing,

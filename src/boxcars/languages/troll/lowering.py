@@ -92,9 +92,9 @@ class _Lowering(Operations):
 
     def lower(self, form: Form) -> Lowered:
         self.budget.tick()
-        origin = Origin(form.span, phrase=self.adviser.quote(form.span))
         if numeral := self.numeral(form):
             return numeral
+        origin = Origin(form.span, phrase=self.adviser.quote(form.span))
         if form.kind in BINDERS:
             return self.binder(form, origin)
         if form.kind in ("name", "~"):
@@ -103,7 +103,7 @@ class _Lowering(Operations):
             return self.arithmetic(form, origin)
         if form.kind in ("U", *boxes.JOINS):
             return self.series(form, origin)
-        parts = [self.numeral(part) or self.lower(part) for part in form.parts]
+        parts = [self.lower(part) for part in form.parts]
         return (self.call if form.kind == "call" else self.apply)(form, parts, origin)
 
     # Names
@@ -182,8 +182,7 @@ class _Lowering(Operations):
             links.append(links[-1].parts[0])
         terms = [self.number(links[-1], 0, self.lower(links[-1].parts[0]))]
         for link in reversed(links):
-            part = link.parts[1]
-            term = self.number(link, 1, self.numeral(part) or self.lower(part))
+            term = self.number(link, 1, self.lower(link.parts[1]))
             terms.append(op(ops.NEGATE, term) if link.kind == "-" else term)
             self.check_grouping(link)
         operator = ops.MULTIPLY if form.kind == "*" else ops.ADD
